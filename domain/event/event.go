@@ -1,0 +1,79 @@
+// Package event holds the journal's entries and the hash chain that links them.
+package event
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// An Event is one entry of a journal.
+type Event struct {
+	// Sequence counts from 1.
+	Sequence uint64    `json:"sequence"`
+	Time     time.Time `json:"time"`
+	Kind     Kind      `json:"kind"`
+	// Facts and Episodes are the ids of the records that the event wrote.
+	Facts    []string        `json:"facts,omitempty"`
+	Episodes []string        `json:"episodes,omitempty"`
+	Payload  json.RawMessage `json:"payload"`
+	// Digest is the payload's SHA-256. The chain covers the digest and not the
+	// payload, so that a payload can be erased without breaking it.
+	Digest string `json:"digest"`
+	// Hash covers the previous event's hash and all of the above.
+	Hash string `json:"hash"`
+}
+
+// A Kind says what happened.
+type Kind string
+
+// The kinds of event.
+const (
+	Created      Kind = "created"
+	Taught       Kind = "taught"
+	Verified     Kind = "verified"
+	Settled      Kind = "settled"
+	Answered     Kind = "answered"
+	Examined     Kind = "examined"
+	Consolidated Kind = "consolidated"
+	Trained      Kind = "trained"
+	Phase        Kind = "phase"
+	Waited       Kind = "waited"
+	Restarted    Kind = "restarted"
+)
+
+// After returns e as the event that follows previous, which is zero at the start
+// of a journal, with payload in JSON.
+func (e Event) After(previous Event, payload any) (Event, error) {
+	data, err := json.Marshal(payload)
+	if err != nil {
+		return Event{}, fmt.Errorf("encode %s event: %w", e.Kind, err)
+	}
+	e.Sequence, e.Time = previous.Sequence+1, e.Time.UTC()
+	e.Payload, e.Digest = data, sum(data)
+	e.Hash = e.hash(previous)
+	return e, nil
+}
+
+// Follows returns an error unless e is, unchanged, the event after previous.
+func (e Event) Follows(previous Event) error {
+	switch {
+	case e.Sequence != previous.Sequence+1:
+		return fmt.Errorf("journal event %d follows event %d", e.Sequence, previous.Sequence)
+	case e.Hash != e.hash(previous) || e.Digest != sum(e.Payload):
+		return fmt.Errorf("journal event %d was changed after it was written", e.Sequence)
+	}
+	return nil
+}
+
+func (e Event) hash(previous Event) string {
+	return sum(fmt.Appendf(nil, "%s %d %s %s %q %q %s", previous.Hash, e.Sequence,
+		e.Time.UTC().Format(time.RFC3339Nano), e.Kind, e.Facts, e.Episodes, e.Digest))
+}
+
+func sum(data []byte) string {
+	digest := sha256.Sum256(data)
+	return hex.EncodeToString(digest[:])
+}

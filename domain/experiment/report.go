@@ -1,0 +1,250 @@
+package experiment
+
+import (
+	"time"
+
+	"sbox/domain/episode"
+	"sbox/domain/life"
+	"sbox/domain/score"
+)
+
+// A Run is all that running an experiment left behind.
+type Run struct {
+	Manifest Manifest
+	Report   Report
+	// Trials have their sittings.
+	Trials []Trial
+}
+
+// A Manifest records what a run was made from.
+type Manifest struct {
+	Header
+	Started time.Time `json:"started"`
+	// Spec is the whole experiment. Arms and Seeds are the part that was run.
+	Spec       Spec        `json:"spec"`
+	SpecSHA256 string      `json:"spec_sha256"`
+	Arms       []string    `json:"arms"`
+	Seeds      []life.Seed `json:"seeds"`
+	// Variables has each variable's value, as source text.
+	Variables map[string]string `json:"variables,omitempty"`
+	Models    []ModelRecord     `json:"models"`
+	// Git is zero for an experiment outside a repository.
+	Git      Git      `json:"git,omitzero"`
+	Build    Build    `json:"build"`
+	Hardware Hardware `json:"hardware"`
+}
+
+// A ModelRecord identifies a model that a run used.
+type ModelRecord struct {
+	Source     string `json:"source"`
+	Revision   string `json:"revision,omitempty"`
+	Family     string `json:"family"`
+	Parameters int64  `json:"parameters"`
+	Weights    string `json:"weights_sha256"`
+	Tokenizer  string `json:"tokenizer_sha256"`
+	Precision  string `json:"precision"`
+}
+
+// Git is the state of the repository that holds an experiment.
+type Git struct {
+	Commit string `json:"commit"`
+	// Dirty is true if the working tree differed from the commit.
+	Dirty bool `json:"dirty"`
+}
+
+// A Build identifies the program.
+type Build struct {
+	Version string `json:"version"`
+	Commit  string `json:"commit,omitempty"`
+	Go      string `json:"go"`
+	SIMD    bool   `json:"simd"`
+	// SHA256 is the executable's digest.
+	SHA256 string `json:"sha256,omitempty"`
+}
+
+// Hardware describes the machine.
+type Hardware struct {
+	OS          string `json:"os"`
+	Arch        string `json:"arch"`
+	CPU         string `json:"cpu"`
+	Cores       int    `json:"cores"`
+	MemoryBytes int64  `json:"memory_bytes"`
+	// Kernels names the code that computes, such as "avx2".
+	Kernels string `json:"kernels"`
+}
+
+// A Report says what a run found.
+type Report struct {
+	Header
+	Experiment string    `json:"experiment"`
+	Question   string    `json:"question,omitempty"`
+	Status     Status    `json:"status"`
+	Decision   Decision  `json:"decision"`
+	Criteria   []Verdict `json:"criteria"`
+	// Results are in the order of arms, phases, exams and metrics.
+	Results  []Result `json:"results"`
+	Matrices []Matrix `json:"matrices,omitempty"`
+	Costs    []Bill   `json:"costs"`
+	Trials   []Trial  `json:"trials"`
+	// Warnings keep a run from a plain pass. Notes only inform.
+	Warnings []string `json:"warnings"`
+	Notes    []string `json:"notes"`
+	// Seconds is how long the run took, with cached work costing nothing.
+	Seconds float64 `json:"seconds"`
+}
+
+// A Decision sums up a run.
+type Decision string
+
+// The decisions. Only a finished run whose hard criteria all hold passes.
+const (
+	Pass             Decision = "pass"
+	PassWithWarnings Decision = "pass_with_warnings"
+	Fail             Decision = "fail"
+)
+
+// A Key names a result.
+type Key struct {
+	Arm    string `json:"arm"`
+	Phase  string `json:"phase"`
+	Exam   string `json:"exam"`
+	Metric Metric `json:"metric"`
+}
+
+func (k Key) String() string {
+	return k.Arm + "." + k.Phase + "." + k.Exam + "." + string(k.Metric)
+}
+
+// A Result is one metric of one exam for one arm, over all seeds.
+type Result struct {
+	Key
+	score.Summary
+	// Sources splits the answers behind a metric that counts right answers.
+	Sources map[episode.Source]Tally `json:"sources,omitempty"`
+}
+
+// A Tally counts answers over all seeds.
+type Tally struct {
+	Answers int `json:"answers"`
+	Correct int `json:"correct"`
+}
+
+// A Matrix is an arm's accuracy on each part of a curriculum after each phase,
+// averaged over seeds. The first phase is the [Baseline].
+type Matrix struct {
+	Arm        string   `json:"arm"`
+	Curriculum string   `json:"curriculum"`
+	Phases     []string `json:"phases"`
+	Parts      []string `json:"parts"`
+	// TaughtIn has the index of the phase that first teaches each part, or -1.
+	TaughtIn []int `json:"taught_in"`
+	// Accuracy is by phase, then part. It is nil where nothing could be asked.
+	Accuracy [][]*float64 `json:"accuracy"`
+}
+
+// A Bill is what an arm's trials cost, on average. Learning and Exams together
+// are the learner's cost.
+type Bill struct {
+	Arm      string `json:"arm"`
+	Learning Cost   `json:"learning"`
+	Exams    Cost   `json:"exams"`
+	Embedder Cost   `json:"embedder"`
+	Teacher  Cost   `json:"teacher"`
+	// PeakMemoryBytes is the highest of the trials', not the average.
+	PeakMemoryBytes int64 `json:"peak_memory_bytes"`
+	StorageBytes    int64 `json:"storage_bytes"`
+}
+
+// An Outcome is what became of a criterion.
+type Outcome string
+
+// The outcomes of a criterion.
+const (
+	Met   Outcome = "pass"
+	Unmet Outcome = "fail"
+	// Unscored means that a result it needs is missing. It counts as failing.
+	Unscored Outcome = "unscored"
+	// NotRun means that it needs an arm that the run was told to leave out.
+	NotRun Outcome = "skipped"
+)
+
+// A Verdict is a criterion with its outcome, and the figures behind it.
+type Verdict struct {
+	Name        string  `json:"name"`
+	Description string  `json:"description,omitempty"`
+	Soft        bool    `json:"soft"`
+	Condition   string  `json:"condition"`
+	Outcome     Outcome `json:"outcome"`
+	Passed      bool    `json:"passed"`
+	// Reason says why a criterion was not scored.
+	Reason      string       `json:"reason,omitempty"`
+	Results     []Result     `json:"results"`
+	Differences []Comparison `json:"differences,omitempty"`
+	// UnequalCompute is true if it sets side by side arms whose learning FLOPs
+	// differ by more than 5%.
+	UnequalCompute bool `json:"unequal_compute,omitempty"`
+}
+
+// A Comparison is the paired difference of two results, A minus B.
+type Comparison struct {
+	A Key `json:"a"`
+	B Key `json:"b"`
+	// MeanA and MeanB are over the seeds that the two share.
+	MeanA float64 `json:"mean_a"`
+	MeanB float64 `json:"mean_b"`
+	score.Summary
+	// Level is the interval's, which is above 0.95 when many are made at once.
+	Level   float64 `json:"level"`
+	Finding Finding `json:"finding"`
+	// UnequalCompute is true if the two's learning FLOPs differ by more than 5%.
+	UnequalCompute bool `json:"unequal_compute,omitempty"`
+}
+
+// A Finding says what a difference's interval supports.
+type Finding string
+
+// The findings about A, against B.
+const (
+	Higher       Finding = "higher"
+	Lower        Finding = "lower"
+	Equivalent   Finding = "equivalent"
+	Inconclusive Finding = "inconclusive"
+)
+
+// A Plan says what a run would do, and what that would cost.
+type Plan struct {
+	Experiment string    `json:"experiment"`
+	Question   string    `json:"question,omitempty"`
+	Arms       []ArmPlan `json:"arms"`
+	Trials     int       `json:"trials"`
+	// Total is charged to the trials. Left leaves out the work that arms share and
+	// the work that is cached; its Seconds are the estimate for the run.
+	Total    Spend    `json:"total"`
+	Left     Cost     `json:"left"`
+	Warnings []string `json:"warnings"`
+}
+
+// An ArmPlan shows an arm's first trial. Answers are taken to run to their limit.
+type ArmPlan struct {
+	Arm   string      `json:"arm"`
+	Model string      `json:"model,omitempty"`
+	Seeds []life.Seed `json:"seeds"`
+	Steps []StepPlan  `json:"steps"`
+	Spend Spend       `json:"spend"`
+}
+
+// A StepPlan says what one step would do.
+type StepPlan struct {
+	Phase string   `json:"phase"`
+	Kind  StepKind `json:"kind"`
+	// Summary is a line such as "120 steps: 480 new rows and 480 old".
+	Summary string `json:"summary"`
+	// Samples are a few training rows or exam questions.
+	Samples []Sample `json:"samples,omitempty"`
+}
+
+// A Sample is a prompt or a question, and the answer that is wanted.
+type Sample struct {
+	Prompt string `json:"prompt"`
+	Answer string `json:"answer"`
+}

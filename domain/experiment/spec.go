@@ -1,0 +1,145 @@
+// Package experiment holds a study as plain data: what is to happen, what each
+// trial gave, and what follows from that.
+package experiment
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/episode"
+	"sbox/domain/life"
+	"sbox/domain/prompt"
+	"sbox/domain/training"
+)
+
+// A Header opens every stored format.
+type Header struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+// SpecHeader returns the header of the specs that this release makes.
+func SpecHeader() Header { return Header{Format: "sbox.spec", Version: 1} }
+
+// A Spec is an experiment with every default filled in and every file read. It
+// holds no absolute path, so it means the same on any machine.
+type Spec struct {
+	Header
+	Name     string      `json:"name"`
+	Question string      `json:"question,omitempty"`
+	Seeds    []life.Seed `json:"seeds"`
+	// Start is the logical time at which each trial begins.
+	Start time.Time `json:"start"`
+	// Curricula come after those that they refer to.
+	Curricula []curriculum.Recipe `json:"curricula"`
+	// Papers are the exam files, by the path that Inputs gives.
+	Papers map[string]Paper `json:"papers,omitempty"`
+	Arms   []Arm            `json:"arms"`
+	// Matrix names a curriculum whose parts are all examined before the first
+	// phase and after each. [Arm.Examining] has put those exams in the phases.
+	Matrix   string      `json:"matrix,omitempty"`
+	Criteria []Criterion `json:"criteria"`
+	// Inputs are the data files that were read, in the order of their paths.
+	Inputs []Input `json:"inputs"`
+}
+
+// A Paper is an exam file: questions, or general text to measure perplexity on.
+type Paper struct {
+	Questions []curriculum.Question `json:"questions,omitempty"`
+	Text      string                `json:"text,omitempty"`
+}
+
+// An Input is a data file.
+type Input struct {
+	// Path has forward slashes, and is relative to the experiment's folder.
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// An Arm is one kind of learner, with the life that it leads.
+type Arm struct {
+	Name string `json:"name"`
+	// Model is a hub name, or a path that starts with "./" or "../" and is
+	// relative to the experiment's folder. An arm that never runs a model may
+	// have none.
+	Model  string `json:"model,omitempty"`
+	Memory Memory `json:"memory"`
+	Faculties
+	// LoRA is nil for an arm that does not train.
+	LoRA   *training.LoRA  `json:"lora,omitempty"`
+	Replay training.Replay `json:"replay"`
+	Budget Budget          `json:"budget,omitzero"`
+	// Phases are the experiment's, with this arm's overrides applied.
+	Phases []Phase `json:"phases"`
+}
+
+// Faculties say how a learner answers.
+type Faculties struct {
+	Answer      episode.Mode `json:"answer"`
+	Recall      bool         `json:"recall"`
+	Consolidate bool         `json:"consolidate"`
+	Prompt      prompt.Frame `json:"prompt"`
+}
+
+// Memory names the adapters that hold a box.
+type Memory struct {
+	// Store is "badger" or "inmem".
+	Store string `json:"store"`
+	// Text is "bleve" or "inmem".
+	Text string `json:"text"`
+	// Vectors is "flat" or "none". It takes effect only with an embedder.
+	Vectors string `json:"vectors"`
+}
+
+// DefaultMemory returns the adapters of a box that names none.
+func DefaultMemory() Memory {
+	return Memory{Store: "badger", Text: "bleve", Vectors: "flat"}
+}
+
+// A Budget bounds what a trial spends on learning, by training and practice.
+// Exams are not learning.
+type Budget struct {
+	// Cap stops learning before any of its non-zero amounts would be exceeded.
+	Cap Spend `json:"cap,omitzero"`
+	// Match names an arm. This arm's trainings are lengthened or shortened, in
+	// proportion, to spend what that arm did with the same seed, measured in Unit.
+	Match string `json:"match,omitempty"`
+	Unit  Unit   `json:"unit,omitempty"`
+}
+
+// A Criterion is a condition on an experiment's results.
+type Criterion struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	// Soft is true if failing is only a warning.
+	Soft bool `json:"soft,omitempty"`
+	// Condition is source text.
+	Condition string `json:"condition"`
+	// Scope has the values, other than results, that the condition refers to.
+	Scope json.RawMessage `json:"scope,omitempty"`
+}
+
+// Instance returns the name of one instance of a repeated block, as replay[3].
+func Instance(label, key string) string {
+	return label + "[" + key + "]"
+}
+
+// SplitName undoes [Instance]. The key is empty for a block that is not repeated.
+func SplitName(name string) (label, key string) {
+	label, key, _ = strings.Cut(name, "[")
+	return label, strings.TrimSuffix(key, "]")
+}
+
+// Library makes the curricula for one seed.
+func (s Spec) Library(seed life.Seed) (*curriculum.Library, error) {
+	library := curriculum.NewLibrary(seed)
+	for _, recipe := range s.Curricula {
+		if err := library.Add(recipe); err != nil {
+			return nil, fmt.Errorf("curriculum %q: %w", recipe.Name, err)
+		}
+	}
+	return library, nil
+}

@@ -1,0 +1,149 @@
+package experiment
+
+import (
+	"iter"
+	"slices"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/episode"
+	"sbox/domain/fact"
+	"sbox/domain/training"
+)
+
+// A Phase is a run of steps.
+type Phase struct {
+	Name  string `json:"name"`
+	Steps []Step `json:"steps"`
+}
+
+// The phases that an accuracy matrix adds: one before any other, and a name for
+// the results that sum up the whole life.
+const (
+	Baseline = "baseline"
+	Overall  = "overall"
+)
+
+// A StepKind says what a step does.
+type StepKind string
+
+// The kinds of step.
+const (
+	Teach       StepKind = "teach"
+	Verify      StepKind = "verify"
+	Correct     StepKind = "correct"
+	Practice    StepKind = "practice"
+	Wait        StepKind = "wait"
+	Consolidate StepKind = "consolidate"
+	Train       StepKind = "train"
+	Restart     StepKind = "restart"
+	Examine     StepKind = "exam"
+)
+
+// A Step is one thing that happens. Its kind decides which fields are set.
+type Step struct {
+	Kind StepKind `json:"kind"`
+	// Place is where the step was written, as "life.hcl line 12", for messages.
+	// It is not stored, so that moving a line changes no hash.
+	Place string `json:"-"`
+	// Skip is true if the arm leaves the step out.
+	Skip bool `json:"skip,omitempty"`
+	// Curriculum is what to teach, verify or practise, or the corrections to make.
+	Curriculum curriculum.Ref `json:"curriculum,omitzero"`
+	// Lessons are the ids to verify, in place of a curriculum.
+	Lessons []string `json:"lessons,omitempty"`
+	// Correction is one correction, in place of a curriculum.
+	Correction Correction `json:"correction,omitzero"`
+	// Hours is how long to wait.
+	Hours   float64          `json:"hours,omitempty"`
+	Regimen training.Regimen `json:"regimen,omitzero"`
+	Exam    Exam             `json:"exam,omitzero"`
+}
+
+// A Correction replaces a lesson that was taught, and is verified.
+type Correction struct {
+	// Lesson is the id of the lesson to supersede.
+	Lesson string `json:"lesson"`
+	// Value is the new value of the lesson's claim. Summary is a whole new text.
+	// One of them is set.
+	Value   string `json:"value,omitempty"`
+	Summary string `json:"summary,omitempty"`
+}
+
+// An Exam measures a learner and leaves no trace in it. One of Curriculum, File
+// and Text is set.
+type Exam struct {
+	Name string `json:"name"`
+	// Curriculum is asked about in the templates of Wording.
+	Curriculum curriculum.Ref `json:"curriculum,omitzero"`
+	// Unknown adds questions like the curriculum's about so many subjects that
+	// were never taught. With OnlyUnknown, it asks no others.
+	Unknown     int  `json:"unknown,omitempty"`
+	OnlyUnknown bool `json:"only_unknown,omitempty"`
+	// File names a paper of questions.
+	File string `json:"file,omitempty"`
+	// Wording is [fact.Trained] for an exam whose questions may have been taught
+	// or trained on. Otherwise that is a leak.
+	Wording fact.Wording `json:"wording,omitempty"`
+	// Text names a paper of general text, of which the first Tokens are scored.
+	Text   string `json:"text,omitempty"`
+	Tokens int    `json:"tokens,omitempty"`
+	// Answer and Recall are the arm's, unless the exam sets its own.
+	Answer episode.Mode `json:"answer,omitempty"`
+	Recall bool         `json:"recall,omitempty"`
+}
+
+// Examining returns the arm with an exam on each part of a curriculum at the end
+// of every phase, and in a [Baseline] phase before them.
+func (a Arm) Examining(name string, parts []string) Arm {
+	exams := make([]Step, len(parts))
+	for i, part := range parts {
+		ref := curriculum.Ref{Name: name, Part: part}
+		exam := Exam{Name: ref.String(), Curriculum: ref, Wording: fact.HeldOut, Answer: a.Answer, Recall: a.Recall}
+		exams[i] = Step{Kind: Examine, Exam: exam}
+	}
+	phases := []Phase{{Name: Baseline, Steps: exams}}
+	for _, phase := range a.Phases {
+		phases = append(phases, Phase{Name: phase.Name, Steps: slices.Concat(phase.Steps, exams)})
+	}
+	a.Phases = phases
+	return a
+}
+
+// Skips returns why the arm leaves a step out, or "" if it takes it.
+func (a Arm) Skips(step Step) string {
+	switch {
+	case step.Skip:
+		return "the arm overrides it"
+	case step.Kind == Train && a.LoRA == nil:
+		return "the arm has no lora block"
+	case step.Kind == Consolidate && !a.Consolidate:
+		return "the arm does not consolidate"
+	}
+	return ""
+}
+
+// NeedsModel reports whether any of the arm's steps runs a language model.
+func (a Arm) NeedsModel() bool {
+	for _, step := range a.Steps() {
+		switch {
+		case step.Kind == Train,
+			step.Kind == Practice && a.Answer != episode.Safe,
+			step.Kind == Examine && (step.Exam.Text != "" || step.Exam.Answer != episode.Safe):
+			return true
+		}
+	}
+	return false
+}
+
+// Steps yields the steps that the arm takes, each with its phase's name.
+func (a Arm) Steps() iter.Seq2[string, Step] {
+	return func(yield func(string, Step) bool) {
+		for _, phase := range a.Phases {
+			for _, step := range phase.Steps {
+				if a.Skips(step) == "" && !yield(phase.Name, step) {
+					return
+				}
+			}
+		}
+	}
+}

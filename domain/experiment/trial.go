@@ -1,0 +1,104 @@
+package experiment
+
+import (
+	"sbox/domain/episode"
+	"sbox/domain/life"
+	"sbox/domain/score"
+)
+
+// A Status says how far a run or a trial got.
+type Status string
+
+// The statuses of runs and trials. A run that was killed stays Running.
+const (
+	Running     Status = "running"
+	Finished    Status = "finished"
+	Failed      Status = "failed"
+	Interrupted Status = "interrupted"
+)
+
+// A Trial is what one arm did with one seed.
+type Trial struct {
+	Arm  string    `json:"arm"`
+	Seed life.Seed `json:"seed"`
+	// Key is a digest of all that determines the trial's results.
+	Key    string `json:"key"`
+	Status Status `json:"status"`
+	Error  string `json:"error,omitempty"`
+	// Folder holds the trial's box and journal, relative to the run's folder.
+	Folder    string     `json:"folder"`
+	Skipped   []Skipped  `json:"skipped,omitempty"`
+	Trainings []Training `json:"trainings,omitempty"`
+	Ledger    Ledger     `json:"ledger"`
+	// Sittings are left out of a [Report]'s trials.
+	Sittings []Sitting `json:"sittings,omitempty"`
+}
+
+// Skipped is a step that a trial left out.
+type Skipped struct {
+	Phase  string   `json:"phase"`
+	Step   StepKind `json:"step"`
+	Reason string   `json:"reason"`
+}
+
+// A Training is what one train step really trained on.
+type Training struct {
+	Phase string `json:"phase"`
+	// Declared is the step's own count of steps. Replay and budgets can change it.
+	Declared int `json:"declared_steps"`
+	Steps    int `json:"steps"`
+	NewFacts int `json:"new_facts"`
+	OldFacts int `json:"old_facts"`
+	NewRows  int `json:"new_rows"`
+	OldRows  int `json:"old_rows"`
+	// OldRowsByPhase splits OldRows by the phase that first trained on the fact.
+	OldRowsByPhase map[string]int `json:"old_rows_by_phase,omitempty"`
+	// Capped is true if the budget ended the training early.
+	Capped bool `json:"capped,omitempty"`
+	// Losses has each step's loss before its update.
+	Losses []float64 `json:"losses"`
+	// Adapter is the SHA-256 of the adapter that was saved.
+	Adapter string `json:"adapter_sha256"`
+}
+
+// A Sitting is one exam, taken once.
+type Sitting struct {
+	Phase   string   `json:"phase"`
+	Exam    string   `json:"exam"`
+	Answers []Graded `json:"answers,omitempty"`
+	// Passages are the pieces of a general text, scored.
+	Passages []Forced `json:"passages,omitempty"`
+	// Unexamined are the lessons about which no question could be made.
+	Unexamined []string `json:"unexamined,omitempty"`
+}
+
+// Graded is a question, the learner's answer and its grade.
+type Graded struct {
+	ID       string `json:"id"`
+	Question string `json:"question"`
+	// About is equal for questions about one fact, which are not independent.
+	About string `json:"about"`
+	// Expected has the right answers. Unanswerable is true if a refusal is right.
+	Expected     []string `json:"expected"`
+	Unanswerable bool     `json:"unanswerable,omitempty"`
+	// Outdated has the values that were right until they were superseded.
+	Outdated []string `json:"outdated,omitempty"`
+	// Lesson is the id of the lesson that holds the answer.
+	Lesson string `json:"lesson,omitempty"`
+	episode.Answer
+	score.Grade
+	// Forced is nil unless the model answered and a right answer could be scored.
+	Forced *Forced `json:"forced,omitempty"`
+	// Overlap is the share of the question's runs of four words that also stand
+	// in taught or trained text.
+	Overlap float64 `json:"overlap"`
+}
+
+// Forced is how the model scored a text when shown its true tokens one by one.
+type Forced struct {
+	// Loss is the mean over the text's tokens, in nats.
+	Loss   float64 `json:"loss"`
+	Tokens int     `json:"tokens"`
+	// Likeliest is true if each token was the model's first choice.
+	Likeliest bool `json:"likeliest"`
+}

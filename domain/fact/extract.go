@@ -1,0 +1,45 @@
+package fact
+
+import (
+	"regexp"
+	"slices"
+
+	"sbox/domain/internal/words"
+)
+
+var (
+	ofForm         = regexp.MustCompile(`^[Tt]he (?P<relation>.+?) of (?P<subject>.+) is (?P<value>.+?)\.?$`)
+	possessiveForm = regexp.MustCompile(`^(?P<subject>.+)['’]s (?P<relation>.+) is (?P<value>.+?)\.?$`)
+	clauseMark     = regexp.MustCompile(`[;:?!]|, `)
+)
+
+// The longest parts, in words, that are still taken for names and not clauses.
+const longestSubject, longestRelation, longestValue = 8, 3, 5
+
+// Extract returns the claim in a sentence of the form "The color of velmite is
+// green" or "Velmite's color is green", and otherwise the zero claim. It is
+// strict, because a wrong claim could supersede a true fact.
+func Extract(sentence string) Claim {
+	if clauseMark.MatchString(sentence) {
+		return Claim{}
+	}
+	for _, form := range []*regexp.Regexp{ofForm, possessiveForm} {
+		match := form.FindStringSubmatch(sentence)
+		if match == nil {
+			continue
+		}
+		part := func(name string) string { return match[form.SubexpIndex(name)] }
+		claim := Claim{Subject: part("subject"), Relation: part("relation"), Value: part("value")}
+		if isName(claim.Subject, longestSubject) && isName(claim.Relation, longestRelation) &&
+			isName(claim.Value, longestValue) {
+			return claim
+		}
+	}
+	return Claim{}
+}
+
+func isName(text string, longest int) bool {
+	phrase := words.Phrase(text)
+	isClause := func(word string) bool { return words.IsAuxiliary(word) || words.IsNegation(word) }
+	return len(phrase) > 0 && len(phrase) <= longest && !slices.ContainsFunc(phrase, isClause)
+}

@@ -1,0 +1,120 @@
+package fact
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Settle returns the facts in the order in which they were learned, each with
+// its standing. It needs every fact that shares a topic with one of them, or is
+// linked to one by a correction. These rules apply, the first that decides:
+//
+//  1. A verified fact beats an unverified one.
+//  2. A correction beats what it corrects.
+//  3. A duplicate is merged into the fact that it repeats.
+//  4. Of two dated facts, the one valid from the later date wins.
+//  5. The higher confidence wins. Repetition does not raise confidence.
+//  6. The one learned later wins.
+//
+// Standings are worked out afresh each time, so verifying a fact late gives the
+// same result as teaching it verified.
+func Settle(facts []Fact) []Fact {
+	settled := slices.Clone(facts)
+	slices.SortFunc(settled, func(a, b Fact) int { return cmp.Compare(a.Order, b.Order) })
+	s := settlement{byID: map[string]*Fact{}, holder: map[string]*Fact{}, strongest: map[string]*Fact{}}
+	for i := range settled {
+		s.admit(&settled[i])
+	}
+	return settled
+}
+
+type settlement struct {
+	byID map[string]*Fact
+	// holder has the fact that last won each topic.
+	holder map[string]*Fact
+	// strongest has, for a fact's id, the duplicate that argues best for it.
+	strongest map[string]*Fact
+}
+
+func (s *settlement) admit(f *Fact) {
+	f.Standing = Standing{Status: Active}
+	s.strongest[f.ID] = f
+	corrected := s.corrected(f)
+	s.byID[f.ID] = f
+
+	topic := f.Topic()
+	if rival := s.holder[topic]; rival != nil && rival.Status == Active {
+		s.contest(f, rival, slices.ContainsFunc(corrected, func(old *Fact) bool { return old.Topic() == topic }))
+	}
+	if f.Status == Active {
+		s.holder[topic] = f
+	}
+	for _, old := range corrected {
+		if old.Status == Active && (f.Verified || !old.Verified) && !old.Same(*f) {
+			supersede(old, f, Corrected)
+		}
+	}
+}
+
+// corrected returns what f corrects, following merges and earlier corrections
+// to the facts that stand for them now.
+func (s *settlement) corrected(f *Fact) []*Fact {
+	var found []*Fact
+	for _, id := range f.Corrects {
+		old := s.byID[id]
+		for old != nil && (old.Status == Merged || old.Reason == Corrected) {
+			old = s.byID[old.By]
+		}
+		if old != nil && old.Source.Lesson != f.Source.Lesson {
+			found = append(found, old)
+		}
+	}
+	return found
+}
+
+// contest leaves active one of a new fact and its topic's holder.
+func (s *settlement) contest(f, holder *Fact, corrects bool) {
+	same := f.Same(*holder)
+	switch {
+	case same && (f.Verified && !holder.Verified || corrects && f.Verified == holder.Verified):
+		// A correcting lesson that keeps a sentence becomes its source.
+		merge(holder, f)
+	case same:
+		merge(f, holder)
+		if wins, _ := beats(f, s.strongest[holder.ID]); wins {
+			s.strongest[holder.ID] = f
+		}
+	case corrects && f.Verified == holder.Verified:
+		supersede(holder, f, Corrected)
+	default:
+		if wins, reason := beats(f, s.strongest[holder.ID]); wins {
+			supersede(holder, f, reason)
+		} else {
+			supersede(f, holder, reason)
+		}
+	}
+}
+
+// beats reports whether a fact outranks one learned earlier, and why the loser
+// lost.
+func beats(later, earlier *Fact) (bool, Reason) {
+	dated := !later.ValidFrom.IsZero() && !earlier.ValidFrom.IsZero()
+	switch {
+	case later.Verified != earlier.Verified:
+		return later.Verified, Unverified
+	case dated && !later.ValidFrom.Equal(earlier.ValidFrom):
+		return later.ValidFrom.After(earlier.ValidFrom), Outdated
+	case later.Confidence != earlier.Confidence:
+		return later.Confidence > earlier.Confidence, LessConfident
+	}
+	return true, Earlier
+}
+
+func merge(duplicate, into *Fact) {
+	into.Repeats = append(append(into.Repeats, duplicate.Source), duplicate.Repeats...)
+	duplicate.Standing = Standing{Status: Merged, By: into.ID}
+}
+
+func supersede(old, by *Fact, reason Reason) {
+	old.Status, old.By, old.Reason = Superseded, by.ID, reason
+}

@@ -1,0 +1,67 @@
+package words
+
+import (
+	"slices"
+	"strings"
+)
+
+// These are English's closed classes, from grammar and from no exam's wording.
+var (
+	auxiliaries = strings.Fields(`am is are was were be been being do does did has have had
+		can could shall should will would may might must`)
+	prepositions = strings.Fields(`about as at by for from in into of on onto to with`)
+	pointers     = strings.Fields(`a an the this that these those there and or if
+		i me you your we us it its he him his she her they them their
+		what which who whom whose when where why how`)
+	negations = strings.Fields(`not no never neither nor without except`)
+)
+
+// IsAuxiliary reports whether a lower-case word is a form of be, do or have, or
+// a modal verb.
+func IsAuxiliary(word string) bool { return slices.Contains(auxiliaries, word) }
+
+// IsPreposition reports whether a lower-case word is a common preposition.
+func IsPreposition(word string) bool { return slices.Contains(prepositions, word) }
+
+// IsNegation reports whether a lower-case word denies what follows it.
+func IsNegation(word string) bool { return slices.Contains(negations, word) }
+
+// IsFunction reports whether a lower-case word only holds a sentence together.
+// Negations do more than that.
+func IsFunction(word string) bool {
+	return IsAuxiliary(word) || IsPreposition(word) || slices.Contains(pointers, word)
+}
+
+// Content returns the stems of the words that carry the texts' meaning.
+func Content(texts ...string) []string {
+	var stems []string
+	for _, text := range texts {
+		for _, word := range Of(text) {
+			if !IsFunction(word) {
+				stems = append(stems, Stem(word))
+			}
+		}
+	}
+	return stems
+}
+
+// Within reports whether every one of some is among all.
+func Within(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(word string) bool { return !slices.Contains(all, word) })
+}
+
+// Stem strips a lower-case word's regular inflection, so that "create",
+// "creates", "created" and "creating" meet. It leaves derived words apart.
+func Stem(word string) string {
+	const shortest = 3
+	for _, rule := range [][2]string{{"ies", "y"}, {"ied", "y"}, {"ing", ""}, {"ed", ""}, {"ss", "ss"}, {"s", ""}} {
+		if stem, ok := strings.CutSuffix(word, rule[0]); ok && len(stem)+len(rule[1]) >= shortest {
+			word = stem + rule[1]
+			break
+		}
+	}
+	if len(word) > shortest {
+		return strings.TrimSuffix(word, "e")
+	}
+	return word
+}
