@@ -1,0 +1,183 @@
+package material
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/fact"
+	"sbox/ports"
+)
+
+// lessonKeys has no alias that is a likely column to filter or split by, such as
+// "topic", "level" or "date", since those must reach [curriculum.Lesson.Columns].
+var lessonKeys = [][]string{
+	{"id", "lesson_id", "fact_id", "uid", "uuid", "identifier"},
+	{"summary", "text", "content", "body", "fact", "statement", "sentence", "description"},
+	{"source_url", "url", "source_link", "link", "source"},
+	{"license", "licence"},
+	{"title", "heading"},
+	{"concepts", "concept", "tags", "keywords"},
+	{"prerequisites", "prerequisite", "prereqs", "requires"},
+	{"stage"},
+	{"question"},
+	{"answer"},
+	{"subject", "entity"},
+	{"relation", "predicate", "attribute", "property"},
+	{"value", "object"},
+	{"confidence", "certainty"},
+	{"valid_from", "valid_since", "effective_from", "effective_date"},
+	{"supersedes", "supercedes", "replaces", "corrects"},
+}
+
+const (
+	sourceRemedy  = "add it, or give one for the whole file with --source or the curriculum's source_url"
+	licenseRemedy = "add it, or give one for the whole file with --license or the curriculum's license"
+)
+
+// Lessons implements [ports.MaterialReader]. A row that repeats another in every
+// value is dropped.
+func (Reader) Lessons(name string, data []byte, options ports.LessonOptions) ([]curriculum.Lesson, error) {
+	found := &problems{file: name}
+	options.SourceURL, options.License = tidy(options.SourceURL), tidy(options.License)
+	keys := lessonSchema(options.Map, found)
+	text := decode(data, found)
+	if !found.none() {
+		return nil, found.err()
+	}
+	var lessons []curriculum.Lesson
+	if form := formatOf(name, text, keys); form == markdownFormat || form == plainFormat {
+		lessons = proseLessons(text, form, options, found)
+	} else if rows := records(text, form, keys, found); !isExam(rows, keys, found) && hasMapped(rows, keys, found) {
+		lessons = keyedLessons(rows, keys, options, found)
+	}
+	if !found.none() {
+		return nil, found.err()
+	}
+	return lessons, nil
+}
+
+// lessonSchema notes each entry of mapped that is not for a key of lessons.
+func lessonSchema(mapped map[string]string, found *problems) *schema {
+	plain := &schema{keys: lessonKeys}
+	keys := &schema{keys: lessonKeys, needs: `"id", "summary", "source_url" and "license"`, mapped: map[string]string{}}
+	for _, key := range slices.Sorted(maps.Keys(mapped)) {
+		if meanings := plain.meanings(key); len(meanings) > 0 {
+			keys.mapped[lessonKeys[meanings[0].key][0]] = mapped[key]
+			continue
+		}
+		var all []string
+		hint := ""
+		for _, names := range lessonKeys {
+			if all = append(all, names[0]); alike(key, names[0]) {
+				hint = ` (did you mean "` + names[0] + `"?)`
+			}
+		}
+		found.add(0, "the map names %s, which is not a lesson's key%s; map KEY=COLUMN, where KEY is one of %s",
+			excerpt(key), hint, strings.Join(all, ", "))
+	}
+	return keys
+}
+
+// hasMapped notes each mapped name that no row has.
+func hasMapped(rows []record, keys *schema, found *problems) bool {
+	all := true
+	for _, key := range slices.Sorted(maps.Keys(keys.mapped)) {
+		own := fold(keys.mapped[key])
+		has := func(row record) bool {
+			return slices.ContainsFunc(row.fields, func(f field) bool { return fold(f.name) == own })
+		}
+		if len(rows) == 0 || slices.ContainsFunc(rows, has) {
+			continue
+		}
+		var names []string
+		for _, f := range rows[0].fields {
+			names = append(names, excerpt(f.name))
+		}
+		found.add(0, "the map takes %q from %s, which the file does not have; choose from %s",
+			key, excerpt(keys.mapped[key]), strings.Join(names, ", "))
+		all = false
+	}
+	return all
+}
+
+// isExam notes if every row is an exam's: a question and its answers, and nothing
+// that it teaches. No map makes lessons of those, except that a "question" and an
+// "answer" are also what a flash card has.
+func isExam(rows []record, keys *schema, found *problems) bool {
+	asLesson, asQuestion, unheard := &schema{keys: lessonKeys}, questionSchema(), &problems{}
+	for _, row := range rows {
+		lesson, question := asLesson.read(row, unheard), asQuestion.read(row, unheard)
+		has := func(e entry, key string) bool { return e.field(key).kind != absent }
+		teaches := has(lesson, "summary") || has(lesson, "subject") && has(lesson, "relation") && has(lesson, "value")
+		card := keys.mapped["summary"] != "" && fold(question.field("answers").name) != "answers" && !has(question, "lesson")
+		if teaches || card || !has(question, "question") || !has(question, "answers") && !has(question, "lesson") {
+			return false
+		}
+	}
+	if len(rows) > 0 {
+		found.add(0, `this is an exam file, with questions and no "summary", and an exam is never taught; give a file of lessons`)
+	}
+	return len(rows) > 0
+}
+
+func keyedLessons(rows []record, keys *schema, options ports.LessonOptions, found *problems) []curriculum.Lesson {
+	var missing gaps
+	var lessons distinct[curriculum.Lesson]
+	for _, row := range rows {
+		lesson, complete := lessonOf(keys.read(row, found), options), true
+		need := func(has bool, key, remedy string) {
+			if complete = complete && has; !has {
+				missing.add(row, key, remedy)
+			}
+		}
+		need(lesson.ID != "", "id", "give each lesson its own, or name the column that has it with --map id=COLUMN")
+		need(lesson.Summary != "" || lesson.Structured(), "summary",
+			`give one, or all of "subject", "relation" and "value", or name its column with --map summary=COLUMN`)
+		need(lesson.SourceURL != "", "source_url", sourceRemedy)
+		need(lesson.License != "", "license", licenseRemedy)
+		if err := lesson.Validate(); complete && err != nil {
+			found.add(row.line, "%s", strings.ReplaceAll(err.Error(), "\n", "; "))
+		}
+		lessons.add(lesson.ID, lesson, row.line, found)
+	}
+	missing.report(len(rows), keys, found)
+	return lessons.values
+}
+
+func lessonOf(e entry, options ports.LessonOptions) curriculum.Lesson {
+	return curriculum.Lesson{
+		ID: e.text("id"), Summary: e.text("summary"),
+		SourceURL: cmp.Or(e.text("source_url"), options.SourceURL), License: cmp.Or(e.text("license"), options.License),
+		Title: e.text("title"), Concepts: e.list("concepts", true), Prerequisites: e.list("prerequisites", true),
+		Stage: e.text("stage"), Question: e.text("question"), Answer: e.text("answer"),
+		Claim:      fact.Claim{Subject: e.text("subject"), Relation: e.text("relation"), Value: e.text("value")},
+		Confidence: e.share("confidence"), ValidFrom: e.time("valid_from"), Supersedes: e.text("supersedes"),
+		Columns: e.others(),
+	}
+}
+
+// distinct keeps one value for each id, in order.
+type distinct[T any] struct {
+	values []T
+	lines  []int
+	index  map[string]int
+}
+
+// add drops a repeat, and notes an id that is taken by something else.
+func (d *distinct[T]) add(id string, value T, line int, found *problems) {
+	switch i, taken := d.index[id]; {
+	case id == "":
+	case !taken:
+		if d.index == nil {
+			d.index = map[string]int{}
+		}
+		d.index[id] = len(d.values)
+		d.values, d.lines = append(d.values, value), append(d.lines, line)
+	case !reflect.DeepEqual(d.values[i], value):
+		found.add(line, "the id %s is on line %d too, with different content; give each row its own id", excerpt(id), d.lines[i])
+	}
+}
