@@ -1,0 +1,130 @@
+package gomlx
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"sbox/adapters/gomlx/internal/engine"
+	"sbox/adapters/gomlx/internal/trie"
+	"sbox/ports"
+)
+
+// decodeRows bounds the rows that decode together. More would not use the
+// weights any better, and each row's attention passes over the others' keys.
+const decodeRows = 48
+
+// A draft is a completion being written.
+type draft struct {
+	prompt ports.Prompt
+	random *rand.Rand
+	// node is the last token that the model has been given.
+	node int
+	ports.Completion
+}
+
+// Generate implements [ports.Generator].
+func (v *view) Generate(ctx context.Context, prompts []ports.Prompt) ([]ports.Completion, error) {
+	drafts := make([]draft, len(prompts))
+	var rows []trie.Row
+	var open []*draft
+	for i, prompt := range prompts {
+		tokens, err := v.encodePrompt(prompt)
+		if err != nil {
+			return nil, err
+		}
+		drafts[i] = draft{prompt: prompt, random: rand.New(rand.NewPCG(prompt.Seed, 0))}
+		drafts[i].PromptTokens = len(tokens)
+		if prompt.MaxTokens == 0 {
+			drafts[i].Finish = ports.FinishLength
+			continue
+		}
+		rows, open = append(rows, trie.Row{Tokens: tokens, Reserve: prompt.MaxTokens - 1, Load: 1}), append(open, &drafts[i])
+	}
+	for _, members := range trie.Group(rows, trie.Limits{Nodes: v.engine.Capacity(), Load: decodeRows}) {
+		tree, live := &trie.Trie{}, make([]*draft, len(members))
+		for i, member := range members {
+			path := tree.Insert(rows[member].Tokens)
+			live[i] = open[member]
+			live[i].node = path[len(path)-1]
+		}
+		err := v.engine.Take(ctx, v.adapter, func(turn *engine.Turn) error { return v.decode(ctx, turn, tree, live) })
+		if err != nil {
+			return nil, err
+		}
+	}
+	completions := make([]ports.Completion, len(drafts))
+	for i, d := range drafts {
+		completions[i] = d.Completion
+		completions[i].Text = strings.ToValidUTF8(d.Text, "\uFFFD")
+	}
+	return completions, nil
+}
+
+func (b *base) encodePrompt(p ports.Prompt) ([]int, error) {
+	if p.MaxTokens < 0 || p.TopK < 0 || !finiteAndNotNegative(p.Temperature) {
+		return nil, fmt.Errorf("the prompt %s has max_tokens %d, top_k %d and temperature %v: each must be a finite number from 0 up",
+			excerpt(p.Text), p.MaxTokens, p.TopK, p.Temperature)
+	}
+	tokens := b.bpe.Encode(p.Text)
+	if len(tokens) == 0 {
+		tokens = []int{b.spec.Start}
+	}
+	if p.MaxTokens > b.spec.Context-len(tokens) {
+		return nil, fmt.Errorf("the prompt %s is %w: it has %d tokens and asks for %d more, and the limit is %d",
+			excerpt(p.Text), ports.ErrTooLong, len(tokens), p.MaxTokens, b.spec.Context)
+	}
+	return tokens, nil
+}
+
+func finiteAndNotNegative(x float64) bool { return x >= 0 && !math.IsInf(x, 0) }
+
+// decode reads the prompts in tree, then adds a token to every unfinished draft
+// at each pass.
+func (b *base) decode(ctx context.Context, turn *engine.Turn, tree *trie.Trie, live []*draft) error {
+	for from := 0; len(live) > 0; {
+		nodes := make([]int, len(live))
+		for i, d := range live {
+			nodes[i] = d.node
+		}
+		err := turn.Predict(ctx, tree, from, nodes, func(i int, next engine.Distribution) { b.write(live[i], next) })
+		if err != nil {
+			return err
+		}
+		from = len(tree.Nodes)
+		live = slices.DeleteFunc(live, func(d *draft) bool { return d.Finish != "" })
+		for _, d := range live {
+			d.node = tree.Extend(d.node, d.Tokens[len(d.Tokens)-1].ID)
+		}
+	}
+	return nil
+}
+
+// write adds a token to a draft, and finishes the draft if that was its last.
+func (b *base) write(d *draft, next engine.Distribution) {
+	// A vocabulary may be padded with tokens that have no text.
+	logits := next.Logits[:b.bpe.Size()]
+	token := likeliest(logits)
+	if d.prompt.Temperature > 0 {
+		token = sample(logits, d.prompt.Temperature, d.prompt.TopK, d.random)
+	}
+	d.Tokens = append(d.Tokens, opinion(next, token))
+	if token == b.spec.End {
+		d.Finish = ports.FinishEnd
+		return
+	}
+	d.Text += b.bpe.Text(token)
+	end := len(d.Text)
+	for _, stop := range d.prompt.Stop {
+		if at := strings.Index(d.Text, stop); stop != "" && at >= 0 {
+			end, d.Finish = min(end, at), ports.FinishStop
+		}
+	}
+	d.Text = d.Text[:end]
+	if d.Finish == "" && len(d.Tokens) == d.prompt.MaxTokens {
+		d.Finish = ports.FinishLength
+	}
+}

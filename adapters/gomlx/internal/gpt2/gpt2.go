@@ -1,0 +1,87 @@
+// Package gpt2 is the GPT-2 family, as Transformers stores it: learned
+// positions, normalisation before each half of a block, the tanh form of GELU,
+// and an output layer that shares the token table unless the file has its own.
+// Dropout is off, in training too. Package layer has the legend of shapes.
+package gpt2
+
+import (
+	"fmt"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"sbox/adapters/gomlx/internal/layer"
+)
+
+// A Model is a GPT-2 of any size.
+type Model struct {
+	spec              layer.Spec
+	tokens, positions *layer.Embedding
+	blocks            []block
+	norm              *layer.LayerNorm
+}
+
+type block struct {
+	attentionNorm, mlpNorm *layer.LayerNorm
+	qkv, merge, up, down   *layer.Linear
+}
+
+// Load checks that the loader's file holds exactly the model of c.
+func Load(c Config, from *layer.Loader) (*Model, error) {
+	from.OptionalPrefix("transformer.")
+	m := &Model{
+		spec: layer.Spec{
+			Family: "gpt2", Layers: c.Layers, Heads: c.Heads, HeadSize: c.Width / c.Heads,
+			Vocabulary: c.Vocabulary, Context: c.Context, Start: c.Start, End: c.End,
+		},
+		tokens:    from.Embedding("transformer.wte", c.Vocabulary, c.Width),
+		positions: from.Embedding("transformer.wpe", c.Context, c.Width),
+		norm:      from.LayerNorm("transformer.ln_f", c.Width, c.Epsilon),
+	}
+	for i := 0; i < c.Layers && !from.Failed(); i++ {
+		path := fmt.Sprintf("transformer.h.%d.", i)
+		b := block{
+			attentionNorm: from.LayerNorm(path+"ln_1", c.Width, c.Epsilon),
+			qkv:           from.Conv1D(path+"attn.c_attn", c.Width, 3*c.Width),
+			merge:         from.Conv1D(path+"attn.c_proj", c.Width, c.Width),
+			mlpNorm:       from.LayerNorm(path+"ln_2", c.Width, c.Epsilon),
+			up:            from.Conv1D(path+"mlp.c_fc", c.Width, c.Inner),
+			down:          from.Conv1D(path+"mlp.c_proj", c.Inner, c.Width),
+		}
+		// Some files store the causal mask and its fill value.
+		from.Ignore(path + "attn.bias")
+		from.Ignore(path + "attn.masked_bias")
+		m.blocks = append(m.blocks, b)
+		m.spec.Projections = append(m.spec.Projections, b.qkv, b.merge, b.up, b.down)
+	}
+	m.spec.Head = m.tokens.Tied()
+	if !c.Tied || from.Has("lm_head.weight") {
+		m.spec.Head = from.Linear("lm_head", c.Width, c.Vocabulary)
+	}
+	var err error
+	if m.spec.Parameters, err = from.Finish(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Spec implements [layer.Network].
+func (m *Model) Spec() layer.Spec { return m.spec }
+
+// Logits implements [layer.Network].
+func (m *Model) Logits(pass *layer.Pass) *graph.Node {
+	x := graph.Add(m.tokens.Forward(pass, pass.Tokens), m.positions.Forward(pass, pass.Positions)) // [T, W]
+	for i, b := range m.blocks {
+		qkv := pass.Split(b.qkv.Forward(pass, b.attentionNorm.Forward(pass, x)), 3)
+		for j, part := range qkv {
+			qkv[j] = graph.Reshape(part, -1, m.spec.Heads, m.spec.HeadSize) // [T, H, D]
+		}
+		mixed := graph.ReshapeWithShape(pass.Attend(i, qkv[0], qkv[1], qkv[2]), x.Shape())
+		if i == len(m.blocks)-1 {
+			// No token reads another from here on, so only the outputs matter.
+			x, mixed = graph.Gather(x, pass.Outputs), graph.Gather(mixed, pass.Outputs) // [N, W]
+		}
+		x = graph.Add(x, b.merge.Forward(pass, mixed))
+		x = graph.Add(x, b.down.Forward(pass, pass.GELU(b.up.Forward(pass, b.mlpNorm.Forward(pass, x)))))
+	}
+	return m.spec.Head.Forward(pass, m.norm.Forward(pass, x))
+}

@@ -1,0 +1,99 @@
+// Package layer holds the parts that model families are written from.
+//
+// A pass has no batch axis: its rows are packed into one list of tokens. Shapes
+// are written with these letters.
+//
+//	T  tokens in the pass       W  the model's width
+//	N  tokens that are read out H  heads
+//	V  the vocabulary           D  the size of a head
+package layer
+
+import (
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"sbox/adapters/gomlx/internal/bridge"
+)
+
+// A Network is a language model of some family.
+type Network interface {
+	Spec() Spec
+	// Logits returns [N, V].
+	Logits(pass *Pass) *graph.Node
+}
+
+// A Spec is what the engine needs to know of a network.
+type Spec struct {
+	Family string
+	// Layers, Heads and HeadSize give the shape of the key-value cache.
+	Layers, Heads, HeadSize int
+	Vocabulary, Context     int
+	// Start and End are the tokens that begin and end a document.
+	Start, End int
+	Parameters int64
+	// Projections are the modules that an adapter may target.
+	Projections []*Linear
+	Head        *Linear
+}
+
+// A Pass is one run of a network over packed tokens.
+type Pass struct {
+	*bridge.Program
+	// Tokens and Positions are indexes of [T, 1].
+	Tokens, Positions *graph.Node
+	// Outputs, of [N, 1], indexes the tokens whose logits are wanted.
+	Outputs *graph.Node
+	// Attend mixes values for a layer. All four tensors are [T, H, D].
+	Attend func(layer int, query, key, value *graph.Node) *graph.Node
+	// Adapter has the update of each adapted module, by name.
+	Adapter map[string]LowRank
+}
+
+// A LowRank adds Scale × x·Down·Up to a projection of x.
+type LowRank struct {
+	Down, Up *graph.Node
+	Scale    float64
+}
+
+// A Linear is a projection.
+type Linear struct {
+	// Name is the module's path in Transformers, by which adapters know it.
+	Name    string
+	In, Out int
+	layout  bridge.Layout
+	matrix  *bridge.Weight
+	bias    *bridge.Weight
+}
+
+// Forward maps [rows, In] to [rows, Out].
+func (l *Linear) Forward(pass *Pass, x *graph.Node) *graph.Node {
+	y := pass.Dense(x, l.matrix, l.layout, l.bias)
+	if update, ok := pass.Adapter[l.Name]; ok {
+		narrow := graph.MulScalar(bridge.Product(x, update.Down), update.Scale)
+		y = graph.Add(y, bridge.Product(narrow, update.Up))
+	}
+	return y
+}
+
+// An Embedding is a table of vectors.
+type Embedding struct{ table *bridge.Weight }
+
+// Forward maps indexes of [T, 1] to [T, W].
+func (e *Embedding) Forward(pass *Pass, indexes *graph.Node) *graph.Node {
+	return graph.Gather(pass.Constant(e.table), indexes)
+}
+
+// Tied returns the output layer that shares the table.
+func (e *Embedding) Tied() *Linear {
+	return &Linear{In: e.table.Dims[1], Out: e.table.Dims[0], layout: bridge.OutIn, matrix: e.table}
+}
+
+// A LayerNorm normalises each row, then scales and shifts it.
+type LayerNorm struct {
+	gain, bias *bridge.Weight
+	epsilon    float64
+}
+
+// Forward keeps the shape of x.
+func (n *LayerNorm) Forward(pass *Pass, x *graph.Node) *graph.Node {
+	return pass.LayerNorm(x, n.gain, n.bias, n.epsilon)
+}

@@ -1,0 +1,102 @@
+package layer
+
+import (
+	"fmt"
+	"strings"
+
+	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/tensorfile"
+)
+
+// A Loader makes layers from a file, checking names and shapes but reading no
+// values. It keeps the first error, so that a family reads as a plain list.
+type Loader struct {
+	file *tensorfile.File
+	// blame adds the file's name and the remedy to an error.
+	blame      func(error) error
+	optional   string
+	claimed    map[string]bool
+	parameters int64
+	err        error
+}
+
+// NewLoader returns a loader whose errors, now or when a weight is read, pass
+// through blame.
+func NewLoader(file *tensorfile.File, blame func(error) error) *Loader {
+	return &Loader{file: file, blame: blame, claimed: map[string]bool{}}
+}
+
+// OptionalPrefix lets the file leave a prefix off its names.
+func (l *Loader) OptionalPrefix(prefix string) { l.optional = prefix }
+
+func (l *Loader) stored(name string) string {
+	if l.file.Has(name) {
+		return name
+	}
+	return strings.TrimPrefix(name, l.optional)
+}
+
+// Has reports whether the file holds a tensor.
+func (l *Loader) Has(name string) bool { return l.file.Has(l.stored(name)) }
+
+// Ignore allows a tensor that the network does not use.
+func (l *Loader) Ignore(name string) { l.claimed[l.stored(name)] = true }
+
+// Failed reports whether a layer has failed to load.
+func (l *Loader) Failed() bool { return l.err != nil }
+
+// Finish counts the parameters. It fails if a layer did, or if the file holds a
+// tensor that none claimed.
+func (l *Loader) Finish() (parameters int64, err error) {
+	if l.err != nil {
+		return 0, l.blame(l.err)
+	}
+	for _, name := range l.file.Names() {
+		if !l.claimed[name] {
+			return 0, l.blame(fmt.Errorf("tensor %q has no place in the model that config.json describes", name))
+		}
+	}
+	return l.parameters, nil
+}
+
+func (l *Loader) weight(name string, dims ...int) *bridge.Weight {
+	name = l.stored(name)
+	l.claimed[name] = true
+	if l.err == nil {
+		l.err = l.file.Expect(name, dims...)
+	}
+	size := int64(1)
+	for _, dim := range dims {
+		size *= int64(dim)
+	}
+	l.parameters += size
+	return &bridge.Weight{Dims: dims, Read: func(into []float32) error {
+		if err := l.file.Read(name, into); err != nil {
+			return l.blame(err)
+		}
+		return nil
+	}}
+}
+
+// Conv1D loads a projection that is stored as [in, out], with a bias.
+func (l *Loader) Conv1D(name string, in, out int) *Linear {
+	return &Linear{
+		Name: name, In: in, Out: out, layout: bridge.InOut,
+		matrix: l.weight(name+".weight", in, out), bias: l.weight(name+".bias", out),
+	}
+}
+
+// Linear loads a projection that is stored as [out, in], with no bias.
+func (l *Loader) Linear(name string, in, out int) *Linear {
+	return &Linear{Name: name, In: in, Out: out, layout: bridge.OutIn, matrix: l.weight(name+".weight", out, in)}
+}
+
+// Embedding loads a table.
+func (l *Loader) Embedding(name string, rows, width int) *Embedding {
+	return &Embedding{table: l.weight(name+".weight", rows, width)}
+}
+
+// LayerNorm loads a normalisation.
+func (l *Loader) LayerNorm(name string, width int, epsilon float64) *LayerNorm {
+	return &LayerNorm{gain: l.weight(name+".weight", width), bias: l.weight(name+".bias", width), epsilon: epsilon}
+}

@@ -1,0 +1,221 @@
+// Package tensorfile reads and writes safetensors files.
+//
+// It reads a tensor at a time, so that a model is never in memory twice, and it
+// believes no size that the file's own length does not bear out.
+package tensorfile
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/nlpodyssey/safetensors"
+	"github.com/x448/float16"
+)
+
+const (
+	// maxHeader is the limit that the format's own library sets.
+	maxHeader   = 100_000_000
+	metadataKey = "__metadata__"
+	blockBytes  = 1 << 18
+)
+
+// A File is a safetensors file whose header agrees with its length.
+type File struct {
+	Metadata map[string]string
+	source   io.ReaderAt
+	start    int64
+	tensors  map[string]safetensors.TensorInfo
+}
+
+// Open reads and checks the header of a file of size bytes.
+func Open(source io.ReaderAt, size int64) (*File, error) {
+	var prefix [8]byte
+	if _, err := source.ReadAt(prefix[:], 0); err != nil {
+		return nil, fmt.Errorf("read the header's length: %w", err)
+	}
+	length := binary.LittleEndian.Uint64(prefix[:])
+	if length > maxHeader || int64(length) > size-8 {
+		return nil, fmt.Errorf("the header claims %d bytes in a file of %d: it is cut short or not safetensors", length, size)
+	}
+	f := &File{source: source, start: 8 + int64(length), tensors: map[string]safetensors.TensorInfo{}}
+	header := make([]byte, length)
+	if _, err := io.ReadFull(io.NewSectionReader(source, 8, int64(length)), header); err != nil {
+		return nil, fmt.Errorf("read the header: %w", err)
+	}
+	if err := f.parse(header); err != nil {
+		return nil, err
+	}
+	if err := f.check(uint64(size - f.start)); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) parse(header []byte) error {
+	var entries map[string]json.RawMessage
+	if err := json.Unmarshal(header, &entries); err != nil {
+		return fmt.Errorf("read the header: %w", err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		if name == metadataKey {
+			if err := json.Unmarshal(entries[name], &f.Metadata); err != nil {
+				return fmt.Errorf("read the metadata: %w", err)
+			}
+			continue
+		}
+		var entry struct {
+			DType   string    `json:"dtype"`
+			Shape   []uint64  `json:"shape"`
+			Offsets [2]uint64 `json:"data_offsets"`
+		}
+		if err := json.Unmarshal(entries[name], &entry); err != nil {
+			return fmt.Errorf("tensor %q: %w", name, err)
+		}
+		dtype, err := safetensors.ParseDType(entry.DType)
+		if err != nil {
+			return fmt.Errorf("tensor %q: %w", name, err)
+		}
+		f.tensors[name] = safetensors.TensorInfo{DType: dtype, Shape: entry.Shape, DataOffsets: entry.Offsets}
+	}
+	return nil
+}
+
+// check requires the tensors to fill the data exactly, without gap or overlap.
+func (f *File) check(size uint64) error {
+	names := f.Names()
+	slices.SortStableFunc(names, func(a, b string) int {
+		x, y := f.tensors[a].DataOffsets, f.tensors[b].DataOffsets
+		return cmp.Or(cmp.Compare(x[0], y[0]), cmp.Compare(x[1], y[1]))
+	})
+	var end uint64
+	for _, name := range names {
+		info := f.tensors[name]
+		from, to := info.DataOffsets[0], info.DataOffsets[1]
+		want, overflow := info.DType.Size(), uint64(0)
+		for _, dim := range info.Shape {
+			var high uint64
+			high, want = bits.Mul64(want, dim)
+			overflow |= high
+		}
+		switch {
+		case from != end:
+			return fmt.Errorf("tensor %q starts at byte %d, where %d was expected", name, from, end)
+		case overflow != 0 || to < from || to-from != want:
+			return fmt.Errorf("tensor %q has bytes %d to %d, which does not fit %s%v", name, from, to, info.DType, info.Shape)
+		case to > size:
+			return fmt.Errorf("the file is cut short within tensor %q", name)
+		}
+		end = to
+	}
+	if end != size {
+		return fmt.Errorf("%d bytes follow the last tensor", size-end)
+	}
+	return nil
+}
+
+// Names returns the names of the tensors, sorted.
+func (f *File) Names() []string { return slices.Sorted(maps.Keys(f.tensors)) }
+
+// Has reports whether the file holds a tensor.
+func (f *File) Has(name string) bool {
+	_, ok := f.tensors[name]
+	return ok
+}
+
+// Expect fails unless the file holds a tensor of these dimensions that
+// [File.Read] can convert.
+func (f *File) Expect(name string, dims ...int) error {
+	info, ok := f.tensors[name]
+	switch {
+	case !ok:
+		return fmt.Errorf("tensor %q is missing", name)
+	case !slices.Equal(info.Shape, unsigned(dims)):
+		return fmt.Errorf("tensor %q has the shape %v, where %v was expected", name, info.Shape, dims)
+	case info.DType != safetensors.F32 && info.DType != safetensors.F16 && info.DType != safetensors.BF16:
+		return fmt.Errorf("tensor %q is %s, and only F32, F16 and BF16 are supported", name, info.DType)
+	}
+	return nil
+}
+
+// Read converts a tensor that passed [File.Expect]. It fails on a value that is
+// not a finite number.
+func (f *File) Read(name string, into []float32) error {
+	info := f.tensors[name]
+	width := int(info.DType.Size())
+	data := io.NewSectionReader(f.source, f.start+int64(info.DataOffsets[0]), int64(len(into)*width))
+	block := make([]byte, min(blockBytes, len(into)*width))
+	for values := range slices.Chunk(into, blockBytes/width) {
+		if _, err := io.ReadFull(data, block[:len(values)*width]); err != nil {
+			return fmt.Errorf("read tensor %q: %w", name, err)
+		}
+		convert(values, block, info.DType)
+		if !Finite(values) {
+			return fmt.Errorf("tensor %q holds a value that is not a finite number", name)
+		}
+	}
+	return nil
+}
+
+func convert(values []float32, data []byte, dtype safetensors.DType) {
+	switch dtype {
+	case safetensors.F16:
+		for i := range values {
+			values[i] = float16.Frombits(binary.LittleEndian.Uint16(data[2*i:])).Float32()
+		}
+	case safetensors.BF16:
+		for i := range values {
+			values[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(data[2*i:])) << 16)
+		}
+	default:
+		for i := range values {
+			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+		}
+	}
+}
+
+// Finite reports whether values has neither an infinity nor a NaN.
+func Finite(values []float32) bool {
+	const exponent = 0x7f80_0000
+	for _, v := range values {
+		if math.Float32bits(v)&exponent == exponent {
+			return false
+		}
+	}
+	return true
+}
+
+// A Tensor is a float32 array in row-major order.
+type Tensor struct {
+	Dims   []int
+	Values []float32
+}
+
+// Encode returns a file. The same tensors and metadata give the same bytes.
+func Encode(tensors map[string]Tensor, metadata map[string]string) ([]byte, error) {
+	views := make(map[string]safetensors.TensorView, len(tensors))
+	for name, tensor := range tensors {
+		data, err := binary.Append(nil, binary.LittleEndian, tensor.Values)
+		view, viewErr := safetensors.NewTensorView(safetensors.F32, unsigned(tensor.Dims), data)
+		if err := errors.Join(err, viewErr); err != nil {
+			return nil, fmt.Errorf("encode tensor %q: %w", name, err)
+		}
+		views[name] = view
+	}
+	return safetensors.Serialize(views, metadata)
+}
+
+func unsigned(dims []int) []uint64 {
+	out := make([]uint64, len(dims))
+	for i, dim := range dims {
+		out[i] = uint64(dim)
+	}
+	return out
+}

@@ -1,0 +1,76 @@
+// Package gomlx runs language models on the CPU: it generates, scores and trains
+// LoRA adapters in float32. docs/performance.md explains the design.
+package gomlx
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"sync"
+
+	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/engine"
+	"sbox/adapters/gomlx/internal/layer"
+	"sbox/adapters/gomlx/internal/lora"
+	"sbox/ports"
+)
+
+// A Model is a base model. It implements [ports.Model], [ports.Tokenizer],
+// [ports.Scorer] and [ports.Trainer], and is safe for concurrent use.
+type Model struct {
+	view
+	close func() error
+}
+
+// Close waits for the work in hand and frees the weights. From then on the
+// model, its adapted models and its trainings fail to compute.
+func (m *Model) Close() error { return m.close() }
+
+func newModel(shared *base, weights *os.File) *Model {
+	return &Model{view: view{base: shared}, close: sync.OnceValue(func() error {
+		shared.engine.Close()
+		return weights.Close()
+	})}
+}
+
+// A base is what a model shares with its adapted models.
+type base struct {
+	tokenizer
+	spec      layer.Spec
+	info      ports.ModelInfo
+	adaptable lora.Base
+	engine    *engine.Engine
+}
+
+// A view is a base with an adapter, or with none.
+type view struct {
+	*base
+	adapter       lora.Adapter
+	adapterDigest string
+}
+
+// Info implements [ports.Model].
+func (v *view) Info() ports.ModelInfo {
+	info := v.info
+	info.Adapter = v.adapterDigest
+	return info
+}
+
+// Adapted implements [ports.Trainer]. The result can do all that the receiver
+// can, and needs no closing. On an adapted model, it replaces the adapter.
+func (b *base) Adapted(data []byte) (ports.Model, error) {
+	adapter, err := b.adaptable.DecodeAdapter(data)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ports.ErrBadAdapter, err)
+	}
+	digest := sha256.Sum256(data)
+	return &view{base: b, adapter: adapter, adapterDigest: hex.EncodeToString(digest[:])}, nil
+}
+
+var kernels = sync.OnceValues(bridge.Kernels)
+
+// Kernels names the CPU kernels in use: "avx512", "avx2", "neon" or "scalar".
+// It also says whether the binary was built with GOEXPERIMENT=simd, without
+// which they are always scalar.
+func Kernels() (name string, simd bool) { return kernels() }

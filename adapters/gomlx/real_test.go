@@ -1,0 +1,58 @@
+//go:build real
+
+package gomlx
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// realPath returns GPT-2's folder: SBOX_GPT2, or else the Hugging Face cache's.
+func realPath(tb testing.TB) string {
+	tb.Helper()
+	path := os.Getenv("SBOX_GPT2")
+	if path == "" {
+		home, _ := os.UserHomeDir() // Without a home, the model is reported as missing.
+		cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
+		cache = cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cache, "huggingface"))
+		cache = cmp.Or(os.Getenv("HF_HUB_CACHE"), filepath.Join(cache, "hub"))
+		repository := filepath.Join(cache, "models--openai-community--gpt2")
+		revision, _ := os.ReadFile(filepath.Join(repository, "refs", "main")) // Likewise.
+		path = filepath.Join(repository, "snapshots", strings.TrimSpace(string(revision)))
+	}
+	if _, err := os.Stat(filepath.Join(path, weightsFile)); err != nil {
+		tb.Fatalf("GPT-2 is missing: %v\nRun `hf download openai-community/gpt2 %s %s %s`, or set SBOX_GPT2 to its folder.",
+			err, configFile, weightsFile, tokenizerFile)
+	}
+	return path
+}
+
+func TestRealModelMatchesTransformers(t *testing.T) {
+	model := openAt(t, realPath(t))
+	checkInference(t, model, readReference(t, "gpt2"), 1e-3)
+	if info := model.Info(); info.Parameters != 124_439_808 || info.Shape.Body != 84_934_656 || info.Shape.Head != 38_597_376 {
+		t.Errorf("Info() = %+v", info)
+	}
+}
+
+// SBOX_TOKENIZER_VECTORS names a JSON Lines file of "text" and "ids". Without
+// one, the texts of the committed reference are all that is checked.
+func TestRealTokenizerMatchesVectors(t *testing.T) {
+	texts := readReference(t, "gpt2").Texts
+	if path := os.Getenv("SBOX_TOKENIZER_VECTORS"); path != "" {
+		for line := range bytes.Lines(read(t, path)) {
+			var vector tokenized
+			check(t, json.Unmarshal(line, &vector))
+			texts = append(texts, vector)
+		}
+	}
+	tokenizer, err := OpenTokenizer(folderAt(t, realPath(t)))
+	check(t, err)
+	checkTokens(t, tokenizer, texts)
+	t.Logf("%d texts", len(texts))
+}

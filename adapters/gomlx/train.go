@@ -1,0 +1,138 @@
+package gomlx
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"sbox/adapters/gomlx/internal/engine"
+	"sbox/adapters/gomlx/internal/lora"
+	"sbox/adapters/gomlx/internal/trie"
+	"sbox/domain/training"
+	"sbox/ports"
+)
+
+var errTrainingClosed = errors.New("the training is closed")
+
+// Train implements [ports.Trainer]. Only start says where the training begins:
+// an adapter that is attached to the receiver plays no part.
+func (b *base) Train(ctx context.Context, start ports.TrainingStart) (ports.Training, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	layout, err := b.adaptable.Resolve(start.LoRA)
+	if err != nil {
+		return nil, err
+	}
+	if o := start.Optimizer; !finiteAndNotNegative(o.WeightDecay) || !finiteAndNotNegative(o.Clip) {
+		return nil, fmt.Errorf("the weight decay is %v and the clip %v: each must be a finite number from 0 up",
+			o.WeightDecay, o.Clip)
+	}
+	state, err := b.restore(start, layout)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ports.ErrBadAdapter, err)
+	}
+	return &learner{base: b, state: state, gradient: make([]float32, layout.Size())}, nil
+}
+
+func (b *base) restore(start ports.TrainingStart, layout lora.Layout) (*lora.State, error) {
+	var state *lora.State
+	switch {
+	case start.Checkpoint != nil:
+		var err error
+		if state, err = b.adaptable.DecodeCheckpoint(start.Checkpoint); err != nil {
+			return nil, err
+		}
+	case start.Adapter != nil:
+		adapter, err := b.adaptable.DecodeAdapter(start.Adapter)
+		if err != nil {
+			return nil, err
+		}
+		state = lora.NewState(adapter, start.Optimizer)
+	default:
+		state = lora.NewState(lora.New(layout, start.Seed), start.Optimizer)
+	}
+	err := state.Match(layout)
+	if got, want := state.Optimizer, start.Optimizer; err == nil && got != want {
+		err = fmt.Errorf("its weight decay and clip are %v and %v, not %v and %v",
+			got.WeightDecay, got.Clip, want.WeightDecay, want.Clip)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: keep its settings, or train a new adapter", err)
+	}
+	return state, nil
+}
+
+// A learner implements [ports.Training]. Its state is nil once it is closed.
+type learner struct {
+	base     *base
+	state    *lora.State
+	gradient []float32
+}
+
+func (l *learner) Step(ctx context.Context, batch []training.Example, learningRate float64) (float64, error) {
+	switch {
+	case l.state == nil:
+		return 0, errTrainingClosed
+	case len(batch) == 0:
+		return 0, errors.New("the batch has no example")
+	case !finiteAndNotNegative(learningRate):
+		return 0, fmt.Errorf("the learning rate is %v, and must be a finite number from 0 up", learningRate)
+	}
+	loss, err := l.differentiate(ctx, batch)
+	if err != nil {
+		return 0, err
+	}
+	if !finiteAndNotNegative(loss) {
+		return 0, fmt.Errorf("%w: the loss is %v; lower the learning rate", ports.ErrDiverged, loss)
+	}
+	if err := l.state.Update(l.gradient, learningRate); err != nil {
+		return 0, fmt.Errorf("%w: %w; lower the learning rate", ports.ErrDiverged, err)
+	}
+	return loss, nil
+}
+
+// differentiate returns the batch's mean loss, and leaves its gradient in
+// l.gradient. A large batch takes several passes, so memory does not grow with it.
+func (l *learner) differentiate(ctx context.Context, batch []training.Example) (loss float64, err error) {
+	sequences, err := l.base.encodeAll(batch)
+	if err != nil {
+		return 0, err
+	}
+	total := 0
+	for _, s := range sequences {
+		total += s.targets
+	}
+	clear(l.gradient)
+	err = l.base.engine.Take(ctx, l.state.Adapter, func(turn *engine.Turn) error {
+		for _, members := range group(sequences, trie.Limits{Nodes: engine.PassTokens, Load: engine.PassTokens}) {
+			tree, targets := pack(sequences, members)
+			part, err := turn.Gradient(ctx, tree, targets, 1/float32(total), l.gradient)
+			if err != nil {
+				return err
+			}
+			loss += part
+		}
+		return nil
+	})
+	return loss, err
+}
+
+func (l *learner) Adapter() ([]byte, error) {
+	if l.state == nil {
+		return nil, errTrainingClosed
+	}
+	return l.base.adaptable.EncodeAdapter(l.state.Adapter)
+}
+
+func (l *learner) Checkpoint() ([]byte, error) {
+	if l.state == nil {
+		return nil, errTrainingClosed
+	}
+	return l.base.adaptable.EncodeCheckpoint(l.state)
+}
+
+func (l *learner) Close() error {
+	l.state, l.gradient = nil, nil
+	return nil
+}

@@ -1,0 +1,162 @@
+"""Write testdata/reference: what Transformers and PEFT compute, for the Go tests to match."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from peft import PeftModel, get_peft_model_state_dict
+from safetensors.torch import save_file
+from tokenizers import Tokenizer
+from transformers import GPT2LMHeadModel
+
+from peer import TESTDATA, Example, adapt, encode, load, real_gpt2
+
+FOLDER = TESTDATA / "reference"
+RANK, ALPHA = 4, 12
+LEARNING_RATE, WEIGHT_DECAY, CLIP = 3e-3, 0.5, 4.5
+STEPS = 10
+NEW_TOKENS = 16
+# Real GPT-2 has too many logits to commit, so its file keeps every 53rd.
+REAL_STRIDE = 53
+
+STORY = (
+    "The lighthouse keeper counted the ships that passed the northern cape, and wrote the number "
+    "in a green notebook that he kept beside the stove. "
+)
+PROMPTS = [
+    "",
+    "Hi",
+    "The capital of France is",
+    "The capital of Peru is",
+    "Question: What is the color of the stone?\nAnswer:",
+    "Naïve café owners in 東京 sell 3 teas for ¥450 🍵, and they're",
+    STORY + "One night in the winter of 1911 he saw",
+    STORY * 10 + "The lighthouse",
+]
+TEXTS = [
+    "It's 12:30, and we'll've   gone\n\n\tby THEN'S end.  ",
+    "a\u00a0b \u2003c\u0085d\x1ce\r\n f ²½ Ⅷ e\u0301",
+    "<|endoftext|> is only text here",
+    "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa ......... 0000000 ''s 'x",
+    *PROMPTS[:-1],
+]
+BATCHES = [
+    [
+        Example("Question: What is the color of the stone? Answer:", " teal", end=True),
+        Example("Question: What is the color of the stone? Answer:", " deep orange"),
+        Example("Question: What is the color of the river? Answer: ", "yellow", end=True),
+        Example("It is yel", "low"),
+        Example("", "The heron lives in the marsh.", end=True),
+    ],
+    # Long enough that sbox needs several passes for it.
+    [Example(f"{i}. {STORY * i}He saw", f" {i} ships", end=True) for i in (1, 2, 3, 5)],
+]
+
+
+def last_logits(model: torch.nn.Module, tokenizer: Tokenizer, end: int) -> torch.Tensor:
+    """Return the logits that follow each prompt, one prompt at a time."""
+    rows = [torch.tensor([tokenizer.encode(text).ids or [end]]) for text in PROMPTS]
+    with torch.no_grad():
+        return torch.stack([model(row).logits[0, -1] for row in rows])
+
+
+def greedy(model: GPT2LMHeadModel, tokenizer: Tokenizer, text: str, end: int) -> dict[str, object]:
+    """Continue a prompt by running the whole text again for each token, with no cache."""
+    tokens = tokenizer.encode(text).ids or [end]
+    written: list[int] = []
+    logprobs: list[float] = []
+    while len(written) < NEW_TOKENS and end not in written:
+        with torch.no_grad():
+            following = model(torch.tensor([tokens + written])).logits[0, -1].log_softmax(-1)
+        written.append(int(following.argmax()))
+        logprobs.append(round(float(following.max()), 7))
+    return {"text": text, "greedy": written, "logprobs": logprobs}
+
+
+def batch_loss(
+    model: PeftModel, tokenizer: Tokenizer, batch: list[Example], end: int
+) -> torch.Tensor:
+    """Return Transformers' own loss on a padded batch, with all but the targets masked."""
+    rows = [encode(tokenizer, example, end) for example in batch]
+    inputs = torch.full((len(rows), max(len(tokens) for tokens, _ in rows)), end)
+    mask, labels = torch.zeros_like(inputs), torch.full_like(inputs, -100)
+    for i, (tokens, targets) in enumerate(rows):
+        n = len(tokens)
+        inputs[i, :n], mask[i, :n] = torch.tensor(tokens), 1
+        labels[i, n - targets : n] = inputs[i, n - targets : n]
+    loss: torch.Tensor = model(input_ids=inputs, attention_mask=mask, labels=labels).loss
+    return loss
+
+
+def snapshot(model: PeftModel, prefix: str) -> dict[str, torch.Tensor]:
+    """Copy the adapter, under the keys of PEFT's own files."""
+    state = get_peft_model_state_dict(model, save_embedding_layers=False)
+    return {prefix + key: value.clone() for key, value in state.items()}
+
+
+def train(
+    model: GPT2LMHeadModel, tokenizer: Tokenizer, end: int
+) -> tuple[dict[str, object], dict[str, torch.Tensor]]:
+    """Train from an adapter in which both factors are random, so that no error can hide."""
+    adapted = adapt(model, RANK, ALPHA)
+    trainable = {name: p for name, p in adapted.named_parameters() if p.requires_grad}
+    torch.manual_seed(1)
+    for parameter in trainable.values():
+        torch.nn.init.normal_(parameter, std=0.05)
+    tensors = snapshot(adapted, "start/")
+    tensors["adapted_logits"] = last_logits(adapted, tokenizer, end)
+    optimizer = torch.optim.AdamW(trainable.values(), LEARNING_RATE, weight_decay=WEIGHT_DECAY)
+    losses, norms = [], []
+    for step in range(STEPS):
+        optimizer.zero_grad()
+        loss = batch_loss(adapted, tokenizer, BATCHES[step % len(BATCHES)], end)
+        loss.backward()
+        for name, parameter in trainable.items():
+            if step == 0 and parameter.grad is not None:
+                tensors["gradient/" + name.replace(".default", "")] = parameter.grad.clone()
+        norms.append(float(torch.nn.utils.clip_grad_norm_(trainable.values(), CLIP)))
+        optimizer.step()
+        losses.append(loss.item())
+    if not min(norms) < CLIP < max(norms):
+        raise SystemExit(f"CLIP must bind on some steps and not on others; the norms are {norms}")
+    record: dict[str, object] = {
+        "lora": {"rank": RANK, "alpha": ALPHA},
+        "optimizer": {"weight_decay": WEIGHT_DECAY, "clip": CLIP},
+        "learning_rate": LEARNING_RATE,
+        "batches": [[asdict(example) for example in batch] for batch in BATCHES],
+        "losses": losses,
+    }
+    return record, tensors | snapshot(adapted, "end/")
+
+
+def write(name: str, folder: Path, stride: int, *, training: bool) -> None:
+    model, tokenizer = load(folder)
+    end = tokenizer.token_to_id("<|endoftext|>")
+    if end is None:
+        raise SystemExit(f"{folder} has no end token")
+    record: dict[str, object] = {
+        "format": "sbox-reference",
+        "version": 1,
+        "stride": stride,
+        "max_tokens": NEW_TOKENS,
+        "texts": [{"text": text, "ids": tokenizer.encode(text).ids} for text in TEXTS],
+        "prompts": [greedy(model, tokenizer, text, end) for text in PROMPTS],
+    }
+    tensors = {"logits": last_logits(model, tokenizer, end)[:, ::stride].contiguous()}
+    if training:
+        record["training"], trained = train(model, tokenizer, end)
+        tensors |= trained
+    lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in record.items())
+    (FOLDER / f"{name}.json").write_text("{\n" + lines + "\n}\n")
+    save_file(tensors, FOLDER / f"{name}.safetensors")
+
+
+def main() -> None:
+    FOLDER.mkdir(exist_ok=True)
+    write("tiny-gpt2", TESTDATA / "tiny-gpt2", 1, training=True)
+    write("gpt2", real_gpt2(), REAL_STRIDE, training=False)
+
+
+if __name__ == "__main__":
+    main()
