@@ -125,6 +125,37 @@ func (l Lesson) Facts() []fact.Fact {
 	return facts
 }
 
+// CorrectedTo returns a lesson that supersedes l, with a new value for its claim
+// or, if value is empty, a new summary. The source is the operator.
+func (l Lesson) CorrectedTo(value, summary string) (Lesson, error) {
+	correction := Lesson{
+		ID: l.ID + "~" + fact.ID(value+"\n"+summary, 0)[:6], Summary: summary, Supersedes: l.ID,
+		SourceURL: "urn:sbox:operator", License: l.License, Title: l.Title, Concepts: l.Concepts,
+	}
+	if value == "" {
+		return correction, nil
+	}
+	facts := l.Facts()
+	claims := slices.DeleteFunc(slices.Clone(facts), func(f fact.Fact) bool {
+		return !f.Structured() || l.Structured() && f.Claim != l.Claim
+	})
+	if len(claims) != 1 {
+		return Lesson{}, fmt.Errorf("lesson %q has no single value to correct; give a new summary", l.ID)
+	}
+	correction.Claim = claims[0].Claim
+	correction.Value = value
+	// The lesson's other sentences still hold, so the correction keeps them.
+	sentences := make([]string, len(facts))
+	for i, f := range facts {
+		sentences[i] = f.Text
+		if f.ID == claims[0].ID {
+			sentences[i] = correction.Sentence()
+		}
+	}
+	correction.Summary = strings.Join(sentences, " ")
+	return correction, nil
+}
+
 // SameAs reports whether two lessons with one id teach the same thing.
 func (l Lesson) SameAs(other Lesson) bool {
 	return l.Text() == other.Text() && l.Claim == other.Claim && l.Supersedes == other.Supersedes

@@ -3,6 +3,7 @@ package episode
 import (
 	"slices"
 
+	"sbox/domain/fact"
 	"sbox/domain/internal/words"
 )
 
@@ -71,6 +72,15 @@ type Evidence struct {
 	Repeats []string `json:"repeats,omitempty"`
 	// Supports is true for a verified fact that says what the answer says.
 	Supports bool `json:"supports"`
+}
+
+// Cite returns a fact as evidence.
+func Cite(f fact.Fact) Evidence {
+	evidence := Evidence{Fact: f.ID, Lesson: f.Source.Lesson, Text: f.Text, SourceURL: f.Source.URL}
+	for _, repeat := range f.Repeats {
+		evidence.Repeats = append(evidence.Repeats, repeat.Lesson)
+	}
+	return evidence
 }
 
 // Cites reports whether the evidence comes from a lesson.

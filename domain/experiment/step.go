@@ -3,6 +3,7 @@ package experiment
 import (
 	"iter"
 	"slices"
+	"strconv"
 
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
@@ -57,6 +58,18 @@ type Step struct {
 	Hours   float64          `json:"hours,omitempty"`
 	Regimen training.Regimen `json:"regimen,omitzero"`
 	Exam    Exam             `json:"exam,omitzero"`
+}
+
+// String names the step and its place, for messages.
+func (s Step) String() string {
+	name := string(s.Kind)
+	if s.Kind == Examine {
+		name += " " + strconv.Quote(s.Exam.Name)
+	}
+	if s.Place != "" {
+		name += " on " + s.Place
+	}
+	return name
 }
 
 // A Correction replaces a lesson that was taught, and is verified.

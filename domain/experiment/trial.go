@@ -53,6 +53,8 @@ type Training struct {
 	OldRows  int `json:"old_rows"`
 	// OldRowsByPhase splits OldRows by the phase that first trained on the fact.
 	OldRowsByPhase map[string]int `json:"old_rows_by_phase,omitempty"`
+	// Unreached counts the new facts for which the steps had no room.
+	Unreached int `json:"unreached_facts,omitempty"`
 	// Capped is true if the budget ended the training early.
 	Capped bool `json:"capped,omitempty"`
 	// Losses has each step's loss before its update.

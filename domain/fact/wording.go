@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -65,17 +66,81 @@ var verbTemplates = map[Wording][]string{
 	},
 }
 
-// Questions returns the ways of asking for the claim's value in a wording.
-func (c Claim) Questions(wording Wording) []string {
-	templates := nounTemplates[wording]
-	if c.verbal() {
-		templates = verbTemplates[wording]
+// clozeTemplates ask for the end of a sentence whose structure is not known.
+var clozeTemplates = map[Wording][]string{
+	Trained: {
+		"Complete this: {opening}",
+		"Fill in the rest: {opening}",
+		"{opening} what comes next?",
+		"Go on from here, please: {opening}",
+	},
+	Development: {
+		"Finish the sentence: {opening}",
+	},
+	HeldOut: {
+		"How does this statement end? {opening}",
+		"Some words are missing from \"{opening}\". Which ones?",
+	},
+}
+
+// Ask returns the ways of asking about the fact in a wording, and their answer.
+// It returns none for a sentence that has neither a claim nor a [Fact.Cloze].
+func (f Fact) Ask(wording Wording) (questions []string, answer string) {
+	if f.Structured() {
+		templates := nounTemplates[wording]
+		if f.verbal() {
+			templates = verbTemplates[wording]
+		}
+		for _, template := range templates {
+			questions = append(questions, f.fill(template))
+		}
+		return questions, f.Value
 	}
-	questions := make([]string, len(templates))
-	for i, template := range templates {
-		questions[i] = c.fill(template)
+	opening, ending := f.Cloze()
+	if ending == "" {
+		return nil, ""
 	}
-	return questions
+	for _, template := range clozeTemplates[wording] {
+		questions = append(questions, strings.Replace(template, "{opening}", opening, 1))
+	}
+	return questions, ending
+}
+
+// A Drill is a question and its answer, to practise or to train on.
+type Drill struct {
+	Question, Answer string
+}
+
+// Drills returns the fact in every trained wording, and its lesson's own question.
+func (f Fact) Drills() []Drill {
+	var drills []Drill
+	questions, answer := f.Ask(Trained)
+	for _, question := range questions {
+		drills = append(drills, Drill{question, answer})
+	}
+	if f.Question != "" {
+		drills = append(drills, Drill{f.Question, cmp.Or(f.Answer, f.Value, f.Text)})
+	}
+	return drills
+}
+
+// Cloze cuts a statement before its last phrase, and marks the gap with "...".
+// Both parts are empty if either would carry no meaning.
+func (f Fact) Cloze() (opening, ending string) {
+	const longestEnding = 4
+	fields := strings.Fields(strings.TrimRight(f.Text, ".!"))
+	cut := len(fields)
+	for cut > 0 && len(words.Content(fields[cut-1])) > 0 {
+		cut--
+	}
+	if cut == 0 || len(fields)-cut > longestEnding || len(words.Content(fields[:cut]...)) == 0 {
+		cut = len(fields) - 1
+	}
+	if cut < 1 || strings.HasSuffix(f.Text, "?") ||
+		len(words.Content(fields[:cut]...)) == 0 || len(words.Content(fields[cut:]...)) == 0 {
+		return "", ""
+	}
+	return strings.Join(fields[:cut], " ") + " ...", strings.Join(fields[cut:], " ")
 }
 
 // Sentence states the claim.

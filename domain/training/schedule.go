@@ -52,7 +52,8 @@ const (
 
 // A Row is an example that teaches a fact.
 type Row struct {
-	Fact string `json:"fact"`
+	Fact   string `json:"fact"`
+	Lesson string `json:"lesson"`
 	// Old is true if the adapter had learned the fact before.
 	Old bool `json:"old,omitempty"`
 	Example

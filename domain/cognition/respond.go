@@ -1,0 +1,131 @@
+package cognition
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"sbox/domain/episode"
+	"sbox/domain/fact"
+	"sbox/domain/internal/words"
+	"sbox/domain/prompt"
+	"sbox/domain/recall"
+	"sbox/ports"
+)
+
+// A Reply is an answer, with the prompt that the model was given, if it ran.
+type Reply struct {
+	episode.Answer
+	Prompt string
+}
+
+// Respond answers each question, in order, and leaves no trace in the learner.
+func (l Learner) Respond(ctx context.Context, questions []string) ([]Reply, error) {
+	replies := make([]Reply, len(questions))
+	if l.Answer == episode.Safe {
+		for i := range replies {
+			replies[i].Answer = episode.Answer{Text: episode.Refusal, Source: episode.None, Abstained: true, Evidence: []episode.Evidence{}}
+		}
+	} else if err := l.speak(ctx, questions, replies); err != nil {
+		return nil, err
+	}
+	if l.Answer == episode.Model || !l.Recall {
+		return replies, nil
+	}
+	for i, question := range questions {
+		f, found, err := recall.Fact(ctx, l.Memory, question)
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			replies[i].Answer = ground(replies[i].Answer, f, question)
+		}
+	}
+	return replies, nil
+}
+
+// speak fills the replies with the model's own words.
+func (l Learner) speak(ctx context.Context, questions []string, replies []Reply) error {
+	if l.Model == nil {
+		return errors.New("this answer mode needs a model")
+	}
+	prompts := make([]ports.Prompt, len(questions))
+	for i, question := range questions {
+		var err error
+		if replies[i], err = l.compose(ctx, question); err != nil {
+			return err
+		}
+		prompts[i] = ports.Prompt{Text: replies[i].Prompt, MaxTokens: l.Prompt.MaxTokens, Stop: []string{prompt.Stop}}
+	}
+	completions, err := l.Model.Generate(ctx, prompts)
+	if err != nil {
+		return err
+	}
+	for i, completion := range completions {
+		var logProb float64
+		for _, token := range completion.Tokens {
+			logProb += token.LogProb
+		}
+		reply := &replies[i]
+		reply.Text, reply.RawModel = strings.TrimSpace(completion.Text), &completion.Text
+		reply.Abstained = episode.Refuses(reply.Text)
+		if len(completion.Tokens) > 0 {
+			reply.Confidence = new(math.Exp(logProb))
+		}
+	}
+	return nil
+}
+
+// compose returns a reply with its prompt and the passages in it: the best that
+// fit the budget. The best of all stands last, next to the question.
+func (l Learner) compose(ctx context.Context, question string) (Reply, error) {
+	reply := Reply{Prompt: l.Prompt.Render(question), Answer: episode.Answer{Source: episode.Weights, Evidence: []episode.Evidence{}}}
+	room := l.Model.Info().Context - l.Prompt.MaxTokens
+	if size := len(l.Model.Tokenize(reply.Prompt)); size > room {
+		return Reply{}, fmt.Errorf("the question %.40q… is %w: its prompt has %d tokens, and there is room for %d", question, ports.ErrTooLong, size, room)
+	}
+	if !l.Recall {
+		return reply, nil
+	}
+	passages, err := recall.Passages(ctx, l.Memory, question, l.Prompt.Passages)
+	var texts []string
+	for _, passage := range passages {
+		longer := append([]string{passage.Text}, texts...)
+		if text := l.Prompt.Render(question, longer...); len(l.Model.Tokenize(text)) <= min(l.Prompt.Budget, room) {
+			texts, reply.Prompt, reply.Source = longer, text, episode.Context
+			reply.Evidence = append(reply.Evidence, passage)
+		}
+	}
+	return reply, err
+}
+
+// ground rests an answer on the fact that answers its question. It keeps the
+// model's words if they agree with the fact, and otherwise quotes the fact.
+func ground(answer episode.Answer, f fact.Fact, question string) episode.Answer {
+	support := episode.Cite(f)
+	support.Supports = true
+	if answer.Abstained || !agrees(answer.Text, f, question) {
+		return episode.Answer{
+			Text: f.Text, Source: episode.Memory, RawModel: answer.RawModel,
+			Confidence: &f.Confidence, Evidence: []episode.Evidence{support},
+		}
+	}
+	read := slices.DeleteFunc(answer.Evidence, func(e episode.Evidence) bool { return e.Fact == f.ID })
+	answer.Evidence = append([]episode.Evidence{support}, read...)
+	return answer
+}
+
+// agrees reports whether a reply gives the fact's value, or its whole sentence if
+// it has none, and adds nothing that the fact could not vouch for.
+func agrees(reply string, f fact.Fact, question string) bool {
+	said := words.Of(reply)
+	if !f.Structured() {
+		return slices.Equal(words.Phrase(reply), words.Phrase(f.Text))
+	}
+	value := words.Phrase(f.Value)
+	echoes := words.Contains(words.Of(question), said)
+	return words.Contains(said, value) && !echoes && words.Within(words.Content(reply), words.Content(f.Text, f.Subject, f.Relation))
+}

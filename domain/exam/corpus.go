@@ -1,0 +1,108 @@
+package exam
+
+import (
+	"slices"
+	"strings"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/internal/words"
+)
+
+// run is the length, in words, of the runs by which texts are compared.
+const run = 4
+
+// A Corpus is all the text that a learner is taught or trained on. The zero value
+// is empty.
+type Corpus struct {
+	texts []corpusText
+	// runs has, for each run of words, the indexes of the texts that hold it.
+	runs    map[string][]int32
+	lessons map[string]bool
+}
+
+type corpusText struct {
+	words  []string
+	origin string
+}
+
+// Add adds a text. Origin says where it is from, as a phrase for messages.
+func (c *Corpus) Add(text, origin string) {
+	if c.runs == nil {
+		c.runs = map[string][]int32{}
+	}
+	all := words.Of(text)
+	for _, r := range runs(all) {
+		c.runs[r] = append(c.runs[r], int32(len(c.texts)))
+	}
+	c.texts = append(c.texts, corpusText{all, origin})
+}
+
+// AddLesson adds a lesson's text and its own question and, if it is drilled by
+// training or practice, every question that is made from it.
+func (c *Corpus) AddLesson(lesson curriculum.Lesson, drilled bool) {
+	if c.lessons[lesson.ID] {
+		return
+	}
+	if c.lessons == nil {
+		c.lessons = map[string]bool{}
+	}
+	c.lessons[lesson.ID] = true
+	c.Add(lesson.Text(), "the text of lesson "+lesson.ID)
+	c.Add(lesson.Question+" "+lesson.Answer, "the practice question of lesson "+lesson.ID)
+	if !drilled {
+		return
+	}
+	for _, f := range lesson.Facts() {
+		for _, drill := range f.Drills() {
+			c.Add(drill.Question+" "+drill.Answer, "a training row of lesson "+lesson.ID)
+		}
+	}
+}
+
+// Find returns the origin of a text that holds the whole question, whatever its
+// letter case and punctuation.
+func (c *Corpus) Find(question string) (origin string, found bool) {
+	asked := words.Of(question)
+	holds := func(text corpusText) bool { return words.Contains(text.words, asked) }
+	if len(asked) < run {
+		i := slices.IndexFunc(c.texts, holds)
+		if i < 0 {
+			return "", false
+		}
+		return c.texts[i].origin, true
+	}
+	rarest := slices.MinFunc(runs(asked), func(a, b string) int { return len(c.runs[a]) - len(c.runs[b]) })
+	for _, i := range c.runs[rarest] {
+		if holds(c.texts[i]) {
+			return c.texts[i].origin, true
+		}
+	}
+	return "", false
+}
+
+// Overlap returns the share of a question's runs of four words that the corpus
+// has. A shorter question is one run.
+func (c *Corpus) Overlap(question string) float64 {
+	asked := runs(words.Of(question))
+	if len(asked) == 0 {
+		if _, found := c.Find(question); found {
+			return 1
+		}
+		return 0
+	}
+	shared := 0
+	for _, r := range asked {
+		if len(c.runs[r]) > 0 {
+			shared++
+		}
+	}
+	return float64(shared) / float64(len(asked))
+}
+
+func runs(all []string) []string {
+	var found []string
+	for i := 0; i+run <= len(all); i++ {
+		found = append(found, strings.Join(all[i:i+run], " "))
+	}
+	return found
+}

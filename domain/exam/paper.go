@@ -1,0 +1,171 @@
+package exam
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/episode"
+	"sbox/domain/experiment"
+	"sbox/domain/fact"
+	"sbox/domain/internal/words"
+	"sbox/domain/score"
+)
+
+// A Paper is the questions of one sitting, with what is needed to grade them.
+type Paper struct {
+	Items []Item
+	// Unexamined are the lessons about which no question could be made.
+	Unexamined []string
+}
+
+// An Item is a question and its key.
+type Item struct {
+	ID string
+	// About is equal for questions about one fact.
+	About string
+	score.Key
+}
+
+// wordingsPerFact bounds the questions about one fact, since further wordings of
+// it add less to an exam than they cost.
+const wordingsPerFact = 3
+
+// Set returns an exam's paper, as things stand. An exam with no question fails.
+func (t *Teacher) Set(exam experiment.Exam, files map[string]experiment.Paper) (Paper, error) {
+	var paper Paper
+	var err error
+	if exam.File != "" {
+		paper = t.fromFile(files[exam.File].Questions, exam.Answer)
+	} else if paper, err = t.fromCurriculum(exam); err != nil {
+		return Paper{}, err
+	}
+	if len(paper.Items) == 0 {
+		return Paper{}, errors.New(`no question can be made; give its lessons a "subject", a "relation" and a "value"`)
+	}
+	return paper, nil
+}
+
+func (t *Teacher) fromCurriculum(exam experiment.Exam) (Paper, error) {
+	c, err := t.curriculum(exam.Curriculum)
+	if err != nil {
+		return Paper{}, err
+	}
+	truths, err := t.truths(c.Lessons)
+	if err != nil {
+		return Paper{}, err
+	}
+	wording := cmp.Or(exam.Wording, fact.HeldOut)
+	var paper Paper
+	if !exam.OnlyUnknown {
+		paper = t.known(truths, wording)
+	}
+	claims := slices.DeleteFunc(truths, func(t truth) bool { return !t.Structured() })
+	if exam.Unknown > 0 && len(claims) == 0 {
+		return Paper{}, errors.New(`questions about unknown subjects are modelled on lessons with a "subject", a "relation" and a "value", and it has none`)
+	}
+	for i, name := range t.library.Strangers(exam.Curriculum.String(), exam.Unknown) {
+		like := claims[i%len(claims)].Fact
+		like.Subject = name
+		questions, _ := like.Ask(wording)
+		key := score.Key{Question: questions[i%len(questions)]}
+		paper.Items = append(paper.Items, Item{ID: fmt.Sprintf("unknown-%d", i+1), About: like.Topic(), Key: key})
+	}
+	return paper, nil
+}
+
+func (t *Teacher) known(truths []truth, wording fact.Wording) Paper {
+	var paper Paper
+	rivals := t.valuesByRelation()
+	answers := map[string][]string{} // two sentences can open alike, and both be true
+	perLesson := map[string]int{}
+	for i, truth := range truths {
+		questions, answer := truth.Ask(wording)
+		for j := range min(len(questions), wordingsPerFact) {
+			if len(questions) > wordingsPerFact {
+				j = (i*wordingsPerFact + j) % len(questions)
+			}
+			lesson := truth.Source.Lesson
+			perLesson[lesson]++
+			answers[questions[j]] = append(answers[questions[j]], answer)
+			paper.Items = append(paper.Items, Item{ID: fmt.Sprintf("%s/%d", lesson, perLesson[lesson]), About: truth.Topic(), Key: score.Key{
+				Question: questions[j], Lesson: lesson, Outdated: truth.outdatedAnswers(), Rivals: rivals[words.Key(truth.Relation)],
+			}})
+		}
+	}
+	for i, item := range paper.Items {
+		paper.Items[i].Answers = answers[item.Question]
+	}
+	for _, truth := range truths {
+		if lesson := truth.Source.Lesson; perLesson[lesson] == 0 {
+			perLesson[lesson]++
+			paper.Unexamined = append(paper.Unexamined, lesson)
+		}
+	}
+	return paper
+}
+
+func (t truth) outdatedAnswers() []string {
+	_, now := t.Ask(fact.Trained)
+	var outdated []string
+	for _, old := range t.outdated {
+		if _, was := old.Ask(fact.Trained); was != "" && words.Key(was) != words.Key(now) && !slices.Contains(outdated, was) {
+			outdated = append(outdated, was)
+		}
+	}
+	return outdated
+}
+
+// valuesByRelation returns every value that each relation has in any lesson.
+func (t *Teacher) valuesByRelation() map[string][]string {
+	values := map[string][]string{}
+	for _, lesson := range slices.AppendSeq(t.library.Lessons(), maps.Values(t.lessons)) {
+		for _, f := range lesson.Facts() {
+			if f.Structured() {
+				values[words.Key(f.Relation)] = append(values[words.Key(f.Relation)], f.Value)
+			}
+		}
+	}
+	for relation, found := range values {
+		values[relation] = slices.Compact(slices.Sorted(slices.Values(append(found, curriculum.InventedValues(relation)...))))
+	}
+	return values
+}
+
+// fromFile takes a row's own answers as the truth. A row that has only a lesson is
+// graded by what is cited or, since the model cites nothing, by the lesson's value.
+func (t *Teacher) fromFile(questions []curriculum.Question, mode episode.Mode) Paper {
+	outdated := map[string][]string{}
+	for _, truth := range resolve(t.facts, fact.Settle(t.facts)) {
+		outdated[truth.Source.Lesson] = append(outdated[truth.Source.Lesson], truth.outdatedAnswers()...)
+	}
+	var paper Paper
+	var rivals []string
+	for _, q := range questions {
+		key := score.Key{Question: q.Text, Answers: q.Answers, Lesson: q.Lesson, Outdated: outdated[q.Lesson]}
+		if lesson, ok := t.lesson(q.Lesson); ok && len(q.Answers) == 0 && mode == episode.Model {
+			key.Answers = valueOf(lesson)
+		}
+		rivals = append(rivals, key.Answers...)
+		paper.Items = append(paper.Items, Item{ID: q.ID, About: cmp.Or(q.Lesson, "question "+q.ID), Key: key})
+	}
+	for _, values := range t.valuesByRelation() {
+		rivals = append(rivals, values...)
+	}
+	rivals = slices.Compact(slices.Sorted(slices.Values(rivals)))
+	for i := range paper.Items {
+		paper.Items[i].Rivals = rivals
+	}
+	return paper
+}
+
+// valueOf returns what a lesson gives as its answer, if it gives just one.
+func valueOf(lesson curriculum.Lesson) []string {
+	if facts := lesson.Facts(); len(facts) == 1 && !lesson.Structured() {
+		lesson.Value = facts[0].Value
+	}
+	return slices.DeleteFunc([]string{lesson.Value, lesson.Answer}, func(value string) bool { return value == "" })
+}

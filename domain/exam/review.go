@@ -1,0 +1,81 @@
+package exam
+
+import (
+	"errors"
+	"fmt"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/experiment"
+	"sbox/domain/fact"
+	"sbox/domain/life"
+)
+
+// mostLeaks bounds how many leaked questions are named for one exam.
+const mostLeaks = 10
+
+// Review goes through an arm's life on paper, and returns all that it is taught or
+// trained on. It fails if a step could not be taken, if an exam has no question,
+// or if a question stands in that text and its exam does not declare so.
+func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Library) (*Corpus, error) {
+	drilled := false
+	for _, step := range arm.Steps() {
+		drilled = drilled || step.Kind == experiment.Train || step.Kind == experiment.Practice
+	}
+	corpus := &Corpus{}
+	corpus.Add(arm.Prompt.Preamble, "the prompt's preamble")
+	teacher := NewTeacher(library)
+	var heldOut []experiment.Step
+	var papers []Paper
+	for _, step := range arm.Steps() {
+		var err error
+		switch step.Kind {
+		case experiment.Teach, experiment.Correct:
+			var lessons []curriculum.Lesson
+			lessons, _, err = teacher.Give(step)
+			for _, lesson := range lessons {
+				corpus.AddLesson(lesson, drilled)
+			}
+		case experiment.Verify:
+			_, err = teacher.Vouch(step)
+		case experiment.Practice:
+			_, err = teacher.Practice(step.Curriculum, life.Seed(0).Stream())
+		case experiment.Examine:
+			if step.Exam.Text != "" {
+				continue
+			}
+			var paper Paper
+			if paper, err = teacher.Set(step.Exam, spec.Papers); step.Exam.Wording != fact.Trained {
+				heldOut, papers = append(heldOut, step), append(papers, paper)
+			}
+		default:
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", step, err)
+		}
+	}
+	var leaks []error
+	for i, paper := range papers {
+		leaks = append(leaks, corpus.leaks(heldOut[i], paper))
+	}
+	return corpus, errors.Join(leaks...)
+}
+
+func (c *Corpus) leaks(step experiment.Step, paper Paper) error {
+	var named string
+	count := 0
+	for _, item := range paper.Items {
+		if origin, found := c.Find(item.Question); found {
+			if count++; count <= mostLeaks {
+				named += fmt.Sprintf("\n  question %s, %q, is in %s", item.ID, item.Question, origin)
+			}
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	if count > mostLeaks {
+		named += fmt.Sprintf("\n  and %d more", count-mostLeaks)
+	}
+	return fmt.Errorf("%s: leakage: the learner would be taught or trained on what it is asked:%s\n"+
+		`Reword these questions, or set wording = "trained" if the exam is meant to test trained wording`, step, named)
+}

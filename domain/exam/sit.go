@@ -1,0 +1,123 @@
+package exam
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"sbox/domain/cognition"
+	"sbox/domain/event"
+	"sbox/domain/experiment"
+	"sbox/domain/memory"
+	"sbox/domain/training"
+	"sbox/ports"
+)
+
+// Sit puts a paper to a learner and grades its free answers. Every answer is
+// journalled, and nothing else in the learner changes. Overlap is measured against
+// taught. A model that is a [ports.Scorer] is also scored on the right answers.
+func Sit(ctx context.Context, learner cognition.Learner, phase, name string, paper Paper, taught *Corpus) (experiment.Sitting, error) {
+	questions := make([]string, len(paper.Items))
+	for i, item := range paper.Items {
+		questions[i] = item.Question
+	}
+	replies, err := learner.Respond(ctx, questions)
+	if err != nil {
+		return experiment.Sitting{}, err
+	}
+	answers := make([]experiment.Graded, len(replies))
+	for i, item := range paper.Items {
+		answers[i] = experiment.Graded{
+			ID: item.ID, Question: item.Question, About: item.About, Lesson: item.Lesson,
+			Expected: append([]string{}, item.Answers...), Unanswerable: item.Unanswerable(), Outdated: item.Outdated,
+			Answer: replies[i].Answer, Grade: item.Grade(replies[i].Answer, learner.Answer), Overlap: taught.Overlap(item.Question),
+		}
+	}
+	if scorer, ok := learner.Model.(ports.Scorer); ok {
+		if err := force(ctx, scorer, replies, answers); err != nil {
+			return experiment.Sitting{}, err
+		}
+	}
+	events := make([]examined, len(answers))
+	for i := range answers {
+		events[i] = examined{Phase: phase, Exam: name, Prompt: replies[i].Prompt, Graded: &answers[i]}
+	}
+	sitting := experiment.Sitting{Phase: phase, Exam: name, Answers: answers, Unexamined: paper.Unexamined}
+	return sitting, memory.Record(ctx, learner.Memory, event.Examined, events...)
+}
+
+type examined struct {
+	Phase  string `json:"phase"`
+	Exam   string `json:"exam"`
+	Prompt string `json:"prompt,omitempty"`
+	*experiment.Graded
+	Passages []experiment.Forced `json:"passages,omitempty"`
+}
+
+// force scores each first right answer after the prompt that the model was given.
+func force(ctx context.Context, scorer ports.Scorer, replies []cognition.Reply, answers []experiment.Graded) error {
+	var examples []training.Example
+	var scored []*experiment.Graded
+	for i, reply := range replies {
+		if reply.Prompt != "" && len(answers[i].Expected) > 0 {
+			examples = append(examples, training.Example{Prompt: reply.Prompt, Answer: " " + answers[i].Expected[0]})
+			scored = append(scored, &answers[i])
+		}
+	}
+	if len(examples) == 0 {
+		return nil
+	}
+	likelihoods, err := scorer.Score(ctx, examples)
+	for i, likelihood := range likelihoods {
+		scored[i].Forced = new(forced(likelihood))
+	}
+	return err
+}
+
+func forced(likelihood ports.Likelihood) experiment.Forced {
+	f := experiment.Forced{Tokens: len(likelihood.Targets), Likeliest: true}
+	for _, target := range likelihood.Targets {
+		f.Loss -= target.LogProb / float64(f.Tokens)
+		f.Likeliest = f.Likeliest && target.Likeliest
+	}
+	return f
+}
+
+// passageTokens is the length of the pieces in which a text is scored. Each starts
+// a document, so perplexities compare only at one length.
+const passageTokens = 128
+
+// Read scores the first so many tokens of a general text, with memory off.
+func Read(ctx context.Context, learner cognition.Learner, phase string, exam experiment.Exam, text string) (experiment.Sitting, error) {
+	scorer, ok := learner.Model.(ports.Scorer)
+	if !ok {
+		return experiment.Sitting{}, errors.New("the model cannot score a text")
+	}
+	tokens := learner.Model.Tokenize(text)
+	tokens = tokens[:min(len(tokens), exam.Tokens)]
+	// A piece is tokenised again, which can lengthen it at its ends.
+	size := max(1, min(passageTokens, learner.Model.Info().Context/2))
+	var examples []training.Example
+	for start := 0; start < len(tokens); start += size {
+		var piece strings.Builder
+		for _, token := range tokens[start:min(start+size, len(tokens))] {
+			piece.WriteString(token.Text)
+		}
+		if whole := strings.ToValidUTF8(piece.String(), ""); whole != "" {
+			examples = append(examples, training.Example{Answer: whole})
+		}
+	}
+	if len(examples) == 0 {
+		return experiment.Sitting{}, fmt.Errorf("%s has no text", exam.Text)
+	}
+	likelihoods, err := scorer.Score(ctx, examples)
+	if err != nil {
+		return experiment.Sitting{}, err
+	}
+	sitting := experiment.Sitting{Phase: phase, Exam: exam.Name}
+	for _, likelihood := range likelihoods {
+		sitting.Passages = append(sitting.Passages, forced(likelihood))
+	}
+	return sitting, memory.Record(ctx, learner.Memory, event.Examined, examined{Phase: phase, Exam: exam.Name, Passages: sitting.Passages})
+}

@@ -1,0 +1,210 @@
+// Package exam sets questions, grades a learner's answers without changing the
+// learner, and keeps exam questions out of what is taught.
+package exam
+
+import (
+	"fmt"
+	"slices"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/experiment"
+	"sbox/domain/fact"
+)
+
+// A Teacher knows what has been taught, and so what the right answers are. It
+// keeps its own record, so that a memory that loses a fact is marked wrong.
+type Teacher struct {
+	library *curriculum.Library
+	lessons map[string]curriculum.Lesson
+	facts   []fact.Fact
+}
+
+// NewTeacher returns a teacher who has taught nothing of a library yet.
+func NewTeacher(library *curriculum.Library) *Teacher {
+	return &Teacher{library: library, lessons: map[string]curriculum.Lesson{}}
+}
+
+// Give returns the lessons of a teach or correct step, and whether they are
+// verified, and notes them as taught.
+func (t *Teacher) Give(step experiment.Step) ([]curriculum.Lesson, bool, error) {
+	given, err := t.material(step)
+	if err != nil {
+		return nil, false, err
+	}
+	lessons, err := curriculum.InTeachingOrder(given.Lessons)
+	if err != nil {
+		return nil, false, err
+	}
+	verified := given.Verified || step.Kind == experiment.Correct
+	var again []string
+	for _, lesson := range lessons {
+		if _, ok := t.lessons[lesson.ID]; ok {
+			again = append(again, lesson.ID)
+			continue
+		}
+		if _, ok := t.lessons[lesson.Supersedes]; !ok && lesson.Supersedes != "" {
+			return nil, false, fmt.Errorf("lesson %q supersedes %q, which has not been taught by then", lesson.ID, lesson.Supersedes)
+		}
+		t.lessons[lesson.ID] = lesson
+		t.facts = t.append(t.facts, lesson, verified)
+	}
+	if verified {
+		t.markVerified(again)
+	}
+	return lessons, verified, nil
+}
+
+func (t *Teacher) material(step experiment.Step) (curriculum.Curriculum, error) {
+	if step.Correction.Lesson == "" {
+		return t.curriculum(step.Curriculum)
+	}
+	old, ok := t.lessons[step.Correction.Lesson]
+	if !ok {
+		return curriculum.Curriculum{}, fmt.Errorf("lesson %q cannot be corrected, because it has not been taught by then", step.Correction.Lesson)
+	}
+	lesson, err := old.CorrectedTo(step.Correction.Value, step.Correction.Summary)
+	// Going back to an earlier value is a new lesson too.
+	for base, n := lesson.ID, 2; t.lessons[lesson.ID].ID != ""; n++ {
+		lesson.ID = fmt.Sprintf("%s-%d", base, n)
+	}
+	return curriculum.Curriculum{Lessons: []curriculum.Lesson{lesson}}, err
+}
+
+// Vouch returns the ids of the lessons of a verify step, and notes them as verified.
+func (t *Teacher) Vouch(step experiment.Step) ([]string, error) {
+	ids := step.Lessons
+	if len(ids) == 0 {
+		c, err := t.curriculum(step.Curriculum)
+		if err != nil {
+			return nil, err
+		}
+		for _, lesson := range c.Lessons {
+			ids = append(ids, lesson.ID)
+		}
+	}
+	if err := t.needTaught(ids, "verified"); err != nil {
+		return nil, err
+	}
+	t.markVerified(ids)
+	return ids, nil
+}
+
+func (t *Teacher) needTaught(ids []string, verb string) error {
+	if i := slices.IndexFunc(ids, func(id string) bool { return t.lessons[id].ID == "" }); i >= 0 {
+		return fmt.Errorf("lesson %q cannot be %s, because it has not been taught by then", ids[i], verb)
+	}
+	return nil
+}
+
+func (t *Teacher) markVerified(lessons []string) {
+	wanted := map[string]bool{}
+	for _, id := range lessons {
+		wanted[id] = true
+	}
+	for i, f := range t.facts {
+		t.facts[i].Verified = f.Verified || wanted[f.Source.Lesson]
+	}
+}
+
+func (t *Teacher) curriculum(ref curriculum.Ref) (curriculum.Curriculum, error) {
+	c, ok := t.library.Get(ref)
+	if !ok {
+		return c, fmt.Errorf("there is no curriculum %s", ref)
+	}
+	return c, nil
+}
+
+// lesson returns a lesson whether or not it has been taught.
+func (t *Teacher) lesson(id string) (curriculum.Lesson, bool) {
+	if lesson, ok := t.lessons[id]; ok {
+		return lesson, true
+	}
+	return t.library.Lesson(id)
+}
+
+// append adds a lesson's facts to those before it.
+func (t *Teacher) append(facts []fact.Fact, lesson curriculum.Lesson, verified bool) []fact.Fact {
+	var corrects []string
+	if old, ok := t.lesson(lesson.Supersedes); ok {
+		for _, f := range old.Facts() {
+			corrects = append(corrects, f.ID)
+		}
+	}
+	for _, f := range lesson.Facts() {
+		f.Order, f.Verified, f.Corrects = uint64(len(facts)), verified, corrects
+		facts = append(facts, f)
+	}
+	return facts
+}
+
+// A truth is an active fact, with the facts that it superseded.
+type truth struct {
+	fact.Fact
+	outdated []fact.Fact
+}
+
+// truths returns what now holds about the lessons' facts, each once.
+//
+// A lesson that has not been taught is judged as if it had been, which is how a
+// baseline can be taken. One that would overturn a taught lesson among these is
+// left for later: until a correction is given, the old value is the right one.
+func (t *Teacher) truths(lessons []curriculum.Lesson) ([]truth, error) {
+	lessons, err := curriculum.InTeachingOrder(lessons)
+	if err != nil {
+		return nil, err
+	}
+	standing := map[string]bool{} // the taught lessons among these, and their topics
+	for _, lesson := range lessons {
+		if t.lessons[lesson.ID].ID != "" {
+			standing[lesson.ID] = true
+			for _, f := range lesson.Facts() {
+				standing[f.Topic()] = true
+			}
+		}
+	}
+	facts := slices.Clone(t.facts)
+	var asked []fact.Fact
+	for _, lesson := range lessons {
+		own := lesson.Facts()
+		if t.lessons[lesson.ID].ID == "" {
+			if standing[lesson.Supersedes] || slices.ContainsFunc(own, func(f fact.Fact) bool { return standing[f.Topic()] }) {
+				standing[lesson.ID] = true
+				continue
+			}
+			facts = t.append(facts, lesson, true)
+		}
+		asked = append(asked, own...)
+	}
+	return resolve(asked, fact.Settle(facts)), nil
+}
+
+// resolve follows each fact that is asked about to the active one in its place.
+func resolve(asked, settled []fact.Fact) []truth {
+	byID := map[string]fact.Fact{}
+	for _, f := range settled {
+		byID[f.ID] = f
+	}
+	successor := func(id string) fact.Fact {
+		f := byID[id]
+		for f.Status != fact.Active {
+			f = byID[f.By]
+		}
+		return f
+	}
+	outdated := map[string][]fact.Fact{}
+	for _, f := range settled {
+		if f.Status == fact.Superseded {
+			id := successor(f.ID).ID
+			outdated[id] = append(outdated[id], f)
+		}
+	}
+	var truths []truth
+	seen := map[string]bool{}
+	for _, f := range asked {
+		if now := successor(f.ID); !seen[now.ID] {
+			seen[now.ID] = true
+			truths = append(truths, truth{now, outdated[now.ID]})
+		}
+	}
+	return truths
+}

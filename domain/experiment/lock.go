@@ -1,0 +1,64 @@
+package experiment
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// LockHeader returns the header of the lock files that this release writes.
+func LockHeader() Header { return Header{Format: "sbox.lock", Version: 1} }
+
+// A Lock pins an experiment's inputs, so that a reviewer knows that they ran what
+// the author did.
+type Lock struct {
+	Header
+	Models []ModelRecord `json:"models"`
+	Files  []Input       `json:"files"`
+}
+
+// Changes describes each input that differs from its pin.
+func (l Lock) Changes(now Lock) []string {
+	var changes []string
+	changed := func(what, was, is string) {
+		if was != is {
+			changes = append(changes, fmt.Sprintf("%s has changed since it was locked: its SHA-256 was %.12s and is %.12s", what, was, is))
+		}
+	}
+	for _, model := range now.Models {
+		if pin, ok := l.Model(model.Source); ok {
+			changed("model "+model.Source, pin.Weights, model.Weights)
+			changed("the tokenizer of "+model.Source, pin.Tokenizer, model.Tokenizer)
+		}
+	}
+	for _, file := range now.Files {
+		if i := slices.IndexFunc(l.Files, func(pin Input) bool { return pin.Path == file.Path }); i >= 0 {
+			changed(file.Path, l.Files[i].SHA256, file.SHA256)
+		}
+	}
+	return changes
+}
+
+// Model returns the pin of a model.
+func (l Lock) Model(source string) (ModelRecord, bool) {
+	if i := slices.IndexFunc(l.Models, func(pin ModelRecord) bool { return pin.Source == source }); i >= 0 {
+		return l.Models[i], true
+	}
+	return ModelRecord{}, false
+}
+
+// Union returns l's pins, and those of other's inputs that l does not pin. No pin
+// is dropped, since other variables or arms may need it.
+func (l Lock) Union(other Lock) Lock {
+	return Lock{
+		Header: LockHeader(),
+		Models: union(l.Models, other.Models, func(m ModelRecord) string { return m.Source }),
+		Files:  union(l.Files, other.Files, func(f Input) string { return f.Path }),
+	}
+}
+
+func union[T any](first, second []T, name func(T) string) []T {
+	all := append(append([]T{}, first...), second...)
+	slices.SortStableFunc(all, func(a, b T) int { return cmp.Compare(name(a), name(b)) })
+	return slices.CompactFunc(all, func(a, b T) bool { return name(a) == name(b) })
+}

@@ -1,0 +1,98 @@
+// Package memory keeps a learner's lessons, episodes, facts and journal in a
+// store, and keeps the text index in step with them.
+package memory
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"sbox/domain/event"
+	"sbox/ports"
+)
+
+// A Memory is safe for concurrent use. It does not own its store or its index.
+type Memory struct {
+	store ports.Store
+	index ports.TextIndex
+	clock ports.Clock
+	// indexing keeps an older state from overtaking a newer one into the index.
+	indexing sync.Mutex
+}
+
+// Open returns the memory in a store, once the index has caught up with it.
+func Open(ctx context.Context, store ports.Store, index ports.TextIndex, clock ports.Clock) (*Memory, error) {
+	m := &Memory{store: store, index: index, clock: clock}
+	if err := m.catchUp(ctx); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Now returns the learner's time.
+func (m *Memory) Now() time.Time { return m.clock.Now().UTC() }
+
+// View calls read with the memory as it stands between two updates.
+func (m *Memory) View(ctx context.Context, read func(View) error) error {
+	return m.store.View(ctx, func(r ports.Reader) error { return read(View{r}) })
+}
+
+// Update keeps all that change writes, with its journal events, or nothing.
+func (m *Memory) Update(ctx context.Context, change func(*Change) error) error {
+	err := m.store.Update(ctx, func(w ports.Writer) error {
+		c := &Change{View: View{w}, writer: w, now: m.Now()}
+		var err error
+		if c.head, err = c.View.head(); err != nil {
+			return err
+		}
+		before := c.head.Sequence
+		if err := change(c); err != nil || c.head.Sequence == before && len(c.facts)+len(c.episodes) == 0 {
+			return err
+		}
+		if len(c.facts)+len(c.episodes) > 0 {
+			return fmt.Errorf("%d records were changed without a journal event", len(c.facts)+len(c.episodes))
+		}
+		return put(w, stateTable, headID, c.head)
+	})
+	if err != nil {
+		return err
+	}
+	// The change is kept by now, so an interruption must not report it as lost.
+	return m.catchUp(context.WithoutCancel(ctx))
+}
+
+// Record journals one event of a kind for each payload, and changes nothing else.
+func Record[T any](ctx context.Context, m *Memory, kind event.Kind, payloads ...T) error {
+	return m.Update(ctx, func(c *Change) error {
+		for _, payload := range payloads {
+			if err := c.Journal(kind, payload); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Journal visits every event in order. It fails with [ports.ErrDamaged] where the
+// hash chain is broken or stops short.
+func (m *Memory) Journal(ctx context.Context, visit func(event.Event) error) error {
+	return m.View(ctx, func(v View) error {
+		var previous event.Event
+		err := v.events(0, func(e event.Event) error {
+			if err := e.Follows(previous); err != nil {
+				return fmt.Errorf("the box is %w: %w", ports.ErrDamaged, err)
+			}
+			previous = e
+			return visit(e)
+		})
+		if err != nil {
+			return err
+		}
+		head, err := v.head()
+		if err == nil && head.Hash != previous.Hash {
+			err = fmt.Errorf("the box is %w: its journal ends at event %d of %d", ports.ErrDamaged, previous.Sequence, head.Sequence)
+		}
+		return err
+	})
+}

@@ -1,0 +1,80 @@
+package recall
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"sbox/domain/fact"
+	"sbox/domain/internal/words"
+)
+
+// fit returns zero if a fact does not answer a question, and otherwise the number
+// of the question's words that it accounts for. It goes by words alone and errs
+// towards zero: a refusal costs less than a confident answer to another question.
+func fit(f fact.Fact, question string) int {
+	asked := words.Of(question)
+	if len(asked) > 0 && slices.Equal(asked, words.Of(f.Question)) {
+		return len(asked) + 1
+	}
+	if opening, _ := f.Cloze(); opening != "" && quotes(question, opening) {
+		return len(words.Of(opening))
+	}
+	wanted := words.Content(question)
+	known := words.Content(append([]string{f.Text, f.Subject, f.Relation}, f.Tags...)...)
+	covered := len(wanted) > 0 && words.Within(wanted, known)
+	if !f.Structured() {
+		return len(wanted) * count(covered)
+	}
+
+	subject := words.Phrase(f.Subject)
+	at := words.Index(asked, subject)
+	if at < 0 {
+		// A lesson's title can name its subject too.
+		titled := slices.ContainsFunc(f.Tags, func(tag string) bool { return words.Within(wanted, words.Content(tag)) })
+		return len(wanted) * count(covered && titled)
+	}
+	relation := words.Content(f.Relation)
+	rest := words.Content(slices.Concat(asked[:at], asked[at+len(subject):])...)
+	if len(relation) > 0 && words.Within(relation, rest) && !goesBeyond(f, question, known) {
+		return len(subject) + len(relation)
+	}
+	return max(len(wanted), len(subject)) * count(words.Within(wanted, known))
+}
+
+// quotes reports whether the question holds a sentence's opening, as a whole.
+func quotes(question, opening string) bool {
+	before, _, found := strings.Cut(question, opening)
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " "))
+	return found && !unicode.IsLetter(last) && !unicode.IsDigit(last)
+}
+
+// goesBeyond reports whether a question that names a fact's subject and relation
+// asks for something else all the same: it has another name, a number or a
+// negation, or is about something that the subject owns.
+func goesBeyond(f fact.Fact, question string, known []string) bool {
+	for _, sentence := range words.Sentences(question) {
+		for i, written := range words.Split(sentence) {
+			word := strings.ToLower(written)
+			if words.IsFunction(word) || slices.Contains(known, words.Stem(word)) {
+				continue
+			}
+			first, _ := utf8.DecodeRuneInString(written)
+			if words.IsNegation(word) || unicode.IsDigit(first) || i > 0 && unicode.IsUpper(first) {
+				return true
+			}
+		}
+	}
+	owner := strings.ToLower(f.Subject) + "'s "
+	_, owned, owns := strings.Cut(strings.ToLower(strings.ReplaceAll(question, "’", "'")), owner)
+	content := words.Content(owned)
+	return owns && len(content) > 0 && !slices.Contains(known, content[0])
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
