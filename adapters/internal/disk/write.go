@@ -70,7 +70,7 @@ func MakeDir(dir string) error {
 			return err
 		}
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil { //nolint:gosec // The user's umask decides.
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
 	return syncDir(parent)
@@ -102,5 +102,5 @@ func Free(dir string) (int64, error) {
 	if err := unix.Statfs(dir, &stat); err != nil {
 		return 0, fmt.Errorf("measure the free space in %s: %w", dir, err)
 	}
-	return int64(stat.Bavail) * int64(stat.Bsize), nil //nolint:gosec,unconvert // The types vary by system, and no disk holds 2^63 bytes.
+	return int64(stat.Bavail) * int64(stat.Bsize), nil //nolint:unconvert // The types vary by system.
 }

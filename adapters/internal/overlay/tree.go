@@ -36,7 +36,7 @@ func (t Tree) With(entry Entry) Tree {
 	if t.treap == nil {
 		t.treap = gtreap.NewTreap(compareEntries)
 	}
-	return Tree{t.treap.Upsert(&entry, rand.Int())} //nolint:gosec // The priority only balances the tree.
+	return Tree{t.treap.Upsert(&entry, rand.Int())}
 }
 
 // Without returns a tree that has no entry under key.

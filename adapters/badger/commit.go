@@ -1,0 +1,150 @@
+package badger
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"sbox/adapters/internal/overlay"
+	"sbox/ports"
+)
+
+const (
+	// batchSize fits one transaction, which may take 15% of a memtable, and one
+	// value outside the value log, which may take 1 MiB.
+	batchSize = 960 << 10
+	// writeOverhead is added to each write's size. It is what Badger reserves for
+	// a key, so a batch keeps within its limit on their number too.
+	writeOverhead = 96
+	// spareSpace is for Badger's logs and compactions. It maps its files into
+	// memory, so a full disk would kill the process and not fail a call.
+	spareSpace = 64 << 20
+)
+
+// split cuts writes into batches that each fit a transaction, and sums their size.
+func split(writes []overlay.Entry) (batches [][]overlay.Entry, total int64) {
+	start, size := 0, 0
+	for i, write := range writes {
+		cost := len(write.Key) + len(write.Data) + writeOverhead
+		if size+cost > batchSize {
+			batches, start, size = append(batches, writes[start:i]), i, 0
+		}
+		size += cost
+		total += int64(cost)
+	}
+	return append(batches, writes[start:]), total
+}
+
+// commit makes all the writes or none. Those that exceed one transaction are
+// first staged, where no reader looks. One small transaction then publishes
+// them, and from that moment they are rolled forward, here or on the next opening.
+func (s *Store) commit(ctx context.Context, writes []overlay.Entry) error {
+	batches, size := split(writes)
+	// Staged, written and being compacted, the data can be on disk three times.
+	if err := s.needSpace(3 * size); err != nil {
+		return err
+	}
+	large := len(batches) > 1
+	if large {
+		if err := s.stage(ctx, batches); err != nil {
+			return errors.Join(err, s.exclusively(s.settle))
+		}
+		writes = []overlay.Entry{{Key: publishedKey}}
+	}
+	number := overlay.Entry{Key: committedKey, Data: binary.BigEndian.AppendUint64(nil, s.committed+1)}
+	err := s.exclusively(func() error {
+		if err := s.transact(append(writes, number)...); err != nil || !large {
+			return err
+		}
+		return s.settle()
+	})
+	if err != nil {
+		return err
+	}
+	s.committed++
+	if err := s.receipt.note(s.committed); err != nil {
+		// The update is safe. A receipt that lags only detects less.
+		s.log.Warn().Err(err).Msg("cannot write the store's receipt")
+	}
+	return nil
+}
+
+// exclusively keeps new snapshots waiting while write runs, and refuses them if it fails.
+func (s *Store) exclusively(write func() error) error {
+	s.state.Lock()
+	defer s.state.Unlock()
+	s.broken = write()
+	return s.broken
+}
+
+func (s *Store) needSpace(size int64) error {
+	free, err := s.free(s.dir)
+	if need := size + spareSpace; err == nil && free < need {
+		return fmt.Errorf("the disk is nearly full, with %d MiB free where %d MiB are needed; free some space and try again",
+			free>>20, need>>20)
+	}
+	return err
+}
+
+func (s *Store) stage(ctx context.Context, batches [][]overlay.Entry) error {
+	for i, batch := range batches {
+		staged := overlay.Entry{Key: fmt.Sprintf("%s%012d", stagedPrefix, i), Data: make([]byte, 0, batchSize)}
+		for _, write := range batch {
+			staged.Data = write.Append(staged.Data)
+		}
+		if err := s.transact(staged); err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settle leaves nothing staged: it rolls published batches forward, and sweeps
+// away any others. If it is interrupted, running it again finishes the work.
+func (s *Store) settle() error {
+	records := snapshot{s.db.NewTransaction(false)}
+	defer records.txn.Discard()
+	_, err := records.value(publishedKey)
+	published := err == nil
+	if !published && !errors.Is(err, ports.ErrNotFound) {
+		return err
+	}
+	err = records.values(stagedPrefix, stagedPrefix, func(key string, batch []byte) (err error) {
+		var writes []overlay.Entry
+		if published {
+			if writes, err = overlay.Decode(batch); err != nil {
+				return err
+			}
+		}
+		return s.transact(append(writes, overlay.Entry{Key: key, Deleted: true})...)
+	})
+	if err != nil || !published {
+		return err
+	}
+	return s.transact(overlay.Entry{Key: publishedKey, Deleted: true})
+}
+
+// transact makes the writes in one synced transaction.
+func (s *Store) transact(writes ...overlay.Entry) error {
+	return guard(func() error {
+		return s.db.Update(func(txn *badger.Txn) (err error) {
+			for _, write := range writes {
+				if write.Deleted {
+					err = txn.Delete([]byte(write.Key))
+				} else {
+					err = txn.Set([]byte(write.Key), write.Data)
+				}
+				if err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
+}

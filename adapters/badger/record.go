@@ -1,0 +1,145 @@
+package badger
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"sbox/adapters/internal/overlay"
+	"sbox/ports"
+)
+
+// The first byte of a key says what it holds.
+const (
+	// A record's value is the number of its further parts, and then its first part.
+	recordPrefix = "r"
+	partPrefix   = "p"
+	// stagedPrefix holds the batches of a large update, in order.
+	stagedPrefix = "s"
+	// publishedKey exists while the staged batches count as committed.
+	publishedKey = "m"
+	// committedKey holds the number of the last committed update.
+	committedKey = "c"
+)
+
+// partSize is the most of a record that one value holds. Cutting records up
+// lifts Badger's limit on a value, and keeps all of them out of its value log,
+// which hides read errors and is slow to give space back.
+const partSize = 256 << 10
+
+func partKey(key string, part uint64) string {
+	sum := sha256.Sum256([]byte(key))
+	return partPrefix + string(binary.BigEndian.AppendUint64(sum[:], part))
+}
+
+// A snapshot is an [overlay.Snapshot] of the database.
+type snapshot struct {
+	txn *badger.Txn
+}
+
+// value fails with [ports.ErrNotFound].
+func (s snapshot) value(key string) (value []byte, err error) {
+	err = guard(func() error {
+		item, err := s.txn.Get([]byte(key))
+		if errors.Is(err, badger.ErrKeyNotFound) {
+			return ports.ErrNotFound
+		}
+		if err == nil {
+			value, err = item.ValueCopy(nil)
+		}
+		return err
+	})
+	return value, err
+}
+
+// values visits the keys that begin with prefix and do not come before from.
+// A panic in visit is the caller's own, so it is not guarded.
+func (s snapshot) values(prefix, from string, visit func(key string, value []byte) error) error {
+	cursor := s.txn.NewIterator(badger.IteratorOptions{Prefix: []byte(prefix)})
+	defer cursor.Close()
+	for advance := func() { cursor.Seek([]byte(from)) }; ; advance = cursor.Next {
+		var (
+			key   string
+			value []byte
+		)
+		err := guard(func() (err error) {
+			if advance(); cursor.Valid() {
+				key = string(cursor.Item().Key())
+				value, err = cursor.Item().ValueCopy(nil)
+			}
+			return err
+		})
+		if err != nil || key == "" {
+			return err
+		}
+		if err := visit(key, value); err != nil {
+			return err
+		}
+	}
+}
+
+func (s snapshot) Get(key string) ([]byte, error) {
+	value, err := s.value(recordPrefix + key)
+	if err != nil {
+		return nil, err
+	}
+	return s.join(key, value)
+}
+
+func (s snapshot) Scan(prefix, from string, visit func(key string, data []byte) error) error {
+	return s.values(recordPrefix+prefix, recordPrefix+from, func(key string, value []byte) error {
+		key = key[len(recordPrefix):]
+		data, err := s.join(key, value)
+		if err != nil {
+			return err
+		}
+		return visit(key, data)
+	})
+}
+
+// join returns the whole record that value begins.
+func (s snapshot) join(key string, value []byte) ([]byte, error) {
+	parts, width := binary.Uvarint(value)
+	if width <= 0 {
+		return nil, fmt.Errorf("the store is %w: the record %q is malformed; %s", ports.ErrDamaged, key, restore)
+	}
+	data := value[width:]
+	for part := range parts {
+		more, err := s.value(partKey(key, part))
+		if errors.Is(err, ports.ErrNotFound) {
+			return nil, fmt.Errorf("the store is %w: part of the record %q is gone; %s", ports.ErrDamaged, key, restore)
+		}
+		if err != nil {
+			return nil, err
+		}
+		data = append(data, more...)
+	}
+	return data, nil
+}
+
+// writesFor returns the writes to Badger's own keys that make the changes.
+func (s snapshot) writesFor(changes overlay.Tree) ([]overlay.Entry, error) {
+	var writes []overlay.Entry
+	for change := range changes.All() {
+		old, err := s.value(recordPrefix + change.Key)
+		if err != nil && !errors.Is(err, ports.ErrNotFound) {
+			return nil, err
+		}
+		first := change.Data[:min(partSize, len(change.Data))]
+		var parts uint64
+		for rest := change.Data[len(first):]; len(rest) > 0; parts++ {
+			size := min(partSize, len(rest))
+			writes = append(writes, overlay.Entry{Key: partKey(change.Key, parts), Data: rest[:size]})
+			rest = rest[size:]
+		}
+		for oldParts, _ := binary.Uvarint(old); oldParts > parts; oldParts-- {
+			writes = append(writes, overlay.Entry{Key: partKey(change.Key, oldParts-1), Deleted: true})
+		}
+		value := append(binary.AppendUvarint(make([]byte, 0, len(first)+1), parts), first...)
+		writes = append(writes, overlay.Entry{Key: recordPrefix + change.Key, Data: value, Deleted: change.Deleted})
+	}
+	return writes, nil
+}

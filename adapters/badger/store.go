@@ -1,0 +1,130 @@
+// Package badger keeps a box's records in a Badger database. An update is synced
+// before it is acknowledged, and is atomic at any size.
+//
+// A store's folder holds:
+//
+//	lock     held by the process that has the store open
+//	receipt  the format's version, and the number of the last acknowledged update
+//	data/    Badger's own files
+package badger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/rs/zerolog"
+
+	"sbox/adapters/internal/disk"
+	"sbox/adapters/internal/overlay"
+	"sbox/ports"
+)
+
+var errClosed = errors.New("the store is closed")
+
+// A Store is a [ports.Store] on disk.
+type Store struct {
+	dir     string
+	log     zerolog.Logger
+	free    func(dir string) (int64, error)
+	lock    *disk.Lock
+	db      *badger.DB
+	receipt *receipt
+
+	// updating lets one update run at a time, and guards committed.
+	updating  sync.Mutex
+	committed uint64
+
+	// state is held while the database is between two updates, so that no
+	// snapshot is taken then. It guards the fields below.
+	state  sync.Mutex
+	closed bool
+	// broken is set when a write's outcome is unknown, which only opening settles.
+	broken  error
+	running sync.WaitGroup
+}
+
+var _ ports.Store = (*Store)(nil)
+
+// View implements [ports.Store].
+func (s *Store) View(ctx context.Context, read func(ports.Reader) error) error {
+	records, err := s.begin()
+	if err != nil {
+		return err
+	}
+	defer s.end(records)
+	return overlay.Read(ctx, records, read)
+}
+
+// Update implements [ports.Store]. It refuses to write to a disk that is nearly full.
+func (s *Store) Update(ctx context.Context, change func(ports.Writer) error) error {
+	s.updating.Lock()
+	defer s.updating.Unlock()
+	records, err := s.begin()
+	if err != nil {
+		return err
+	}
+	defer s.end(records)
+	changes, err := overlay.Collect(ctx, records, change)
+	if err != nil {
+		return err
+	}
+	writes, err := records.writesFor(changes)
+	if err == nil && len(writes) > 0 {
+		err = s.commit(ctx, writes)
+	}
+	if err != nil {
+		return fmt.Errorf("update the store in %s: %w", s.dir, err)
+	}
+	return nil
+}
+
+func (s *Store) begin() (snapshot, error) {
+	s.state.Lock()
+	defer s.state.Unlock()
+	if s.closed {
+		return snapshot{}, errClosed
+	}
+	if s.broken != nil {
+		return snapshot{}, fmt.Errorf("the store in %s must be opened again after a failed write: %w", s.dir, s.broken)
+	}
+	s.running.Add(1)
+	return snapshot{s.db.NewTransaction(false)}, nil
+}
+
+func (s *Store) end(records snapshot) {
+	records.txn.Discard()
+	s.running.Done()
+}
+
+// Close waits for running views and updates, and frees the folder. Closing again
+// does nothing.
+func (s *Store) Close() error {
+	s.state.Lock()
+	closed := s.closed
+	s.closed = true
+	s.state.Unlock()
+	if closed {
+		return nil
+	}
+	s.running.Wait()
+	if err := s.release(); err != nil {
+		return fmt.Errorf("close the store in %s: %w", s.dir, err)
+	}
+	return nil
+}
+
+// guard runs a call into Badger, and turns a panic into an error, even one from
+// a mapped file that has shrunk.
+func guard(call func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("badger failed: %v", cause)
+		}
+	}()
+	return call()
+}

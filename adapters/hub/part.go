@@ -1,0 +1,62 @@
+package hub
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sbox/ports"
+)
+
+// A part is something that a model needs.
+type part struct {
+	// choices are the sets of files that each supply it, best first.
+	choices [][]string
+	remedy  string
+}
+
+var (
+	configPart = part{
+		choices: [][]string{{"config.json"}},
+		remedy:  "check the name: it must be that of a model in Transformers' format",
+	}
+	tokenizerPart = part{
+		choices: [][]string{{"tokenizer.json"}, {"vocab.json", "merges.txt"}},
+		remedy:  "save the model and its tokenizer into one folder with Transformers' save_pretrained, and name that folder",
+	}
+	weightsPart = part{
+		choices: [][]string{{"model.safetensors"}},
+		remedy:  "sbox reads weights from that one file, so save the model unsharded with Transformers' save_pretrained, and name that folder",
+	}
+
+	tokenizerParts = []part{configPart, tokenizerPart}
+	modelParts     = []part{configPart, tokenizerPart, weightsPart}
+)
+
+// missing is the error for a place that lacks the part.
+func (p part) missing(place string) error {
+	choices := make([]string, len(p.choices))
+	for i, names := range p.choices {
+		choices[i] = strings.Join(names, " with ")
+	}
+	return fmt.Errorf("%s %w in %s; %s", strings.Join(choices, " or "), ports.ErrNotFound, place, p.remedy)
+}
+
+// filesIn returns the files in dir that supply the parts, and the first part that
+// it lacks, if any.
+func filesIn(dir string, parts []part) (names []string, lacking *part) {
+	absent := func(name string) bool {
+		info, err := os.Stat(filepath.Join(dir, name))
+		return err != nil || !info.Mode().IsRegular()
+	}
+	for _, p := range parts {
+		best := slices.IndexFunc(p.choices, func(names []string) bool { return !slices.ContainsFunc(names, absent) })
+		if best < 0 {
+			return nil, &p
+		}
+		names = append(names, p.choices[best]...)
+	}
+	return names, nil
+}
