@@ -1,0 +1,219 @@
+package portstest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"sbox/ports"
+)
+
+// Store checks the contract of [ports.Store]. create returns an empty store,
+// which the suite closes.
+func Store(t *testing.T, create func(t *testing.T) ports.Store) {
+	for _, check := range []struct {
+		name string
+		run  func(*testing.T, ports.Store)
+	}{
+		{"acts as sorted maps", storeActsAsSortedMaps},
+		{"keeps nothing of a failed update", storeKeepsNothingOfFailure},
+		{"shares no bytes with its caller", storeCopiesData},
+		{"refuses misuse", storeRefusesMisuse},
+		{"stops a scan at the first error", storeStopsScan},
+		{"shows views whole updates", storeIsolatesViews},
+		{"runs updates one at a time", storeSerializesUpdates},
+		{"keeps records of any size", storeKeepsLargeRecords},
+	} {
+		t.Run(check.name, func(t *testing.T) {
+			store := create(t)
+			check.run(t, store)
+			mustSucceed(t, store.Close())
+			if store.View(t.Context(), func(ports.Reader) error { return nil }) == nil ||
+				store.Update(t.Context(), func(ports.Writer) error { return nil }) == nil {
+				t.Error("a closed store still works")
+			}
+		})
+	}
+}
+
+// LastingStore checks what a [ports.Store] that lives in a folder adds to the
+// contract: it is there when opened again, and has one opener at a time.
+func LastingStore(t *testing.T, open func(dir string) (ports.Store, error)) {
+	dir := t.TempDir() + "/not/yet"
+	want := records{}
+	for round := range 3 {
+		store, err := open(dir)
+		mustSucceed(t, err)
+		want.check(t, store, "facts")
+		_, err = open(dir)
+		if !errors.Is(err, ports.ErrLocked) || !strings.Contains(err.Error(), "process id "+strconv.Itoa(os.Getpid())) {
+			t.Fatalf("a second opener got %v, want ErrLocked and the holder's process id", err)
+		}
+		added := records{fmt.Sprint("kept", round): "\x00\xff\n", fmt.Sprint("empty", round): "", "latest": strconv.Itoa(round)}
+		added.put(t, store, "facts")
+		for id, data := range added {
+			want[id] = data
+		}
+		gone := fmt.Sprint("kept", round-1)
+		mustSucceed(t, store.Update(t.Context(), func(w ports.Writer) error { return w.Delete("facts", gone) }))
+		delete(want, gone)
+		mustSucceed(t, store.Close())
+	}
+}
+
+func storeKeepsNothingOfFailure(t *testing.T, store ports.Store) {
+	before := records{"a": "1", "b": "2"}
+	before.put(t, store, "facts")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	failing := func(end func() error) func(ports.Writer) error {
+		return func(w ports.Writer) error {
+			mustSucceed(t, errors.Join(w.Put("facts", "a", []byte("changed")), w.Delete("facts", "b"), w.Put("facts", "c", nil)))
+			return end()
+		}
+	}
+	mustFailWith(t, store.Update(ctx, failing(func() error { return errDeliberate })), errDeliberate)
+	func() {
+		defer func() {
+			if cause := recover(); cause != "the caller's own" {
+				t.Errorf("the caller recovered %v, want its own panic", cause)
+			}
+		}()
+		_ = store.Update(ctx, failing(func() error { panic("the caller's own") }))
+	}()
+	mustFailWith(t, store.Update(ctx, failing(func() error { cancel(); return nil })), context.Canceled)
+	mustFailWith(t, store.View(ctx, func(ports.Reader) error { return nil }), context.Canceled)
+	before.check(t, store, "facts")
+}
+
+func storeCopiesData(t *testing.T, store ports.Store) {
+	scribble := func(r ports.Reader) error {
+		data, err := r.Get("facts", "a")
+		clear(data)
+		return errors.Join(err, r.Scan("facts", "", func(_ string, data []byte) error { clear(data); return nil }))
+	}
+	mustSucceed(t, store.Update(t.Context(), func(w ports.Writer) error {
+		data := []byte("original")
+		mustSucceed(t, w.Put("facts", "a", data))
+		clear(data)
+		return scribble(w)
+	}))
+	mustSucceed(t, store.View(t.Context(), scribble))
+	records{"a": "original"}.check(t, store, "facts")
+}
+
+func storeRefusesMisuse(t *testing.T, store ports.Store) {
+	var kept ports.Writer
+	mustSucceed(t, store.Update(t.Context(), func(w ports.Writer) error {
+		kept = w
+		for _, bad := range [][2]string{{"", "a"}, {"Facts", "a"}, {"facts\x00a", "b"}, {"fäcts", "a"}, {"facts", ""}} {
+			if w.Put(bad[0], bad[1], nil) == nil {
+				t.Errorf("Put accepted the table %q with the id %q", bad[0], bad[1])
+			}
+		}
+		return errors.Join(w.Put("facts", "a", nil), w.Scan("facts", "", func(string, []byte) error {
+			if w.Put("facts", "b", nil) == nil {
+				t.Error("Put worked during a scan")
+			}
+			return nil
+		}))
+	}))
+	if kept.Put("facts", "late", nil) == nil {
+		t.Error("Put worked after its update")
+	}
+	records{"a": ""}.check(t, store, "facts")
+}
+
+func storeStopsScan(t *testing.T, store ports.Store) {
+	records{"a": "1", "c": "3", "e": "5"}.put(t, store, "facts")
+	mustSucceed(t, store.Update(t.Context(), func(w ports.Writer) error {
+		mustSucceed(t, errors.Join(w.Put("facts", "b", nil), w.Put("facts", "f", nil), w.Put("facts", "g", nil)))
+		for _, want := range []string{"a", "ab", "abc", "abcef"} {
+			var visited string
+			err := w.Scan("facts", "", func(id string, _ []byte) error {
+				_, err := w.Get("facts", id)
+				mustSucceed(t, errors.Join(err, w.Scan("facts", id, func(string, []byte) error { return nil })))
+				if visited += id; visited == want {
+					return errDeliberate
+				}
+				return nil
+			})
+			if !errors.Is(err, errDeliberate) || visited != want {
+				t.Errorf("the scan visited %q and returned %v, want %q and the visitor's error", visited, err, want)
+			}
+		}
+		return nil
+	}))
+}
+
+// storeIsolatesViews makes updates larger than a database's usual transaction.
+func storeIsolatesViews(t *testing.T, store ports.Store) {
+	const count = 15_000
+	generation := func(mark string) records {
+		all := records{}
+		for i := range count {
+			all[strconv.Itoa(i)] = strings.Repeat(mark, 100)
+		}
+		return all
+	}
+	checkWhole := func(r ports.Reader) (mark string) {
+		marks := map[string]int{}
+		err := r.Scan("facts", "", func(_ string, data []byte) error { mark = string(data[:1]); marks[mark]++; return nil })
+		if err != nil || marks[mark] != count || len(marks) != 1 {
+			t.Errorf("a view saw %v, with the error %v; want one whole update", marks, err)
+		}
+		return mark
+	}
+	generation("a").put(t, store, "facts")
+	ctx, stop := context.WithCancel(t.Context())
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
+	defer stop()
+	watcher.Go(func() {
+		for ctx.Err() == nil {
+			if err := store.View(t.Context(), func(r ports.Reader) error { checkWhole(r); return nil }); err != nil {
+				t.Error(err)
+				return
+			}
+		}
+	})
+	mustSucceed(t, store.View(t.Context(), func(early ports.Reader) error {
+		generation("b").put(t, store, "facts")
+		generation("c").put(t, store, "facts")
+		if mark := checkWhole(early); mark != "a" {
+			t.Errorf("a view saw the later update %q", mark)
+		}
+		return nil
+	}))
+	generation("c").check(t, store, "facts")
+}
+
+func storeSerializesUpdates(t *testing.T, store ports.Store) {
+	records{"tally": ""}.put(t, store, "facts")
+	var writers sync.WaitGroup
+	for range 20 {
+		writers.Go(func() {
+			if err := store.Update(t.Context(), func(w ports.Writer) error {
+				tally, err := w.Get("facts", "tally")
+				return errors.Join(err, w.Put("facts", "tally", append(tally, '|')))
+			}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	records{"tally": strings.Repeat("|", 20)}.check(t, store, "facts")
+}
+
+func storeKeepsLargeRecords(t *testing.T, store ports.Store) {
+	for _, size := range []int{20 << 20, 1 << 20, 1<<18 + 1, 1 << 18, 3} {
+		want := records{"large": strings.Repeat("1234567", size/7+1)[:size], strings.Repeat("i", 50_000): "a long id"}
+		want.put(t, store, "facts")
+		want.check(t, store, "facts")
+	}
+}
