@@ -6,3 +6,15 @@ import "time"
 type Clock interface {
 	Now() time.Time
 }
+
+// A Meter measures the process. Its readings go in ledgers and never in results.
+type Meter interface {
+	Read() Usage
+}
+
+// Usage is what the process has used so far.
+type Usage struct {
+	Now             time.Time
+	CPU             time.Duration
+	PeakMemoryBytes int64
+}

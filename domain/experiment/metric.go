@@ -64,6 +64,9 @@ const (
 	Forgetting Metric = "forgetting"
 )
 
+// PerToken reports whether the metric's size depends on the tokenizer.
+func (m Metric) PerToken() bool { return m == Perplexity || m == Loss || m == ForcedLoss }
+
 // A measure says which answers a metric is a mean over, and of what.
 type measure struct {
 	metric Metric

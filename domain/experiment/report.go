@@ -16,6 +16,12 @@ type Run struct {
 	Trials []Trial
 }
 
+// ManifestHeader returns the header of the manifests that this release writes.
+func ManifestHeader() Header { return Header{Format: "sbox.manifest", Version: 1} }
+
+// ReportHeader returns the header of the reports that this release writes.
+func ReportHeader() Header { return Header{Format: "sbox.report", Version: 1} }
+
 // A Manifest records what a run was made from.
 type Manifest struct {
 	Header
@@ -32,6 +38,16 @@ type Manifest struct {
 	Git      Git      `json:"git,omitzero"`
 	Build    Build    `json:"build"`
 	Hardware Hardware `json:"hardware"`
+}
+
+// Tokenizer returns the digest of an arm's tokenizer, if the arm ran a model.
+func (m Manifest) Tokenizer(arm string) string {
+	for _, a := range m.Spec.Arms {
+		if model, ok := (Lock{Models: m.Models}).Model(a.Model); ok && a.Name == arm {
+			return model.Tokenizer
+		}
+	}
+	return ""
 }
 
 // A ModelRecord identifies a model that a run used.

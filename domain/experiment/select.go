@@ -6,6 +6,13 @@ import (
 	"strings"
 )
 
+// Names reports whether what a user typed names an instance: as replay[3], as
+// replay["3"], or by its block's label.
+func Names(typed, instance string) bool {
+	label, _ := SplitName(instance)
+	return typed == label || strings.ReplaceAll(typed, `"`, "") == instance
+}
+
 // Select returns the named arms, and those whose spending they match, in an order
 // in which they can run. A name is an instance or a whole block; none means all.
 func (s Spec) Select(names []string) ([]Arm, error) {
@@ -15,12 +22,8 @@ func (s Spec) Select(names []string) ([]Arm, error) {
 		byName[arm.Name] = arm
 		all = append(all, arm.Name)
 	}
-	chooses := func(name, arm string) bool {
-		label, _ := SplitName(arm)
-		return name == label || strings.ReplaceAll(name, `"`, "") == arm
-	}
 	for _, name := range names {
-		if !slices.ContainsFunc(all, func(arm string) bool { return chooses(name, arm) }) {
+		if !slices.ContainsFunc(all, func(arm string) bool { return Names(name, arm) }) {
 			return nil, fmt.Errorf("there is no arm %q; the arms are %s", name, strings.Join(all, ", "))
 		}
 	}
@@ -35,7 +38,7 @@ func (s Spec) Select(names []string) ([]Arm, error) {
 		}
 	}
 	for _, arm := range all {
-		if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return chooses(name, arm) }) {
+		if len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return Names(name, arm) }) {
 			add(arm)
 		}
 	}

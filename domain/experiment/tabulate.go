@@ -193,3 +193,6 @@ func (t *Table) Bills() []Bill {
 	}
 	return bills
 }
+
+// Finished counts an arm's trials that finished.
+func (t *Table) Finished(arm string) int { return len(t.trials[arm]) }

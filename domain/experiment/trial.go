@@ -1,6 +1,11 @@
 package experiment
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+
 	"sbox/domain/episode"
 	"sbox/domain/life"
 	"sbox/domain/score"
@@ -33,6 +38,27 @@ type Trial struct {
 	// Sittings are left out of a [Report]'s trials.
 	Sittings []Sitting `json:"sittings,omitempty"`
 }
+
+// Folder returns a trial's folder within its run's, with forward slashes. Arms
+// with different names get different folders, on any file system.
+func Folder(arm string, seed life.Seed) string {
+	label, key := SplitName(arm)
+	name := label
+	if key != "" {
+		name += "." + strings.NewReplacer("=", "-", ",", ".").Replace(key)
+	}
+	if unsafe := unsafeInFolder.ReplaceAllString(name, "_"); !plainName.MatchString(arm) {
+		sum := sha256.Sum256([]byte(arm))
+		name = fmt.Sprintf("%.80s~%x", unsafe, sum[:4])
+	}
+	return fmt.Sprintf("trials/%s/%d", name, seed)
+}
+
+var (
+	// plainName matches the names that Folder can spell without losing anything.
+	plainName      = regexp.MustCompile(`^[a-z0-9_-]{1,40}(\[[a-z0-9_]{1,20}(=[a-z0-9_]{1,20})?(,[a-z0-9_]{1,20}(=[a-z0-9_]{1,20})?){0,3}\])?$`)
+	unsafeInFolder = regexp.MustCompile(`[^A-Za-z0-9_.-]`)
+)
 
 // Skipped is a step that a trial left out.
 type Skipped struct {

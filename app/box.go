@@ -1,0 +1,90 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"sbox/domain/cognition"
+	"sbox/domain/consolidate"
+	"sbox/domain/curriculum"
+	"sbox/domain/episode"
+	"sbox/domain/experiment"
+	"sbox/domain/memory"
+	"sbox/ports"
+)
+
+// A Box is a lasting learner, which a trial may have left behind.
+type Box struct {
+	storage ports.Box
+	learner cognition.Learner
+}
+
+// OpenBox returns the learner in some storage, which stays the caller's to close.
+func OpenBox(ctx context.Context, storage ports.Box, clock ports.Clock, faculties experiment.Faculties) (*Box, error) {
+	m, err := memory.Open(ctx, storage.Store(), storage.Text(), clock)
+	return &Box{storage, cognition.Learner{Faculties: faculties, Memory: m}}, err
+}
+
+// Teach teaches all of the lessons or none and, if the box consolidates, does so at
+// once, so that an outdated lesson is never read again.
+func (b *Box) Teach(ctx context.Context, lessons []curriculum.Lesson, verified bool) (memory.Learned, error) {
+	learned, err := b.learner.Memory.Teach(ctx, lessons, verified)
+	if err == nil && b.learner.Consolidate {
+		_, err = consolidate.Distil(context.WithoutCancel(ctx), b.learner.Memory)
+	}
+	return learned, err
+}
+
+// Use gives the box a base model to speak with, under its own adapter if it has one.
+func (b *Box) Use(ctx context.Context, model ports.Model) error {
+	adapter, err := savedAdapter(ctx, b.learner.Memory, b.storage.Adapters())
+	switch {
+	case err != nil:
+	case adapter == nil:
+		b.learner.Model, err = speaking(model)
+	default:
+		b.learner.Model, err = adapted(model, adapter)
+	}
+	return err
+}
+
+// Ask answers each question, and hands over each episode, in order, once it is stored.
+func (b *Box) Ask(ctx context.Context, questions []string, answered func(episode.Episode) error) error {
+	for chunk := range slices.Chunk(questions, callSize) {
+		turns := make([]cognition.Turn, len(chunk))
+		for i, question := range chunk {
+			turns[i].Question = question
+		}
+		episodes, err := b.learner.Converse(ctx, turns)
+		if err != nil {
+			return err
+		}
+		for _, e := range episodes {
+			if err := answered(e); err != nil {
+				return err
+			}
+		}
+	}
+	return consolidateIfDue(ctx, b.learner)
+}
+
+func consolidateIfDue(ctx context.Context, learner cognition.Learner) error {
+	due, err := learner.Due(ctx)
+	if due {
+		_, err = consolidate.Distil(ctx, learner.Memory)
+	}
+	return err
+}
+
+// savedAdapter returns the bytes of a learner's latest adapter, or nil.
+func savedAdapter(ctx context.Context, m *memory.Memory, blobs ports.Blobs) ([]byte, error) {
+	var adapters []memory.Adapter
+	err := m.View(ctx, func(v memory.View) (err error) {
+		adapters, err = v.Adapters()
+		return err
+	})
+	if err != nil || len(adapters) == 0 {
+		return nil, err
+	}
+	return blobs.Get(ctx, adapters[len(adapters)-1].Digest)
+}

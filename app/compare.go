@@ -1,0 +1,89 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sbox/domain/experiment"
+	"sbox/domain/score"
+	"sbox/ports"
+)
+
+// A CompareRequest says which results to set side by side.
+type CompareRequest struct {
+	// With one run, arms are compared with the Baseline arm, by default the first.
+	// With two, each result of the second is compared with the same in the first.
+	Runs     []experiment.Run
+	Baseline string
+	// Arms, Phases and Exams narrow the results. Metrics default to accuracy, and
+	// to what stands for it in a text's exam and in a matrix.
+	Arms, Phases, Exams []string
+	Metrics             []experiment.Metric
+	// Margin is the largest difference that counts as none.
+	Margin float64
+}
+
+// Compare returns paired differences. Their intervals are widened by Bonferroni's
+// rule, so that all of them together hold with 95% confidence.
+func Compare(request CompareRequest) ([]experiment.Comparison, error) {
+	first, last := request.Runs[0], request.Runs[len(request.Runs)-1]
+	before := experiment.Tabulate(first.Manifest.Spec, first.Trials)
+	after := before
+	baseline := ""
+	if len(request.Runs) > 1 {
+		after = experiment.Tabulate(last.Manifest.Spec, last.Trials)
+	}
+	if len(request.Runs) == 1 || request.Baseline != "" {
+		arms, err := first.Manifest.Spec.Select([]string{cmp.Or(request.Baseline, first.Manifest.Arms[0])})
+		if err != nil {
+			return nil, ports.Invalid(err)
+		}
+		i := slices.IndexFunc(arms, func(a experiment.Arm) bool {
+			return request.Baseline == "" || experiment.Names(request.Baseline, a.Name)
+		})
+		baseline = arms[i].Name
+	}
+	if _, err := last.Manifest.Spec.Select(request.Arms); err != nil {
+		return nil, ports.Invalid(err)
+	}
+
+	var pairs [][2]experiment.Key
+	for _, a := range after.Keys() {
+		b := a
+		b.Arm = cmp.Or(baseline, a.Arm)
+		if !request.wants(a) || after == before && a == b {
+			continue
+		}
+		if _, ok := after.CompareWith(a, before, b, score.Level, 0); !ok {
+			continue
+		}
+		if a.Metric.PerToken() && last.Manifest.Tokenizer(a.Arm) != first.Manifest.Tokenizer(b.Arm) {
+			if len(request.Metrics) > 0 {
+				return nil, ports.Invalid(fmt.Errorf("%s cannot be compared across models with different tokenizers", a.Metric))
+			}
+			continue
+		}
+		pairs = append(pairs, [2]experiment.Key{a, b})
+	}
+	if len(pairs) == 0 {
+		return nil, ports.Invalid(errors.New("there is nothing to compare: no two results have the same phase, exam and metric, and a seed in common"))
+	}
+	comparisons := make([]experiment.Comparison, len(pairs))
+	for i, pair := range pairs {
+		comparisons[i], _ = after.CompareWith(pair[0], before, pair[1], 1-(1-score.Level)/float64(len(pairs)), request.Margin)
+	}
+	return comparisons, nil
+}
+
+func (r CompareRequest) wants(key experiment.Key) bool {
+	among := func(names []string, name string) bool {
+		return len(names) == 0 || slices.ContainsFunc(names, func(n string) bool { return experiment.Names(n, name) })
+	}
+	metrics := r.Metrics
+	if len(metrics) == 0 {
+		metrics = []experiment.Metric{experiment.Accuracy, experiment.Perplexity, experiment.ACC, experiment.Forgetting}
+	}
+	return among(r.Arms, key.Arm) && among(r.Phases, key.Phase) && among(r.Exams, key.Exam) && slices.Contains(metrics, key.Metric)
+}

@@ -1,0 +1,97 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"sbox/domain/experiment"
+	"sbox/domain/training"
+	"sbox/ports"
+)
+
+// checkpointInterval bounds the training that a kill can lose.
+const checkpointInterval = 30 * time.Second
+
+// trained is a training's result, or its state so far.
+type trained struct {
+	// State is the adapter, or a checkpoint while steps remain.
+	State  []byte    `json:"state"`
+	Losses []float64 `json:"losses"`
+}
+
+// train continues the engine's adapter, whose bytes are in start, through the
+// steps. It is charged spend.
+func (e *engine) train(ctx context.Context, start ports.TrainingStart, steps []training.Step, spend experiment.Spend) (trained, error) {
+	// The request names no fact or lesson, so that equal text shares its work.
+	request := []any{"train", start.LoRA, start.Optimizer, start.Seed}
+	for _, step := range steps {
+		request = append(request, step.LearningRate, step.Examples())
+	}
+	var checkpoint string
+	result, err := remember(ctx, e, request, func(key string) (result trained, cost experiment.Cost, err error) {
+		if checkpoint, err = digest(key, "checkpoint"); err == nil {
+			result, cost, err = e.trainFrom(ctx, checkpoint, start, steps)
+		}
+		cost.Spend = spend
+		return result, cost, err
+	})
+	if err == nil && checkpoint != "" {
+		if err := e.lab.Cache.Delete(ctx, checkpoint); err != nil {
+			e.lab.Log.Debug().Err(err).Msg("a checkpoint was left in the cache")
+		}
+	}
+	return result, err
+}
+
+// trainFrom takes the steps that the checkpoint has not, and returns the time that
+// those in the checkpoint took.
+func (e *engine) trainFrom(ctx context.Context, checkpoint string, start ports.TrainingStart, steps []training.Step) (trained, experiment.Cost, error) {
+	trainer, err := ability[ports.Trainer](e.Model, "train")
+	if err != nil {
+		return trained{}, experiment.Cost{}, err
+	}
+	var before entry[trained]
+	if e.load(ctx, checkpoint, &before) {
+		e.lab.Log.Info().Msgf("%s: resuming at step %d of %d", e.title, len(before.Result.Losses), len(steps))
+		start.Checkpoint = before.Result.State
+	}
+	session, err := trainer.Train(ctx, start)
+	if err != nil {
+		return trained{}, experiment.Cost{}, err
+	}
+	defer session.Close()
+	task := e.lab.Progress.Begin(e.title, int64(len(steps)), ports.Steps)
+	defer task.End()
+
+	losses, began := before.Result.Losses, e.lab.Meter.Read()
+	saved := began
+	save := func() error {
+		state, err := session.Checkpoint()
+		if saved = e.lab.Meter.Read(); err == nil {
+			e.save(ctx, checkpoint, entry[trained]{Result: trained{state, losses}, Cost: before.Cost.Plus(between(began, saved))})
+		}
+		return err
+	}
+	for _, step := range steps[len(losses):] {
+		loss, err := session.Step(ctx, step.Examples(), step.LearningRate)
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return trained{}, experiment.Cost{}, errors.Join(ctx.Err(), save())
+		case errors.Is(err, ports.ErrDiverged):
+			err = fmt.Errorf("%w; lower learning_rate", err)
+		case err == nil:
+			losses = append(losses, loss)
+			task.Set(int64(len(losses)))
+			if e.lab.Meter.Read().Now.Sub(saved.Now) >= checkpointInterval {
+				err = save()
+			}
+		}
+		if err != nil {
+			return trained{}, experiment.Cost{}, fmt.Errorf("after %d steps: %w", len(losses), err)
+		}
+	}
+	adapter, err := session.Adapter()
+	return trained{adapter, losses}, before.Cost, err
+}

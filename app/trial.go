@@ -1,0 +1,174 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"sbox/domain/cognition"
+	"sbox/domain/consolidate"
+	"sbox/domain/event"
+	"sbox/domain/exam"
+	"sbox/domain/experiment"
+	"sbox/domain/life"
+	"sbox/domain/memory"
+	"sbox/ports"
+)
+
+// A trial is one arm's life with one seed, being lived.
+type trial struct {
+	experiment.Trial
+	lab     Lab
+	spec    experiment.Spec
+	arm     experiment.Arm
+	base    base
+	openBox func() (ports.Box, error)
+	// matched is what the arm that this one matches spent on learning.
+	matched experiment.Spend
+	// observe, if set, is told of each step once it is taken or skipped.
+	observe func(experiment.StepPlan)
+
+	clock   *life.Clock
+	teacher *exam.Teacher
+	corpus  *exam.Corpus
+	box     ports.Box
+	engine  *engine
+	learner cognition.Learner
+	// declaredLeft is the steps that the train steps still to come declare.
+	declaredLeft int
+}
+
+// live takes every step. It leaves the box open, if it could be opened, even after
+// a failure, so that its journal can be saved.
+func (t *trial) live(ctx context.Context) error {
+	library, err := t.spec.Library(t.Seed)
+	if err != nil {
+		return err
+	}
+	if t.corpus, err = exam.Review(t.spec, t.arm, library); err != nil {
+		return err
+	}
+	t.clock, t.teacher, t.engine = life.NewClock(t.spec.Start), exam.NewTeacher(library), &engine{lab: t.lab}
+	for _, step := range t.arm.Steps() {
+		t.declaredLeft += step.Regimen.Steps
+	}
+	if err := t.wake(ctx); err != nil {
+		return err
+	}
+	for _, phase := range t.arm.Phases {
+		if err := memory.Record(ctx, t.learner.Memory, event.Phase, map[string]string{"phase": phase.Name}); err != nil {
+			return err
+		}
+		for _, step := range phase.Steps {
+			if err := t.take(ctx, phase.Name, step); err != nil {
+				return fmt.Errorf("phase %s, %s: %w", phase.Name, step, err)
+			}
+		}
+	}
+	return nil
+}
+
+// wake makes the learner from what its box holds, and from nothing else.
+func (t *trial) wake(ctx context.Context) (err error) {
+	if t.box, err = t.openBox(); err != nil {
+		return err
+	}
+	t.learner = cognition.Learner{Faculties: t.arm.Faculties}
+	if t.learner.Memory, err = memory.Open(ctx, t.box.Store(), t.box.Text(), t.clock); err != nil {
+		return err
+	}
+	if t.base.Model == nil {
+		return nil
+	}
+	t.engine.Model, t.learner.Model = t.base.Model, t.engine
+	return t.reload(ctx)
+}
+
+// reload attaches the adapter that the box has saved. No exam ever runs on one
+// that is still in the trainer's hands.
+func (t *trial) reload(ctx context.Context) error {
+	adapter, err := savedAdapter(ctx, t.learner.Memory, t.box.Adapters())
+	if err != nil || adapter == nil {
+		return err
+	}
+	return t.engine.attach(adapter)
+}
+
+func (t *trial) close() error {
+	box := t.box
+	if t.box = nil; box == nil {
+		return nil
+	}
+	return box.Close()
+}
+
+// errSkipped wraps the reason for leaving a step out.
+type errSkipped string
+
+func (e errSkipped) Error() string { return string(e) }
+
+// take takes one step, charges it, and consolidates if that has fallen due.
+func (t *trial) take(ctx context.Context, phase string, step experiment.Step) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	t.engine.title = fmt.Sprintf("%s, seed %d: %s %s", t.Arm, t.Seed, phase, step.Kind)
+	if step.Kind == experiment.Examine {
+		t.engine.title += " " + step.Exam.Name
+	}
+	start := t.lab.Meter.Read()
+	done, err := t.dispatch(ctx, phase, step)
+	if skipped, ok := errors.AsType[errSkipped](err); ok {
+		t.Skipped = append(t.Skipped, experiment.Skipped{Phase: phase, Step: step.Kind, Reason: string(skipped)})
+		done.Summary, err = "skipped: "+string(skipped), nil
+	} else {
+		if err == nil && step.Kind != experiment.Examine {
+			err = consolidateIfDue(ctx, t.learner)
+		}
+		cost, cached := t.engine.take()
+		t.Ledger.Charges = append(t.Ledger.Charges, experiment.Charge{
+			Party: experiment.Learner, Phase: phase, Step: step.Kind, Cost: cost.Plus(between(start, t.lab.Meter.Read())), Cached: cached,
+		})
+	}
+	if err != nil {
+		return err
+	}
+	t.lab.Log.Debug().Msgf("%s: %s", t.engine.title, done.Summary)
+	if done.Phase, done.Kind = phase, step.Kind; t.observe != nil {
+		t.observe(done)
+	}
+	return nil
+}
+
+func (t *trial) dispatch(ctx context.Context, phase string, step experiment.Step) (experiment.StepPlan, error) {
+	if reason := t.arm.Skips(step); reason != "" {
+		return experiment.StepPlan{}, errSkipped(reason)
+	}
+	switch step.Kind {
+	case experiment.Teach, experiment.Correct:
+		return t.teach(ctx, step)
+	case experiment.Verify:
+		return t.verify(ctx, step)
+	case experiment.Practice:
+		return t.practise(ctx, phase, step)
+	case experiment.Wait:
+		t.clock.Wait(time.Duration(step.Hours * float64(time.Hour)))
+		err := memory.Record(ctx, t.learner.Memory, event.Waited, map[string]float64{"hours": step.Hours})
+		return summary("until %s", t.clock.Now().Format("2006-01-02 15:04")), err
+	case experiment.Consolidate:
+		done, err := consolidate.Distil(ctx, t.learner.Memory)
+		return summary("%d episodes into %d facts, with %d merged and %d superseded", done.Episodes, done.Facts, done.Merged, done.Superseded), err
+	case experiment.Train:
+		return t.train(ctx, phase, step)
+	case experiment.Restart:
+		return t.restart(ctx)
+	case experiment.Examine:
+		return t.examine(ctx, phase, step.Exam)
+	}
+	return experiment.StepPlan{}, errors.New("this release has no such step")
+}
+
+func summary(format string, args ...any) experiment.StepPlan {
+	return experiment.StepPlan{Summary: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,81 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Decide returns the decision that follows from a report's status, criteria and
+// warnings.
+func (r Report) Decide() Decision {
+	decision := Pass
+	if len(r.Warnings) > 0 {
+		decision = PassWithWarnings
+	}
+	for _, verdict := range r.Criteria {
+		switch {
+		case verdict.Outcome == Met:
+		case verdict.Soft || verdict.Outcome == NotRun:
+			decision = PassWithWarnings
+		default:
+			return Fail
+		}
+	}
+	if r.Status != Finished {
+		return Fail
+	}
+	return decision
+}
+
+// Remarks returns what limits the run's results: warnings, where they cover less
+// than the experiment declares, and notes.
+func (r Run) Remarks() (warnings, notes []string) {
+	manifest, spec := r.Manifest, r.Manifest.Spec
+	if len(manifest.Arms) < len(spec.Arms) {
+		warnings = append(warnings, fmt.Sprintf("only %d of the experiment's %d arms were run", len(manifest.Arms), len(spec.Arms)))
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(manifest.Seeds)), slices.Sorted(slices.Values(spec.Seeds))) {
+		warnings = append(warnings, fmt.Sprintf("the seeds were %v, and not the experiment's %v", manifest.Seeds, spec.Seeds))
+	}
+	for _, trial := range r.Trials {
+		warnings = append(warnings, trial.gaps()...)
+	}
+	if len(spec.Criteria) == 0 {
+		notes = append(notes, "the experiment has no criterion, so passing means only that it ran")
+	}
+	if len(manifest.Seeds) == 1 {
+		notes = append(notes, "with one seed, intervals cover the choice of facts but not the chance in a run")
+	}
+	if len(manifest.Models) > 1 && slices.ContainsFunc(manifest.Models, func(m ModelRecord) bool { return m.Tokenizer != manifest.Models[0].Tokenizer }) {
+		notes = append(notes, "the models have different tokenizers, so their losses and perplexities do not compare")
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(warnings, func(w string) bool {
+		repeated := seen[w]
+		seen[w] = true
+		return repeated
+	}), notes
+}
+
+// gaps describes what a trial could not examine, grade or train on.
+func (t Trial) gaps() []string {
+	var gaps []string
+	for _, sitting := range t.Sittings {
+		if n := len(sitting.Unexamined); n > 0 {
+			const mostNamed = 5
+			gaps = append(gaps, fmt.Sprintf("exam %s could make no question about %d of its lessons, such as %s",
+				sitting.Exam, n, strings.Join(sitting.Unexamined[:min(n, mostNamed)], ", ")))
+		}
+		unscored := slices.DeleteFunc(slices.Clone(sitting.Answers), func(g Graded) bool { return !g.Unscored })
+		if len(unscored) > 0 {
+			gaps = append(gaps, fmt.Sprintf("exam %s leaves %d answers of arm %s unscored: %s", sitting.Exam, len(unscored), t.Arm, unscored[0].Reason))
+		}
+	}
+	for _, training := range t.Trainings {
+		if training.Unreached > 0 {
+			gaps = append(gaps, fmt.Sprintf("in phase %s, arm %s had too few steps to train on %d of its new facts", training.Phase, t.Arm, training.Unreached))
+		}
+	}
+	return gaps
+}
