@@ -86,7 +86,7 @@ func (d *download) complete(ctx context.Context) (sum string, err error) {
 	sum, err = digest(ctx, d.partial.Name(), d.file.blob)
 	if errors.Is(err, ports.ErrDamaged) || d.file.size >= 0 && d.have != d.file.size {
 		return "", errors.Join(d.restart(), fmt.Errorf(
-			"%s arrived %w, without the digest that %s gives for it, and was discarded; try again, and check HF_ENDPOINT and any proxy",
+			"%s arrived %w, without the digest that %s gives for it, and was discarded; check the network, HF_ENDPOINT and any proxy, and try again",
 			d.file.name, ports.ErrDamaged, d.hub.endpoint.Host))
 	}
 	return sum, err
