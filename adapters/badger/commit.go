@@ -1,6 +1,7 @@
 package badger
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -9,13 +10,11 @@ import (
 	"github.com/dgraph-io/badger/v4"
 
 	"sbox/adapters/internal/overlay"
-	"sbox/ports"
 )
 
 const (
-	// batchSize fits one transaction, which may take 15% of a memtable, and one
-	// value outside the value log, which may take 1 MiB.
-	batchSize = 960 << 10
+	// batchSize fits one transaction, which may take 15% of a memtable.
+	batchSize = 1 << 20
 	// writeOverhead is added to each write's size. It is what Badger reserves for
 	// a key, so a batch keeps within its limit on their number too.
 	writeOverhead = 96
@@ -38,30 +37,22 @@ func split(writes []overlay.Entry) (batches [][]overlay.Entry, total int64) {
 	return append(batches, writes[start:]), total
 }
 
-// commit makes all the writes or none. Those that exceed one transaction are
-// first staged, where no reader looks. One small transaction then publishes
-// them, and from that moment they are rolled forward, here or on the next opening.
+// commit makes all the writes or none.
 func (s *Store) commit(ctx context.Context, writes []overlay.Entry) error {
+	writes = append(writes, overlay.Entry{Key: committedKey, Data: binary.BigEndian.AppendUint64(nil, s.committed+1)})
 	batches, size := split(writes)
 	// Staged, written and being compacted, the data can be on disk three times.
 	if err := s.needSpace(3 * size); err != nil {
 		return err
 	}
-	large := len(batches) > 1
-	if large {
-		if err := s.stage(ctx, batches); err != nil {
-			return errors.Join(err, s.exclusively(s.settle))
+	write := func() error { return s.transact(writes...) }
+	if len(batches) > 1 {
+		if err := cmp.Or(s.stage(writes, size), ctx.Err()); err != nil {
+			return errors.Join(err, s.sweep())
 		}
-		writes = []overlay.Entry{{Key: publishedKey}}
+		write = func() error { return s.publish(batches) }
 	}
-	number := overlay.Entry{Key: committedKey, Data: binary.BigEndian.AppendUint64(nil, s.committed+1)}
-	err := s.exclusively(func() error {
-		if err := s.transact(append(writes, number)...); err != nil || !large {
-			return err
-		}
-		return s.settle()
-	})
-	if err != nil {
+	if err := s.exclusively(write); err != nil {
 		return err
 	}
 	s.committed++
@@ -87,47 +78,6 @@ func (s *Store) needSpace(size int64) error {
 			free>>20, need>>20)
 	}
 	return err
-}
-
-func (s *Store) stage(ctx context.Context, batches [][]overlay.Entry) error {
-	for i, batch := range batches {
-		staged := overlay.Entry{Key: fmt.Sprintf("%s%012d", stagedPrefix, i), Data: make([]byte, 0, batchSize)}
-		for _, write := range batch {
-			staged.Data = write.Append(staged.Data)
-		}
-		if err := s.transact(staged); err != nil {
-			return err
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// settle leaves nothing staged: it rolls published batches forward, and sweeps
-// away any others. If it is interrupted, running it again finishes the work.
-func (s *Store) settle() error {
-	records := snapshot{s.db.NewTransaction(false)}
-	defer records.txn.Discard()
-	_, err := records.value(publishedKey)
-	published := err == nil
-	if !published && !errors.Is(err, ports.ErrNotFound) {
-		return err
-	}
-	err = records.values(stagedPrefix, stagedPrefix, func(key string, batch []byte) (err error) {
-		var writes []overlay.Entry
-		if published {
-			if writes, err = overlay.Decode(batch); err != nil {
-				return err
-			}
-		}
-		return s.transact(append(writes, overlay.Entry{Key: key, Deleted: true})...)
-	})
-	if err != nil || !published {
-		return err
-	}
-	return s.transact(overlay.Entry{Key: publishedKey, Deleted: true})
 }
 
 // transact makes the writes in one synced transaction.

@@ -103,9 +103,7 @@ func TestKills(t *testing.T) {
 				if events < acknowledged || events > acknowledged+1 || stamps[strconv.Itoa(events)] != count {
 					t.Fatalf("%d updates were acknowledged; the store has %d events and facts stamped %v", acknowledged, events, stamps)
 				}
-				if left := countKeys(t, store, stagedPrefix) + countKeys(t, store, publishedKey); left != 0 {
-					t.Fatalf("%d staged keys are left", left)
-				}
+				expectNothingStaged(t, store)
 				must(t, store.Close())
 			}
 		})

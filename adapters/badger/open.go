@@ -57,21 +57,29 @@ func (s *Store) open() (err error) {
 	if err := s.openDatabase(); err != nil {
 		return err
 	}
-	if s.committed < acknowledged {
+	if err := s.settle(!hasReceipt); err != nil {
+		return err
+	}
+	number, err := s.current(committedKey)
+	if err != nil && !errors.Is(err, ports.ErrNotFound) {
+		return err
+	}
+	if s.committed = updateNumber(number); s.committed < acknowledged {
 		return s.behind(s.committed, acknowledged)
 	}
 	if !hasReceipt && s.committed > 0 {
 		s.log.Warn().Str("store", s.dir).Msg("the store has no receipt, so it is taken as it stands")
 	}
-	if s.receipt, err = openReceipt(s.receiptPath(), hasReceipt, s.committed); err != nil {
-		return err
-	}
-	return s.settle()
+	s.receipt, err = openReceipt(s.receiptPath(), hasReceipt, s.committed)
+	return err
 }
 
 func (s *Store) behind(committed, acknowledged uint64) error {
-	return fmt.Errorf("it is %w: it acknowledged %d updates but holds %d; %s, or delete %s to go on with what is left",
-		ports.ErrDamaged, acknowledged, committed, restore, s.receiptPath())
+	return s.lost(fmt.Sprintf("it acknowledged %d updates but holds %d", acknowledged, committed))
+}
+
+func (s *Store) lost(what string) error {
+	return fmt.Errorf("it is %w: %s; %s, or delete %s to go on with what is left", ports.ErrDamaged, what, restore, s.receiptPath())
 }
 
 func (s *Store) openDatabase() error {
@@ -82,14 +90,14 @@ func (s *Store) openDatabase() error {
 	if err != nil {
 		return fmt.Errorf("%w; if the folder is writable and the disk is sound, %s", err, restore)
 	}
+	return nil
+}
+
+// current returns the value that one of Badger's own keys has now.
+func (s *Store) current(key string) ([]byte, error) {
 	records := snapshot{s.db.NewTransaction(false)}
 	defer records.txn.Discard()
-	value, err := records.value(committedKey)
-	if errors.Is(err, ports.ErrNotFound) {
-		return nil
-	}
-	s.committed = updateNumber(value)
-	return err
+	return records.value(key)
 }
 
 func updateNumber(value []byte) uint64 {

@@ -17,9 +17,7 @@ const (
 	// A record's value is the number of its further parts, and then its first part.
 	recordPrefix = "r"
 	partPrefix   = "p"
-	// stagedPrefix holds the batches of a large update, in order.
-	stagedPrefix = "s"
-	// publishedKey exists while the staged batches count as committed.
+	// publishedKey exists while a staged update is being rolled forward.
 	publishedKey = "m"
 	// committedKey holds the number of the last committed update.
 	committedKey = "c"

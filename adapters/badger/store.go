@@ -5,6 +5,7 @@
 //
 //	lock     held by the process that has the store open
 //	receipt  the format's version, and the number of the last acknowledged update
+//	staged/  a large update, while it is being written
 //	data/    Badger's own files
 package badger
 

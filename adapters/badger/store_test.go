@@ -154,6 +154,7 @@ func TestCancellingWhileStagingKeepsNothing(t *testing.T) {
 	if count := countKeys(t, store, ""); count != 0 {
 		t.Errorf("%d keys are left", count)
 	}
+	expectNothingStaged(t, store)
 }
 
 func TestOpeningSettlesALargeUpdate(t *testing.T) {
@@ -161,22 +162,39 @@ func TestOpeningSettlesALargeUpdate(t *testing.T) {
 	second := overlay.Entry{Key: "rfacts\x00b", Data: []byte("\x00two")}
 	for name, test := range map[string]struct {
 		afterStaging []overlay.Entry
+		fileLost     bool
 		want         int
 	}{
-		"staged":       {nil, 0},
-		"published":    {[]overlay.Entry{{Key: publishedKey}}, 2},
-		"half applied": {[]overlay.Entry{{Key: publishedKey}, first, {Key: "s000000000000", Deleted: true}}, 2},
+		"staged":        {nil, false, 0},
+		"published":     {[]overlay.Entry{{Key: publishedKey}}, false, 2},
+		"half applied":  {[]overlay.Entry{{Key: publishedKey}, first}, false, 2},
+		"the rest lost": {[]overlay.Entry{{Key: publishedKey}, first}, true, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := open(t, t.TempDir())
-			must(t, store.stage(t.Context(), [][]overlay.Entry{{first}, {second}}))
+			must(t, store.stage([]overlay.Entry{first, second}, 0))
 			must(t, store.transact(test.afterStaging...))
 			must(t, store.Close())
+			if test.fileLost {
+				must(t, os.Truncate(store.stagedPath(), 90))
+				if _, err := Open(store.dir, Options{}); !errors.Is(err, ports.ErrDamaged) {
+					t.Fatalf("got %v, want ErrDamaged", err)
+				}
+				must(t, os.Remove(store.receiptPath()))
+			}
 			store = open(t, store.dir)
-			if records, keys := countKeys(t, store, recordPrefix), countKeys(t, store, ""); records != test.want || keys != records {
-				t.Errorf("the store has %d records among %d keys, want %d alone", records, keys, test.want)
+			expectNothingStaged(t, store)
+			if count := countKeys(t, store, recordPrefix); count != test.want {
+				t.Errorf("the store has %d records, want %d", count, test.want)
 			}
 		})
+	}
+}
+
+func expectNothingStaged(t *testing.T, store *Store) {
+	t.Helper()
+	if _, err := os.Stat(filepath.Dir(store.stagedPath())); err == nil || countKeys(t, store, publishedKey) > 0 {
+		t.Fatal("an update is still staged or published")
 	}
 }
 

@@ -65,7 +65,7 @@ func TestScoresAreThoseOfTheIndexInMemory(t *testing.T) {
 		text := func(count int) string {
 			var text strings.Builder
 			for range count {
-				text.WriteString(words[chance.IntN(len(words))] + " ")
+				text.WriteString(words[chance.IntN(1+chance.IntN(len(words)))] + " ") // Later words are rarer.
 			}
 			return text.String()
 		}
@@ -85,7 +85,7 @@ func TestScoresAreThoseOfTheIndexInMemory(t *testing.T) {
 				must(t, onDisk.Close())
 				onDisk = open(t, dir, bleve.Options{})
 			}
-			query := ports.Query{Shelf: shelves[chance.IntN(3)], Text: text(1 + chance.IntN(40)), Limit: 1 + chance.IntN(60)}
+			query := ports.Query{Shelf: shelves[chance.IntN(3)], Text: text(1 + chance.IntN(40)), Limit: []int{1, 3, 10, 100}[chance.IntN(4)]}
 			got, want := search(t, onDisk, query), search(t, inMemory, query)
 			if !slices.Equal(got, want) || position(t, onDisk) != at {
 				t.Fatalf("seed %d, step %d, at %v: %+v finds %v, and in memory %v", seed, step, position(t, onDisk), query, got, want)

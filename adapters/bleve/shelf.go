@@ -51,51 +51,89 @@ type shelf struct {
 	name   string
 }
 
-func (s shelf) count(ctx context.Context) (fulltext.Totals, error) {
-	postings, err := s.appendPostings(ctx, nil, everyDocument)
-	totals := fulltext.Totals{Documents: len(postings)}
-	for _, posting := range postings {
-		totals.Words += posting.Length
+func (s shelf) count(ctx context.Context) (totals fulltext.Totals, err error) {
+	all, err := s.postings(ctx, everyDocument)
+	if err != nil {
+		return totals, err
 	}
+	defer all.close()
+	err = all.Visit(func(posting fulltext.Posting) {
+		totals.Documents++
+		totals.Words += posting.Length
+	})
 	return totals, err
 }
 
 func (s shelf) search(ctx context.Context, totals fulltext.Totals, query ports.Query) ([]ports.Hit, error) {
-	ranking := fulltext.Ranking{Totals: totals}
-	var postings []fulltext.Posting
-	for _, word := range fulltext.QueryWords(query.Text) {
-		var err error
-		if postings, err = s.appendPostings(ctx, postings[:0], word); err != nil {
-			return nil, err
-		}
-		ranking.Add(postings)
-	}
-	return ranking.Best(query.Limit, func(number int) (string, error) {
+	search := fulltext.Search{Totals: totals, ID: func(number int) (string, error) {
 		id, err := s.reader.ExternalID(index.NewIndexInternalID(nil, uint64(number)))
 		return strings.TrimPrefix(id, shelfPrefix(s.name)), err
-	})
+	}}
+	for _, word := range fulltext.QueryWords(query.Text) {
+		postings, err := s.postings(ctx, word)
+		if err != nil {
+			return nil, err
+		}
+		defer postings.close()
+		search.Words = append(search.Words, postings)
+	}
+	return search.Best(query.Limit)
 }
 
-func (s shelf) appendPostings(ctx context.Context, postings []fulltext.Posting, term string) ([]fulltext.Posting, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
+func (s shelf) postings(ctx context.Context, term string) (postings, error) {
 	const withCounts, withNorms, withPlaces = true, true, false
 	cursor, err := s.reader.TermFieldReader(ctx, []byte(term), shelfPrefix(s.name), withCounts, withNorms, withPlaces)
 	if err != nil {
-		return nil, err
+		return postings{}, err
 	}
-	defer func() { _ = cursor.Close() }()
+	return postings{cursor, int(cursor.Count())}, nil
+}
+
+// postings are the [fulltext.Postings] of one term, without deleted documents.
+type postings struct {
+	cursor index.TermFieldReader
+	count  int
+}
+
+func (p postings) close() { _ = p.cursor.Close() }
+
+func (p postings) Len() int { return p.count }
+
+func (p postings) Visit(visit func(fulltext.Posting)) error {
 	var reused index.TermFieldDoc
 	for {
-		match, err := cursor.Next(&reused)
+		match, err := p.cursor.Next(&reused)
 		if match == nil || err != nil {
-			return postings, err
+			return err
 		}
-		// The norm is 1/√terms as a float32, which gives back up to millions exactly.
-		length := int(math.Round(1/(match.Norm*match.Norm))) - 1
-		postings = append(postings, fulltext.Posting{
-			Document: int(match.ID.Value()), Count: int(match.Freq), Length: length,
-		})
+		visit(postingOf(match))
 	}
+}
+
+func (p postings) VisitAmong(documents []int, visit func(fulltext.Posting)) error {
+	var (
+		reused index.TermFieldDoc
+		wanted index.IndexInternalID
+	)
+	current := fulltext.Posting{Document: -1}
+	for _, document := range documents {
+		if current.Document < document {
+			wanted = index.NewIndexInternalID(wanted, uint64(document))
+			match, err := p.cursor.Advance(wanted, &reused)
+			if match == nil || err != nil {
+				return err
+			}
+			current = postingOf(match)
+		}
+		if current.Document == document {
+			visit(current)
+		}
+	}
+	return nil
+}
+
+func postingOf(match *index.TermFieldDoc) fulltext.Posting {
+	// The norm is 1/√terms as a float32, which gives back up to millions exactly.
+	terms := int(math.Round(1 / (match.Norm * match.Norm)))
+	return fulltext.Posting{Document: int(match.ID.Value()), Count: int(match.Freq), Length: terms - 1}
 }

@@ -1,6 +1,9 @@
 package inmem
 
 import (
+	"maps"
+	"slices"
+
 	"sbox/adapters/internal/fulltext"
 	"sbox/ports"
 )
@@ -62,14 +65,30 @@ func (s *shelf) add(id string, words []string) {
 }
 
 func (s *shelf) search(words []string, limit int) ([]ports.Hit, error) {
-	ranking := fulltext.Ranking{Totals: s.totals}
-	var postings []fulltext.Posting
+	search := fulltext.Search{Totals: s.totals, ID: func(number int) (string, error) { return s.documents[number].id, nil }}
 	for _, word := range words {
-		postings = postings[:0]
-		for number, count := range s.counts[word] {
-			postings = append(postings, fulltext.Posting{Document: number, Count: count, Length: len(s.documents[number].words)})
-		}
-		ranking.Add(postings)
+		search.Words = append(search.Words, postings{s.counts[word], s.documents})
 	}
-	return ranking.Best(limit, func(number int) (string, error) { return s.documents[number].id, nil })
+	return search.Best(limit)
+}
+
+// postings are the [fulltext.Postings] of one word.
+type postings struct {
+	counts    map[int]int
+	documents []document
+}
+
+func (p postings) Len() int { return len(p.counts) }
+
+func (p postings) Visit(visit func(fulltext.Posting)) error {
+	return p.VisitAmong(slices.Collect(maps.Keys(p.counts)), visit)
+}
+
+func (p postings) VisitAmong(numbers []int, visit func(fulltext.Posting)) error {
+	for _, number := range numbers {
+		if count := p.counts[number]; count > 0 {
+			visit(fulltext.Posting{Document: number, Count: count, Length: len(p.documents[number].words)})
+		}
+	}
+	return nil
 }

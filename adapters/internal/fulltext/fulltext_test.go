@@ -2,6 +2,7 @@ package fulltext_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -38,20 +39,56 @@ func TestNoTextHidesALaterWord(t *testing.T) {
 	})
 }
 
-func TestALimitOnlyShortensTheRanking(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		lengths := rapid.SliceOfN(rapid.IntRange(1, 9), 1, 80).Draw(t, "lengths")
-		ranking := fulltext.Ranking{Totals: fulltext.Totals{Documents: 100, Words: 500}}
-		var postings []fulltext.Posting
-		for i, length := range lengths {
-			postings = append(postings, fulltext.Posting{Document: 2 * i, Count: 1, Length: length})
-		}
-		ranking.Add(postings)
-		id := func(document int) (string, error) { return fmt.Sprint(document), nil }
-		all, _ := ranking.Best(1000, id)
-		limit := rapid.IntRange(1, len(lengths)).Draw(t, "limit")
-		if best, _ := ranking.Best(limit, id); len(all) != len(lengths) || !slices.Equal(best, all[:limit]) {
-			t.Fatalf("the best %d are %v, of %v", limit, best, all)
+// postings counts the words that were read for some documents only.
+type postings struct {
+	all    []fulltext.Posting
+	pruned *int
+}
+
+func (p postings) Len() int { return len(p.all) }
+
+func (p postings) Visit(visit func(fulltext.Posting)) error {
+	for _, posting := range p.all {
+		visit(posting)
+	}
+	return nil
+}
+
+func (p postings) VisitAmong(documents []int, visit func(fulltext.Posting)) error {
+	*p.pruned++
+	return p.Visit(func(posting fulltext.Posting) {
+		if slices.Contains(documents, posting.Document) {
+			visit(posting)
 		}
 	})
+}
+
+func TestALimitOnlyShortensTheRanking(t *testing.T) {
+	pruned := 0
+	for seed := range uint64(500) {
+		chance := rand.New(rand.NewPCG(seed, 0))
+		search := fulltext.Search{
+			Totals: fulltext.Totals{Documents: 60, Words: 600},
+			ID:     func(document int) (string, error) { return fmt.Sprint(document), nil },
+		}
+		matched := map[int]bool{}
+		for range 1 + chance.IntN(6) {
+			word, share := postings{pruned: &pruned}, chance.Float64()
+			for document := range search.Totals.Documents {
+				if chance.Float64() < share {
+					word.all = append(word.all, fulltext.Posting{Document: document, Count: 1 + chance.IntN(3), Length: 5 + document%3*5})
+					matched[document] = true
+				}
+			}
+			search.Words = append(search.Words, word)
+		}
+		limit := 1 + chance.IntN(10)
+		all, _ := search.Best(1000)
+		if best, _ := search.Best(limit); len(all) != len(matched) || !slices.Equal(best, all[:min(limit, len(all))]) {
+			t.Fatalf("seed %d: the best %d are %v, of %v", seed, limit, best, all)
+		}
+	}
+	if pruned == 0 {
+		t.Error("no search skipped any posting")
+	}
 }
