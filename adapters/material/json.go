@@ -5,12 +5,15 @@ import (
 	"encoding/json/jsontext"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // wrappers are the keys under which a lone object may hold the rows.
 var wrappers = []string{"lessons", "questions", "rows", "records", "items", "data"}
+
+var trailingComma = regexp.MustCompile(`^,\s*[}\]]`)
 
 // jsonRecords reads objects that follow one another, on one line each or several,
 // bare or in an array. After a bad one it goes on with the next.
@@ -23,8 +26,11 @@ type jsonScanner struct {
 	data []byte
 	// line is the one that holds the offset at.
 	at, line int
-	decoder  jsontext.Decoder
-	found    *problems
+	// decoder reads rows and inner their lists. Both are reused for speed, as is
+	// the last row's width.
+	decoder, inner jsontext.Decoder
+	width          int
+	found          *problems
 }
 
 func (s *jsonScanner) records() []record {
@@ -71,7 +77,7 @@ func (s *jsonScanner) skipLine() []byte {
 // object returns the row that starts here, or those that it wraps, or none if it
 // is not valid.
 func (s *jsonScanner) object() []record {
-	row := record{line: s.line}
+	row := record{line: s.line, fields: make([]field, 0, s.width)}
 	var wrapped *jsonScanner
 	s.decoder.Reset(bytes.NewBuffer(s.data[s.at:]), jsontext.AllowDuplicateNames(true))
 	_, err := s.decoder.ReadToken()
@@ -81,7 +87,7 @@ func (s *jsonScanner) object() []record {
 		if name, value, err = s.member(); err != nil {
 			break
 		}
-		f := jsonField(value)
+		f := jsonField(value, &s.inner)
 		end := s.at + int(s.decoder.InputOffset())
 		f.name, f.raw = name, s.data[end-len(value):end]
 		row.fields = append(row.fields, f)
@@ -97,6 +103,7 @@ func (s *jsonScanner) object() []record {
 		s.giveUp(err)
 		return nil
 	}
+	s.width = len(row.fields)
 	first := wrapped != nil && len(bytes.TrimSpace(s.data[:s.at])) == 0
 	s.advance(int(s.decoder.InputOffset()))
 	if first && len(bytes.TrimSpace(s.data[s.at:])) == 0 &&
@@ -120,8 +127,11 @@ func (s *jsonScanner) member() (name string, value jsontext.Value, err error) {
 func (s *jsonScanner) giveUp(err error) {
 	line, failed := s.line, s.line
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		err = syntax.Err
-		failed += bytes.Count(s.data[s.at:min(len(s.data), s.at+int(syntax.ByteOffset))], []byte("\n"))
+		at := min(len(s.data), s.at+int(syntax.ByteOffset))
+		failed += bytes.Count(s.data[s.at:at], []byte("\n"))
+		if err = syntax.Err; trailingComma.Match(s.data[at:]) {
+			err = errors.New("a comma follows the last value")
+		}
 	}
 	indent := s.data[bytes.LastIndexByte(s.data[:s.at], '\n')+1 : s.at]
 	next := append(bytes.Clone(indent), '{')
@@ -138,16 +148,17 @@ func (s *jsonScanner) giveUp(err error) {
 	s.found.add(line, "this is not valid JSON (%s); check its double quotes, commas and brackets", reason)
 }
 
-// jsonField returns a valid JSON value as a field without a name.
-func jsonField(value jsontext.Value) field {
+// jsonField returns a valid JSON value as a field without a name. It reads a
+// list with decoder.
+func jsonField(value jsontext.Value, decoder *jsontext.Decoder) field {
 	switch value.Kind() {
 	case 'n':
 		return field{kind: null}
 	case '"':
-		text, _ := jsontext.AppendUnquote(nil, value) // it is valid
+		text, _ := jsontext.AppendUnquote(make([]byte, 0, 256), value) // it is valid
 		return field{kind: quoted, text: tidy(string(text))}
 	case '[':
-		if items, ok := jsonItems(value); ok {
+		if items, ok := jsonItems(value, decoder); ok {
 			return field{kind: list, text: strings.Join(items, "|"), items: items}
 		}
 		fallthrough
@@ -162,15 +173,15 @@ func jsonField(value jsontext.Value) field {
 
 // jsonItems returns an array's non-empty scalars. It reports false if the array
 // holds anything nested.
-func jsonItems(array jsontext.Value) (items []string, flat bool) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(array))
+func jsonItems(array jsontext.Value, decoder *jsontext.Decoder) (items []string, flat bool) {
+	decoder.Reset(bytes.NewBuffer(array))
 	_, err := decoder.ReadToken()
 	for err == nil && decoder.PeekKind() != ']' {
 		var value jsontext.Value
 		if value, err = decoder.ReadValue(); err != nil || value.Kind() == '[' || value.Kind() == '{' {
 			return nil, false
 		}
-		if item := jsonField(value).text; item != "" {
+		if item := jsonField(value, nil).text; item != "" {
 			items = append(items, item)
 		}
 	}

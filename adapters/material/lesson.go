@@ -3,7 +3,6 @@ package material
 import (
 	"cmp"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -126,7 +125,7 @@ func isExam(rows []record, keys *schema, found *problems) bool {
 
 func keyedLessons(rows []record, keys *schema, options ports.LessonOptions, found *problems) []curriculum.Lesson {
 	var missing gaps
-	var lessons distinct[curriculum.Lesson]
+	lessons := newDistinct[curriculum.Lesson](len(rows))
 	for _, row := range rows {
 		lesson, complete := lessonOf(keys.read(row, found), options), true
 		need := func(has bool, key, remedy string) {
@@ -157,27 +156,5 @@ func lessonOf(e entry, options ports.LessonOptions) curriculum.Lesson {
 		Claim:      fact.Claim{Subject: e.text("subject"), Relation: e.text("relation"), Value: e.text("value")},
 		Confidence: e.share("confidence"), ValidFrom: e.time("valid_from"), Supersedes: e.text("supersedes"),
 		Columns: e.others(),
-	}
-}
-
-// distinct keeps one value for each id, in order.
-type distinct[T any] struct {
-	values []T
-	lines  []int
-	index  map[string]int
-}
-
-// add drops a repeat, and notes an id that is taken by something else.
-func (d *distinct[T]) add(id string, value T, line int, found *problems) {
-	switch i, taken := d.index[id]; {
-	case id == "":
-	case !taken:
-		if d.index == nil {
-			d.index = map[string]int{}
-		}
-		d.index[id] = len(d.values)
-		d.values, d.lines = append(d.values, value), append(d.lines, line)
-	case !reflect.DeepEqual(d.values[i], value):
-		found.add(line, "the id %s is on line %d too, with different content; give each row its own id", excerpt(id), d.lines[i])
 	}
 }

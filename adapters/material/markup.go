@@ -26,8 +26,8 @@ var markup = []struct {
 	{regexp.MustCompile(`<(https?://[^\s>]+)>`), "$1"},
 	{regexp.MustCompile(`(?i)</?(br|p|div|details|summary|img)(\s+\w+=[^<>]*)?\s*/?>`), " "},
 	{regexp.MustCompile(`(?i)</?(a|b|i|u|em|strong|code|kbd|span|mark)(\s+\w+=[^<>]*)?>`), ""},
-	{regexp.MustCompile(`\*\*([^\s*](?:.*?\S)??)\*\*(\W|$)`), "$1$2"},
-	{regexp.MustCompile(`\B\*([^\s*](?:[^*]*[^\s*])?)\*\B`), "$1"},
+	{regexp.MustCompile(`\B\*\*([^\s*](?:.*?\S)??)\*\*\B`), "$1"},
+	{regexp.MustCompile(`(^|[^\w*])\*([^\s*](?:[^*]*[^\s*])?)\*\B`), "$1$2"},
 	{regexp.MustCompile(`\b_{1,3}([^\s_](?:[^_]*[^\s_])?)_{1,3}\b`), "$1"},
 }
 

@@ -19,8 +19,9 @@ func proseLessons(text string, form format, options ports.LessonOptions, found *
 	if options.License == "" {
 		found.add(0, `plain text and Markdown have no "license"; give one with --license or the curriculum's license`)
 	}
-	var lessons distinct[curriculum.Lesson]
-	for _, p := range passages(text, form == markdownFormat, found) {
+	all := passages(text, form == markdownFormat, found)
+	lessons := newDistinct[curriculum.Lesson](len(all))
+	for _, p := range all {
 		digest := sha256.Sum256([]byte(options.SourceURL + "\n" + p.title + "\n" + p.text))
 		lesson := curriculum.Lesson{
 			ID: "p-" + hex.EncodeToString(digest[:8]), Summary: p.text, Title: p.title,

@@ -26,7 +26,7 @@ func (Reader) Questions(name string, data []byte) ([]curriculum.Question, error)
 	}
 	rows := records(text, formatOf(name, text, keys), keys, found)
 	var missing gaps
-	var questions distinct[curriculum.Question]
+	questions := newDistinct[curriculum.Question](len(rows))
 	for _, row := range rows {
 		e := keys.read(row, found)
 		question := questionOf(e)

@@ -68,13 +68,14 @@ func looksTabular(text string, keys *schema) bool {
 	switch {
 	case table.separator == '|':
 		return table.known > 1 && names[0] != "" // Markdown's tables open with a bar
-	case table.known > 1, table.known == 1 && len(names) == 1 && table.header.number == 1 && len(keys.keys) <= 2:
-		return true
+	case table.known > 1:
+		return table.known > 2 || areNames(names)
+	case len(names) == 1:
+		return table.known == 1 && table.header.number == 1 && len(keys.keys) <= 2 // a column of questions
 	}
 	var widths []int
 	for row := range lines(text, table.separator) {
-		isName := func(name string) bool { return len(strings.Fields(name)) <= 3 && !strings.HasSuffix(name, ".") }
-		if widths == nil && slices.ContainsFunc(row.cells, func(name string) bool { return !isName(name) }) {
+		if widths == nil && !areNames(row.cells) {
 			return false
 		}
 		if widths = append(widths, len(row.cells)); len(widths) == deepestHeader {
@@ -82,6 +83,13 @@ func looksTabular(text string, keys *schema) bool {
 		}
 	}
 	return len(widths) > 1 && widths[0] > 1 && slices.Min(widths) == slices.Max(widths)
+}
+
+// areNames tells a header from a sentence that has commas in it.
+func areNames(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(text string) bool {
+		return len(strings.Fields(text)) > 3 || strings.HasSuffix(text, ".")
+	})
 }
 
 // tableRecords reads the rows below a table's header. A row may stop short of the

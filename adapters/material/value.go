@@ -40,7 +40,7 @@ func splitList(text string) []string {
 	if strings.HasPrefix(text, "[") {
 		for _, written := range []string{text, strings.ReplaceAll(text, "'", `"`)} {
 			if value := jsontext.Value(written); value.IsValid() {
-				if f := jsonField(value); f.kind == list {
+				if f := jsonField(value, new(jsontext.Decoder)); f.kind == list {
 					return f.items
 				}
 			}
@@ -98,7 +98,7 @@ func (e entry) time(key string) time.Time {
 			return t.UTC()
 		}
 	}
-	e.found.add(e.line, "%q is %s, which is not a date that reads one way only; write it year first, as 2024, 2024-01-31 or 2024-01-31T09:30:00Z",
+	e.found.add(e.line, "%q is %s; write the year first, so that day and month cannot be confused: 2024, 2024-01-31 or 2024-01-31T09:30:00Z",
 		key, excerpt(written))
 	return time.Time{}
 }
