@@ -48,6 +48,9 @@ func (b *Box) Use(ctx context.Context, model ports.Model) error {
 	return err
 }
 
+// Model returns what the box speaks with, once [Box.Use] has given it one.
+func (b *Box) Model() ports.Model { return b.learner.Model }
+
 // Ask answers each question, and hands over each episode, in order, once it is stored.
 func (b *Box) Ask(ctx context.Context, questions []string, answered func(episode.Episode) error) error {
 	for chunk := range slices.Chunk(questions, callSize) {

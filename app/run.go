@@ -24,8 +24,9 @@ type RunRequest struct {
 	// OpenArchive is called once the experiment is known to be able to start. The
 	// finished trials that the archive holds are kept, and the others are lived.
 	OpenArchive func() (ports.Archive, error)
-	// OpenBox opens the box in a trial's folder, creating it if need be.
-	OpenBox func(folder string, arm experiment.Arm) (ports.Box, error)
+	// OpenBox opens the box in a trial's folder, creating it if need be. Revision is
+	// that of the arm's model, if it came from a hub.
+	OpenBox func(folder string, arm experiment.Arm, revision string) (ports.Box, error)
 }
 
 // Run lives every selected trial and reports on them. A trial that fails does not
@@ -95,7 +96,7 @@ func (r *runner) prepare(arms []experiment.Arm, seeds []life.Seed) ([]*trial, er
 		for _, arm := range arms {
 			t := &trial{lab: r.Lab, spec: r.Spec, arm: arm, base: r.models[arm.Model]}
 			t.Arm, t.Seed, t.Folder = arm.Name, seed, experiment.Folder(arm.Name, seed)
-			t.openBox = func() (ports.Box, error) { return r.OpenBox(t.Folder, arm) }
+			t.openBox = func() (ports.Box, error) { return r.OpenBox(t.Folder, arm, t.base.record.Revision) }
 			var err error
 			t.Key, err = digest(r.Build, r.Hardware.Kernels, t.base.record, arm, seed, r.Spec.Start, r.Spec.Curricula, r.Spec.Papers, keys[arm.Budget.Match])
 			if err != nil {

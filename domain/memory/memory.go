@@ -46,12 +46,20 @@ func (m *Memory) Update(ctx context.Context, change func(*Change) error) error {
 		if c.head, err = c.View.head(); err != nil {
 			return err
 		}
-		before := c.head.Sequence
-		if err := change(c); err != nil || c.head.Sequence == before && len(c.facts)+len(c.episodes) == 0 {
+		before := c.head
+		if c.head.Sequence == 0 {
+			if err := c.Journal(event.Created, map[string]any{"format": "sbox.journal", "version": 1}); err != nil {
+				return err
+			}
+		}
+		if err := change(c); err != nil {
 			return err
 		}
 		if len(c.facts)+len(c.episodes) > 0 {
 			return fmt.Errorf("%d records were changed without a journal event", len(c.facts)+len(c.episodes))
+		}
+		if c.head == before {
+			return nil
 		}
 		return put(w, stateTable, headID, c.head)
 	})

@@ -1,0 +1,50 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"sbox/domain/experiment"
+	"sbox/domain/prompt"
+	"sbox/ports"
+)
+
+const settingsFile = "box.json"
+
+// boxFormat's version covers the box's layout and the records in its store.
+var boxFormat = experiment.Header{Format: "sbox.box", Version: 1}
+
+// Settings say what a box is made of, and how its learner is asked.
+type Settings struct {
+	experiment.Header
+	Memory experiment.Memory `json:"memory"`
+	// Model is a hub name or an absolute path, and empty until one is chosen.
+	Model       string       `json:"model,omitempty"`
+	Consolidate bool         `json:"consolidate"`
+	Prompt      prompt.Frame `json:"prompt"`
+}
+
+// ReadSettings returns the settings of the box in dir. It fails with
+// [ports.ErrNotFound] where a box could be made, and with [ports.ErrInvalid] for
+// a folder that holds something else.
+func ReadSettings(dir string) (Settings, error) {
+	var settings Settings
+	path := filepath.Join(dir, settingsFile)
+	err := read(path, boxFormat, &settings)
+	if errors.Is(err, ports.ErrNotFound) {
+		if free, _ := vacant(dir); !free {
+			return settings, ports.Invalid(fmt.Errorf("%s is not a box: it has no %s. Give --box a box, or a new or empty folder", dir, settingsFile))
+		}
+	}
+	if frame := settings.Prompt; err == nil && (frame.MaxTokens < 1 || frame.Budget < 1 || frame.Passages < 0) {
+		err = ports.Invalid(fmt.Errorf(`%s: under "prompt", "budget" and "max_tokens" must be positive, and "passages" not negative`, path))
+	}
+	return settings, err
+}
+
+// WriteSettings replaces the settings of the box in dir.
+func WriteSettings(dir string, settings Settings) error {
+	settings.Header = boxFormat
+	return write(filepath.Join(dir, settingsFile), settings)
+}

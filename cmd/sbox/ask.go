@@ -1,0 +1,112 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/material"
+	"sbox/adapters/render"
+	"sbox/domain/episode"
+)
+
+// An answerRow has the id of its question's row or, for a lone question, of the
+// episode that it became.
+type answerRow struct {
+	ID json.RawMessage `json:"id"`
+	episode.Answer
+	Episode string `json:"episode"`
+}
+
+func (p *program) askCommand() *cobra.Command {
+	var mode, file string
+	var noRecall bool
+	command := &cobra.Command{
+		Use:   "ask QUESTION",
+		Short: "Ask a box a question",
+		Long: `Ask a box, and see where the answer came from. The modes are:
+
+  safe    a verified fact, or "I do not know."; the model is not loaded
+  hybrid  the model's answer, unless a verified fact says otherwise
+  model   the model's own words`,
+		Example: `  sbox ask "What is the SI unit of force?"
+  sbox ask --mode model --no-recall --json --file questions.jsonl`,
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if !slices.Contains(episode.Modes(), episode.Mode(mode)) {
+				return usagef("--mode must be safe, hybrid or model, and not %q", mode)
+			}
+			rows, err := questionRows(args, file)
+			if err != nil {
+				return err
+			}
+			box, err := p.openBox(command.Context(), episode.Mode(mode), !noRecall)
+			if err != nil {
+				return err
+			}
+			defer closing(&err, box)
+			questions := make([]string, len(rows))
+			for i, row := range rows {
+				questions[i] = row.Text
+			}
+			return box.Ask(command.Context(), questions, func(e episode.Episode) error {
+				row := answerRow{ID: rows[0].ID, Answer: *e.Said, Episode: e.ID}
+				if rows = rows[1:]; file == "" {
+					row.ID = fmt.Appendf(nil, "%q", e.ID)
+				}
+				return p.print(row, func(w io.Writer) error { return writeAnswer(w, row, file != "") })
+			})
+		},
+	}
+	command.Flags().StringVar(&mode, "mode", string(episode.Safe), "the answer `mode`: safe, hybrid or model")
+	command.Flags().BoolVar(&noRecall, "no-recall", false, "answer with memory off")
+	command.Flags().StringVar(&file, "file", "", "ask the \"question\" of each row of a `file`, and print a line for each with its \"id\"")
+	return command
+}
+
+func questionRows(args []string, file string) ([]material.Row, error) {
+	question := strings.TrimSpace(strings.Join(args, " "))
+	switch {
+	case file != "" && len(args) > 0:
+		return nil, usagef("give a question or --file, and not both")
+	case file == "" && question == "":
+		return nil, usagef(`give a question, as in: sbox ask "What is the SI unit of force?"`)
+	case file == "":
+		return []material.Row{{Text: question}}, nil
+	}
+	data, err := readInput(file)
+	if err != nil {
+		return nil, err
+	}
+	return material.Rows(file, data, "question")
+}
+
+func writeAnswer(w io.Writer, row answerRow, oneLine bool) error {
+	if oneLine {
+		_, err := fmt.Fprintf(w, "%s\t%s\t%s\n", render.Printable(strings.Trim(string(row.ID), `"`)), row.Source, render.Printable(row.Text))
+		return err
+	}
+	lines := []string{row.Text, "  source: " + string(row.Source)}
+	if row.Confidence != nil {
+		lines[1] += fmt.Sprintf(", confidence %.2f", *row.Confidence)
+	}
+	for _, evidence := range row.Evidence {
+		if evidence.Supports {
+			lines = append(lines, fmt.Sprintf("  verified by lesson %s, %s", evidence.Lesson, evidence.SourceURL))
+		} else {
+			lines = append(lines, fmt.Sprintf("  read lesson %s: %s", evidence.Lesson, evidence.Text))
+		}
+	}
+	if row.RawModel != nil && row.Source == episode.Memory {
+		lines = append(lines, fmt.Sprintf("  the model said: %q", strings.TrimSpace(*row.RawModel)))
+	}
+	for _, line := range lines {
+		if _, err := fmt.Fprintln(w, render.Printable(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

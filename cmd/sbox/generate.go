@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/render"
+	"sbox/adapters/workspace"
+	"sbox/domain/episode"
+	"sbox/ports"
+)
+
+func (p *program) generateCommand() *cobra.Command {
+	var prompt ports.Prompt
+	command := &cobra.Command{
+		Use:   "generate TEXT",
+		Short: "Continue a text with the model",
+		Long: `Continue a text, or standard input for "-", and print the continuation. With --box, the
+box's model and adapter write it. Under --json, each token comes with its log-probability.`,
+		Example: `  sbox generate "The lighthouse keeper" --max-tokens 20
+  sbox generate "Once" --temperature 0.8 --seed 7 --json`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			if prompt.MaxTokens < 1 || prompt.TopK < 0 || !(prompt.Temperature >= 0) || math.IsInf(prompt.Temperature, 0) {
+				return usagef("--max-tokens must be positive, and --temperature and --top-k not negative")
+			}
+			if prompt.Text, err = textArgument(args); err != nil {
+				return err
+			}
+			model, open, err := p.openSpeaker(command.Context())
+			if err != nil {
+				return err
+			}
+			defer closing(&err, open)
+			completions, err := model.Generate(command.Context(), []ports.Prompt{prompt})
+			if err != nil {
+				return err
+			}
+			lines := strings.Split(completions[0].Text, "\n")
+			for i, line := range lines {
+				lines[i] = render.Printable(line)
+			}
+			return p.printf(completions[0], "%s\n", strings.Join(lines, "\n"))
+		},
+	}
+	flags := command.Flags()
+	flags.IntVar(&prompt.MaxTokens, "max-tokens", 32, "the most `tokens` to write")
+	flags.Float64Var(&prompt.Temperature, "temperature", 0, "sample at this `temperature`; 0 takes the likeliest token")
+	flags.IntVar(&prompt.TopK, "top-k", 0, "sample among only the `k` likeliest tokens")
+	flags.Uint64Var(&prompt.Seed, "seed", 0, "the `seed` to sample from")
+	flags.StringArrayVar(&prompt.Stop, "stop", nil, "stop at this `text`; may be repeated")
+	return command
+}
+
+// openSpeaker returns the model of the box that --box names, or else a model alone.
+func (p *program) openSpeaker(ctx context.Context) (ports.Model, io.Closer, error) {
+	if p.box != "" {
+		box, err := p.openBox(ctx, episode.Model, false)
+		if err != nil {
+			return nil, nil, err
+		}
+		return box.Model(), box, nil
+	}
+	open := &models{program: p}
+	model, _, err := open.load(ctx, modelSource(p.model, workspace.Settings{}))
+	return model, open, err
+}
+
+// textArgument returns the arguments as one text, or standard input for "-".
+func textArgument(args []string) (string, error) {
+	if len(args) > 1 || args[0] != "-" {
+		return strings.Join(args, " "), nil
+	}
+	data, err := readInput("-")
+	return string(data), err
+}

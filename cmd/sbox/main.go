@@ -1,0 +1,97 @@
+// Command sbox is a lifelong-learning lab for small language models.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/hcl"
+	"sbox/adapters/render"
+	"sbox/ports"
+)
+
+// The exit codes are a contract.
+const (
+	exitFailure   = 1
+	exitUsage     = 2
+	exitCriterion = 3
+)
+
+// An exitCode ends a command that has already said what there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+func main() {
+	// The first interrupt lets work be saved, and a second ends the process.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx))
+}
+
+func execute(ctx context.Context) int {
+	p := &program{}
+	command, err := p.root().ExecuteContextC(ctx)
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return int(code)
+	}
+	message := err.Error()
+	if _, ok := errors.AsType[*hcl.Error](err); !ok {
+		message = "Error: " + message
+	}
+	code := exitFailure
+	switch {
+	case !p.started:
+		message, code = fmt.Sprintf("%s\nSee '%s --help'.", strings.TrimSpace(message), command.CommandPath()), exitUsage
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		message = "Interrupted."
+	case errors.Is(err, ports.ErrInvalid), errors.Is(err, ports.ErrTooLong):
+		code = exitUsage
+	}
+	for line := range strings.SplitSeq(strings.TrimRight(message, "\n"), "\n") {
+		fmt.Fprintln(os.Stderr, render.Printable(line))
+	}
+	return code
+}
+
+func (p *program) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "sbox",
+		Short: "A lifelong-learning lab for small language models",
+		Long: `sbox gives a small language model a life of lessons, corrections, time and exams,
+and says whether the weights or the memory gave each answer.
+
+Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion failed.`,
+		Example:           "  sbox init && sbox run",
+		Version:           build().Version,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: p.start,
+	}
+	flags := root.PersistentFlags()
+	flags.BoolVar(&p.json, "json", false, "print one JSON object a line")
+	flags.StringVar(&p.box, "box", "", "the box's `folder` (default $SBOX_BOX, or one in the user's data folder)")
+	flags.StringVar(&p.model, "model", "", "a Hugging Face `name` or a folder (default the box's, or "+defaultModel+")")
+	flags.StringVar(&p.logLevel, "log-level", "info", "the least severe `level` to show: debug, info, warn, error or off")
+
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	cobra.EnableCommandSorting = false
+	group("Experiments", p.initCommand(), p.fmtCommand(), p.validateCommand(), p.planCommand(), p.runCommand(), p.reportCommand(), p.compareCommand())
+	group("A box", p.teachCommand(), p.askCommand())
+	group("The model alone", p.generateCommand(), p.tokenizeCommand())
+	group("Upkeep", p.doctorCommand(), p.versionCommand())
+	return root
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/terminal"
+	"sbox/ports"
+)
+
+// A program holds the flags that every command takes, and what follows from them.
+type program struct {
+	json     bool
+	box      string
+	model    string
+	logLevel string
+
+	// started is true once the command line has been understood.
+	started bool
+	console *terminal.Console
+	log     zerolog.Logger
+}
+
+func (p *program) start(command *cobra.Command, _ []string) error {
+	level, ok := map[string]zerolog.Level{
+		"trace": zerolog.TraceLevel, "debug": zerolog.DebugLevel, "info": zerolog.InfoLevel, "warn": zerolog.WarnLevel,
+		"warning": zerolog.WarnLevel, "error": zerolog.ErrorLevel, "off": zerolog.Disabled,
+	}[p.logLevel]
+	if !ok {
+		return fmt.Errorf("--log-level must be debug, info, warn, error or off, and not %q", p.logLevel)
+	}
+	// An unset shell variable must not quietly pick the default box or model.
+	for _, name := range []string{"box", "model"} {
+		if flag := command.Flag(name); flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	if err := command.ValidateFlagGroups(); err != nil {
+		return err
+	}
+	p.console = terminal.New(os.Stderr, terminal.Options{Level: level, JSON: p.json})
+	p.log, p.started = p.console.Log(), true
+	return nil
+}
+
+// print writes a result: as a line of JSON under --json, and else through text.
+func (p *program) print(result any, text func(io.Writer) error) error {
+	if !p.json {
+		return text(os.Stdout)
+	}
+	return printJSON(result)
+}
+
+func printJSON(result any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(result)
+}
+
+func (p *program) printf(result any, format string, args ...any) error {
+	return p.print(result, func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, format, args...)
+		return err
+	})
+}
+
+func usagef(format string, args ...any) error {
+	return ports.Invalid(fmt.Errorf(format, args...))
+}
+
+// readInput returns a file's bytes, or those of standard input for "-".
+func readInput(path string) ([]byte, error) {
+	if path == "-" {
+		return io.ReadAll(os.Stdin)
+	}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, usagef("there is no file %s", path)
+	}
+	return data, ports.Invalid(err)
+}
+
+// closing closes something as a function returns, and adds any failure to its error.
+func closing(err *error, c io.Closer) {
+	if closeErr := c.Close(); closeErr != nil {
+		*err = errors.Join(*err, closeErr)
+	}
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/render"
+	"sbox/adapters/workspace"
+)
+
+func (p *program) reportCommand() *cobra.Command {
+	var format string
+	command := &cobra.Command{
+		Use:   "report RUN",
+		Short: "Print a run's report again",
+		Long:  "Print the report of a run's folder, or of the latest run in runs/NAME.",
+		Example: `  sbox report runs/first-life
+  sbox report runs/first-life/1 --format markdown`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			view, ok := map[string]workspace.View{
+				"text": render.Text, "markdown": render.Markdown, "html": render.HTML, "csv": render.ResultsCSV, "answers": render.AnswersCSV,
+			}[format]
+			if !ok {
+				return usagef("--format must be text, markdown, html, csv or answers, and not %q", format)
+			}
+			run, err := workspace.LoadRun(args[0])
+			if err != nil {
+				return err
+			}
+			return p.print(run.Report, func(w io.Writer) error { return view(w, run) })
+		},
+	}
+	command.Flags().StringVar(&format, "format", "text", "the `form`: text, markdown, html, csv (of results) or answers (as CSV)")
+	return command
+}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/folder"
+	"sbox/adapters/hcl"
+	"sbox/adapters/render"
+	"sbox/adapters/system"
+	"sbox/adapters/workspace"
+	"sbox/app"
+	"sbox/domain/experiment"
+	"sbox/ports"
+)
+
+type runFlags struct {
+	experimentFlags
+	out                                 string
+	resume, noCache, locked, updateLock bool
+}
+
+func (p *program) runCommand() *cobra.Command {
+	var flags runFlags
+	command := &cobra.Command{
+		Use:   "run [FILE|FOLDER]",
+		Short: "Run an experiment and report on it",
+		Long: `Run every arm of an experiment with every seed, print the results, and keep the
+report, the answers, and each trial's journal and box. Finished work is cached.`,
+		Example: `  sbox run experiments/first-life.hcl
+  sbox run study.hcl --var steps=60 --arm 'replay[3]' --seed 7 --out runs/trial
+  sbox run study.hcl --resume`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			loaded, err := p.load(args, flags.experimentFlags)
+			if err != nil {
+				return err
+			}
+			flags.out = cmp.Or(flags.out, workspace.RunDir(loaded.Spec.Name, flags.resume))
+			run, err := p.run(command.Context(), loaded, flags)
+			if err != nil {
+				return err
+			}
+			return p.conclude(run, flags.out)
+		},
+	}
+	flags.addVariables(command)
+	flags.addSelection(command)
+	command.Flags().StringVar(&flags.out, "out", "", "the run's `folder` (default runs/NAME/N, with the next N)")
+	command.Flags().BoolVar(&flags.resume, "resume", false, "go on with the run in --out, or with the experiment's latest")
+	command.Flags().BoolVar(&flags.noCache, "no-cache", false, "reuse no work from other runs, and keep none for them")
+	command.Flags().BoolVar(&flags.locked, "locked", false, "refuse to run unless every input is as the lock file pins it")
+	command.Flags().BoolVar(&flags.updateLock, "update-lock", false, "pin the inputs as they are now")
+	command.MarkFlagsMutuallyExclusive("locked", "update-lock")
+	return command
+}
+
+func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags runFlags) (run experiment.Run, err error) {
+	options := workspace.ArchiveOptions{Experiment: loaded.Spec.Name, Resume: flags.resume, Views: map[string]workspace.View{
+		"report.html": render.HTML, "report.md": render.Markdown, "results.csv": render.ResultsCSV, "answers.csv": render.AnswersCSV,
+	}}
+	if err := workspace.CheckArchive(flags.out, options); err != nil {
+		return run, err
+	}
+	// Without the shared cache, a run keeps its own until it ends, so that its arms
+	// still share work and it can still be resumed.
+	cache, private := sharedCache(), filepath.Join(flags.out, ".cache")
+	if flags.noCache {
+		cache = folder.NewCache(private)
+	}
+	lab, open, err := p.lab(loaded, cache)
+	if err != nil {
+		return run, err
+	}
+	defer closing(&err, open)
+
+	var archive *workspace.Archive
+	run, err = lab.Run(ctx, app.RunRequest{
+		Spec: loaded.Spec, Selection: flags.selection(), Variables: loaded.Variables, Git: system.Git(ctx, loaded.Dir),
+		Lock: workspace.NewLockFile(loaded.Dir, loaded.Spec.Name), Locking: p.locking(flags),
+		OpenArchive: func() (_ ports.Archive, err error) {
+			archive, err = workspace.OpenArchive(flags.out, options)
+			return archive, err
+		},
+		OpenBox: func(trial string, arm experiment.Arm, revision string) (ports.Box, error) {
+			dir := archive.BoxDir(trial)
+			settings := workspace.Settings{
+				Memory: arm.Memory, Model: atRevision(locate(loaded.Dir, arm.Model), revision), Consolidate: arm.Consolidate, Prompt: arm.Prompt,
+			}
+			if err := workspace.WriteSettings(dir, settings); err != nil {
+				return nil, err
+			}
+			return p.openStorage(dir, arm.Memory)
+		},
+	})
+	if archive != nil {
+		defer closing(&err, archive)
+	}
+	if err == nil && run.Report.Status == experiment.Finished {
+		err = os.RemoveAll(private)
+	}
+	return run, err
+}
+
+func (p *program) locking(flags runFlags) app.Locking {
+	switch {
+	case flags.locked:
+		return app.Locked
+	case flags.updateLock:
+		return app.UpdateLock
+	case p.model != "": // a stand-in model is not one of the experiment's inputs
+		return app.CheckOnly
+	}
+	return app.PinNew
+}
+
+// conclude prints a run, and returns what the exit code should say of it.
+func (p *program) conclude(run experiment.Run, dir string) error {
+	if run.Report.Status == experiment.Interrupted {
+		return fmt.Errorf("interrupted. Finished work is kept in %s; run the same command with --resume to go on", dir)
+	}
+	if err := p.print(run.Report, func(w io.Writer) error { return render.Text(w, run) }); err != nil {
+		return err
+	}
+	p.log.Info().Msgf("the run is in %s; open report.html there to see every answer", dir)
+	switch {
+	case run.Report.Status != experiment.Finished:
+		return errors.New("not every trial finished")
+	case run.Report.Decision == experiment.Fail:
+		return exitCode(exitCriterion)
+	}
+	return nil
+}

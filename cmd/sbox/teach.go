@@ -1,0 +1,55 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/material"
+	"sbox/domain/episode"
+	"sbox/ports"
+)
+
+func (p *program) teachCommand() *cobra.Command {
+	var verify bool
+	var options ports.LessonOptions
+	command := &cobra.Command{
+		Use:   "teach FILE",
+		Short: "Teach a box a file of lessons",
+		Long: `Teach a box the lessons in a JSONL, JSON, CSV, TSV, Markdown or text file, or on standard
+input for "-". A bad file teaches nothing, and teaching a lesson again changes nothing.
+Safe answers come only from verified lessons; teach a file again with --verify to verify it.`,
+		Example: `  sbox teach curricula/intro.jsonl --verify
+  sbox teach notes.md --verify --source https://example.org/notes --license CC0-1.0`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
+			data, err := readInput(args[0])
+			if err != nil {
+				return err
+			}
+			lessons, err := material.Reader{}.Lessons(args[0], data, options)
+			if err != nil {
+				return err
+			}
+			box, err := p.openBox(command.Context(), episode.Safe, true)
+			if err != nil {
+				return err
+			}
+			defer closing(&err, box)
+			learned, err := box.Teach(command.Context(), lessons, verify)
+			if err != nil {
+				return err
+			}
+			if !verify && learned.Facts > 0 {
+				p.log.Info().Msg("these facts are unverified, so safe answers will not use them; teach the file again with --verify once you have checked it")
+			}
+			return p.printf(learned, "Taught %s (%d known already): %s, %d newly verified, %d merged, %d superseded.\n",
+				count(learned.Lessons, "lesson", "lessons"), learned.Known, count(learned.Facts, "fact", "facts"),
+				learned.Verified, learned.Merged, learned.Superseded)
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&verify, "verify", false, "say that you have reviewed the lessons' sources")
+	flags.StringVar(&options.SourceURL, "source", "", "the source `URL` of lessons that give none")
+	flags.StringVar(&options.License, "license", "", "the `license` of lessons that give none")
+	flags.StringToStringVar(&options.Map, "map", nil, "the file's own name for a key, as `key=column`; may be repeated")
+	return command
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/folder"
+	"sbox/adapters/gomlx"
+	"sbox/adapters/hcl"
+	"sbox/adapters/material"
+	"sbox/adapters/system"
+	"sbox/app"
+	"sbox/domain/experiment"
+	"sbox/domain/life"
+	"sbox/ports"
+)
+
+// experimentFlags say which experiment a command is about, and which part of it.
+type experimentFlags struct {
+	vars, varFiles []string
+	arms           []string
+	seeds          []uint
+}
+
+func (f *experimentFlags) addVariables(command *cobra.Command) {
+	command.Flags().StringArrayVar(&f.vars, "var", nil, "set a variable, as `name=value`; may be repeated")
+	command.Flags().StringArrayVar(&f.varFiles, "var-file", nil, "set variables from an HCL or JSON `file`; may be repeated")
+}
+
+func (f *experimentFlags) addSelection(command *cobra.Command) {
+	command.Flags().StringArrayVar(&f.arms, "arm", nil, "take only this `arm`, such as replay or 'replay[3]'; may be repeated")
+	command.Flags().UintSliceVar(&f.seeds, "seed", nil, "use these `seeds` in place of the experiment's")
+}
+
+func (f *experimentFlags) selection() app.Selection {
+	selection := app.Selection{Arms: f.arms}
+	for _, seed := range f.seeds {
+		selection.Seeds = append(selection.Seeds, life.Seed(seed))
+	}
+	return selection
+}
+
+// load reads the experiment in the one argument, or else in the working directory.
+func (p *program) load(args []string, flags experimentFlags) (hcl.Experiment, error) {
+	path := "."
+	if len(args) > 0 {
+		path = args[0]
+	}
+	options := hcl.Options{Vars: flags.vars, VarFiles: flags.varFiles, Material: material.Reader{}}
+	if p.model != "" {
+		options.Model = anchored(p.model)
+	}
+	loaded, err := hcl.Load(path, options)
+	for _, warning := range loaded.Warnings {
+		p.log.Warn().Msg(warning)
+	}
+	return loaded, err
+}
+
+// lab wires up an experiment's lab. Its models are the caller's to close.
+func (p *program) lab(loaded hcl.Experiment, cache ports.Cache) (app.Lab, *models, error) {
+	open := &models{program: p}
+	lab := app.Lab{
+		OpenModel: func(ctx context.Context, source, revision string) (ports.Model, string, error) {
+			return open.load(ctx, atRevision(locate(loaded.Dir, source), revision))
+		},
+		Cache: cache, Judge: hcl.Judge{}, Meter: system.Meter{}, Progress: p.console, Log: p.log,
+		Build: build(), Hardware: hardware(),
+	}
+	var err error
+	lab.Build.SHA256, err = system.ExecutableDigest()
+	return lab, open, err
+}
+
+// cacheDir returns the folder of finished work.
+func cacheDir() string {
+	if dir := os.Getenv("SBOX_CACHE"); dir != "" {
+		return dir
+	}
+	parent, err := os.UserCacheDir()
+	if err != nil {
+		return filepath.Join("runs", ".cache")
+	}
+	return filepath.Join(parent, "sbox", "work")
+}
+
+func sharedCache() ports.Cache { return folder.NewCache(cacheDir()) }
+
+func build() experiment.Build {
+	b := system.Build()
+	_, b.SIMD = gomlx.Kernels()
+	return b
+}
+
+func hardware() experiment.Hardware {
+	h := system.Hardware()
+	h.Kernels, _ = gomlx.Kernels()
+	return h
+}

@@ -1,0 +1,9 @@
+// Package curricula holds the lessons and exams that ship with sbox.
+package curricula
+
+import "embed"
+
+// Starter has the files that the starter experiment reads.
+//
+//go:embed minerals.csv minerals.exam.jsonl
+var Starter embed.FS
