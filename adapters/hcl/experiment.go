@@ -1,0 +1,109 @@
+package hcl
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"sbox/adapters/hcl/internal/schema"
+	"sbox/domain/curriculum"
+	"sbox/domain/life"
+)
+
+var experimentShape = schema.Shape{Kind: "experiment", Label: schema.Name, Attributes: []string{"question", "seeds", "start", "matrix"}}
+
+const (
+	defaultSeed = 1234
+	// largestSeed survives a JSON reader that knows only floating point.
+	largestSeed = 1<<53 - 1
+)
+
+// A header is the experiment block. Its seeds are read apart, because the
+// curricula need them and its matrix needs a curriculum.
+type header struct {
+	loader    *loader
+	block     *schema.Block
+	readSeeds func() cty.Value
+}
+
+// A matrix is a curriculum whose parts are examined after every phase. The zero
+// matrix is none.
+type matrix struct {
+	name  string
+	parts []string
+	where hcl.Range
+}
+
+func (l *loader) declareExperiment(root *schema.Block) header {
+	h := header{loader: l, block: root.One("experiment")}
+	l.spec.Seeds = []life.Seed{defaultSeed}
+	var where hcl.Range
+	if h.block != nil {
+		l.spec.Name, where = h.block.Label, h.block.Where
+	}
+	h.readSeeds = l.once("seeds", where, func() cty.Value {
+		if seeds := readSeeds(l.read(h.block, scope{names: l.names}, "question", "start", "matrix")); seeds != nil {
+			l.spec.Seeds = seeds
+		}
+		return cty.True
+	})
+	return h
+}
+
+// seeds returns the default if the experiment's own are wrong.
+func (h header) seeds() []life.Seed {
+	h.readSeeds()
+	return h.loader.spec.Seeds
+}
+
+func readSeeds(f *fields) []life.Seed {
+	wanted := fmt.Sprintf("a list of 1 to %d whole numbers, each from 0 to %d", mostSeeds, int64(largestSeed))
+	list, ok := f.as("seeds", cty.List(cty.Number), wanted)
+	if !ok {
+		return nil
+	}
+	if list.LengthInt() == 0 || list.LengthInt() > mostSeeds {
+		f.refuse("seeds", wanted)
+		return nil
+	}
+	var seeds []life.Seed
+	for _, element := range list.AsValueSlice() {
+		number, accuracy := int64(-1), big.Exact
+		if !element.IsNull() {
+			number, accuracy = element.AsBigFloat().Int64()
+		}
+		if accuracy != big.Exact || number < 0 || number > largestSeed {
+			f.refuse("seeds", wanted)
+			return nil
+		}
+		if slices.Contains(seeds, life.Seed(number)) {
+			f.report("seeds", "Duplicate seed", "The seed %d is given twice, which would count one trial as two. Remove one.", number)
+			return nil
+		}
+		seeds = append(seeds, life.Seed(number))
+	}
+	return seeds
+}
+
+func (h header) read() matrix {
+	l := h.loader
+	h.readSeeds()
+	f := l.read(h.block, scope{names: l.names}, "seeds")
+	l.spec.Question, l.spec.Start = f.text("question"), f.date("start", life.Birth())
+	ref, ok := referent[curriculum.Ref](f, "matrix", "curriculum")
+	if ok {
+		parts := l.shelf.get(ref).Parts
+		if len(parts) > 0 {
+			l.spec.Matrix = ref.Name
+			return matrix{name: ref.Name, parts: parts, where: f.at("matrix")}
+		}
+		f.report("matrix", "Matrix has no parts", "A matrix examines each part of a curriculum, and %q has none. Name a whole curriculum that has a split block.", ref)
+	}
+	if f.has("matrix") || f.flawed {
+		l.gaps, l.doubts[""] = true, true
+	}
+	return matrix{}
+}

@@ -1,0 +1,133 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+// Work and size are counted in elements of collections.
+const (
+	mostWork      = 5_000_000
+	costOfNode    = 5
+	costOfMistake = 200
+
+	largestValue    = 50_000
+	bytesInElement  = 16
+	deepestValue    = 64
+	largestExponent = 1100 // in bits, a little past float64's range
+	largestProduct  = 10_000
+)
+
+// spend abandons the evaluation, by a panic that [Evaluator.Value] recovers, once
+// the allowance is gone.
+func (e *Evaluator) spend(work int) {
+	if e.work += work; e.work > mostWork {
+		panic("out of work")
+	}
+}
+
+// Weigh returns the size of a value. It fails, with the end of a sentence about
+// the value, as soon as that proves too large to work with.
+func Weigh(value cty.Value) (int, error) {
+	size := 0
+	err := weigh(value, 0, &size)
+	return size, err
+}
+
+func weigh(value cty.Value, depth int, size *int) error {
+	*size++
+	switch {
+	case !value.IsKnown() || value.IsNull():
+	case depth > deepestValue:
+		return fmt.Errorf("nests more than %d deep", deepestValue)
+	case value.Type() == cty.String:
+		*size += len(value.AsString()) / bytesInElement
+	case value.Type() == cty.Number:
+		if exponent := value.AsBigFloat().MantExp(nil); exponent > largestExponent || exponent < -largestExponent {
+			return errors.New("has a number with too many digits")
+		}
+	case value.CanIterateElements():
+		for _, element := range value.Elements() {
+			if err := weigh(element, depth+1, size); err != nil {
+				return err
+			}
+		}
+	}
+	if *size > largestValue {
+		return fmt.Errorf("holds more than %d elements or %d kB of text", largestValue, largestValue*bytesInElement/1000)
+	}
+	return nil
+}
+
+// guarded returns a function that refuses, before it starts, what check refuses.
+// Check sees only known arguments that are not null.
+func guarded(f function.Function, check func(args []cty.Value) error) function.Function {
+	return function.New(&function.Spec{
+		Params: f.Params(), VarParam: f.VarParam(), Type: f.ReturnTypeForValues,
+		Impl: func(args []cty.Value, result cty.Type) (cty.Value, error) {
+			if !cty.TupleVal(args).IsWhollyKnown() {
+				return cty.UnknownVal(result), nil
+			}
+			if err := check(args); err != nil {
+				return cty.NilVal, err
+			}
+			return f.Call(args)
+		},
+	})
+}
+
+func checkProduct(lists []cty.Value) error {
+	product := 1
+	for _, list := range lists {
+		if IsSequence(list) {
+			if product *= list.LengthInt(); product > largestProduct {
+				return fmt.Errorf("there would be more than %d combinations; use shorter lists", largestProduct)
+			}
+		}
+	}
+	return nil
+}
+
+func checkText(bytes float64) error {
+	if bytes > largestValue*bytesInElement {
+		return fmt.Errorf("the text could be longer than %d kB; use shorter arguments", largestValue*bytesInElement/1000)
+	}
+	return nil
+}
+
+func length(text cty.Value) float64 { return float64(len(text.AsString())) }
+
+func checkJoin(args []cty.Value) error {
+	count := 0
+	for _, list := range args[1:] {
+		count += list.LengthInt()
+	}
+	return checkText(length(args[0]) * float64(count))
+}
+
+func checkReplace(args []cty.Value) error {
+	return checkText(float64(strings.Count(args[0].AsString(), args[1].AsString())) * length(args[2]))
+}
+
+func checkRegexReplace(args []cty.Value) error {
+	return checkText(length(args[0]) * length(args[2]) / bytesInElement)
+}
+
+func checkIndent(args []cty.Value) error {
+	spaces, _ := args[0].AsBigFloat().Float64()
+	return checkText(spaces * float64(1+strings.Count(args[1].AsString(), "\n")))
+}
+
+var wideVerb = regexp.MustCompile(`%[-+# 0]*(\d*\.)?\d{4}`)
+
+func checkFormat(args []cty.Value) error {
+	if wideVerb.MatchString(strings.ReplaceAll(args[0].AsString(), "%%", "")) {
+		return errors.New("a width or a precision may have at most three digits")
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package hcl
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"sbox/adapters/hcl/internal/schema"
+)
+
+var modelShape = schema.Shape{Kind: "model", Attributes: []string{"source"}}
+
+// readModel returns a hub name, a path as the spec has it, or "".
+func (l *loader) readModel(f *fields) string {
+	if f.written() && l.options.Model == "" {
+		f.need("source", `"openai-community/gpt2"`)
+	}
+	written := f.word("source")
+	if written == "" || l.options.Model != "" {
+		return ""
+	}
+	full := l.locate(written, f.values["source"].given)
+	model, ok := l.modelAt(written, full)
+	if !ok {
+		f.report("source", "Missing model", "There is no folder %q. A path is relative to the experiment's folder. %s", written, nearMiss(written, full))
+	}
+	return model
+}
+
+// optionModel returns the model that replaces every arm's, or "".
+func (l *loader) optionModel() string {
+	written := l.options.Model
+	if written == "" {
+		return ""
+	}
+	full := inWorkingDirectory(written)
+	model, ok := l.modelAt(written, full)
+	if !ok {
+		l.files.Report(hcl.Range{}, "Missing model", "--model names %q, and there is no such folder. %s", written, nearMiss(written, full))
+	}
+	return model
+}
+
+// modelAt reports false for a local model that is not there.
+func (l *loader) modelAt(written, full string) (string, bool) {
+	if !filepath.IsAbs(written) && !strings.HasPrefix(written, ".") && !isFolder(full) {
+		return written, true
+	}
+	path, err := l.relative(full)
+	switch {
+	case err != nil || !exists(full):
+		return written, false
+	case path == "." || path == "..":
+		return path + "/", true
+	case strings.HasPrefix(path, "../"):
+		return path, true
+	}
+	return "./" + path, true
+}

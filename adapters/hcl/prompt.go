@@ -1,0 +1,18 @@
+package hcl
+
+import (
+	"sbox/adapters/hcl/internal/schema"
+	"sbox/domain/prompt"
+)
+
+var promptShape = schema.Shape{Kind: "prompt", Attributes: []string{"preamble", "budget", "passages", "max_tokens"}}
+
+func readPrompt(f *fields) prompt.Frame {
+	usual := prompt.DefaultFrame()
+	return prompt.Frame{
+		Preamble:  f.text("preamble"),
+		Budget:    f.whole("budget", usual.Budget, 1, mostTokens),
+		Passages:  f.whole("passages", usual.Passages, 1, mostPassages),
+		MaxTokens: f.whole("max_tokens", usual.MaxTokens, 1, mostTokens),
+	}
+}

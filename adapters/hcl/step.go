@@ -1,0 +1,108 @@
+package hcl
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"sbox/adapters/hcl/internal/schema"
+	"sbox/domain/curriculum"
+	"sbox/domain/experiment"
+	"sbox/domain/training"
+)
+
+// A stepKind says how one kind of step is written.
+type stepKind struct {
+	kind       experiment.StepKind
+	attributes []string
+	// rivals are the groups of attributes that an override replaces as a whole.
+	rivals [][]string
+}
+
+var stepKinds = []stepKind{
+	{experiment.Teach, []string{"curriculum"}, nil},
+	{experiment.Verify, []string{"curriculum", "lessons"}, [][]string{{"curriculum", "lessons"}}},
+	{
+		experiment.Correct,
+		[]string{"curriculum", "lesson", "value", "summary"},
+		[][]string{{"curriculum", "lesson"}, {"curriculum", "value", "summary"}},
+	},
+	{experiment.Practice, []string{"curriculum"}, nil},
+	{experiment.Wait, []string{"days", "hours"}, nil},
+	{experiment.Consolidate, nil, nil},
+	{experiment.Train, []string{"steps", "batch", "learning_rate", "weight_decay", "clip"}, nil},
+	{experiment.Restart, nil, nil},
+	{
+		experiment.Examine,
+		[]string{"curriculum", "wording", "unknown", "only_unknown", "file", "text", "tokens", "answer", "recall"},
+		[][]string{examSources},
+	},
+}
+
+func stepShapes() []schema.Shape {
+	shapes := make([]schema.Shape, len(stepKinds))
+	for i, k := range stepKinds {
+		shapes[i] = schema.Shape{Kind: string(k.kind), Many: true, Attributes: k.attributes}
+		if k.kind == experiment.Examine {
+			shapes[i].Label, shapes[i].Attributes = schema.Name, slices.Concat([]string{"for_each"}, k.attributes)
+		}
+	}
+	return shapes
+}
+
+// A step keeps what was written, for overrides to change and for messages.
+type step struct {
+	experiment.Step
+	fields *fields
+	where  hcl.Range
+}
+
+// readStep leaves an exam's answer and recall for [step.takenBy] to settle.
+func (l *loader) readStep(kind experiment.StepKind, name string, where hcl.Range, f *fields) step {
+	s := experiment.Step{Kind: kind, Place: place(where)}
+	if kind != experiment.Examine {
+		s.Curriculum, _ = referent[curriculum.Ref](f, "curriculum", "curriculum")
+	}
+	switch kind {
+	case experiment.Teach, experiment.Practice:
+		f.need("curriculum", "curriculum.NAME")
+	case experiment.Verify:
+		f.oneOf("curriculum", "lessons")
+		s.Lessons = f.someTexts("lessons")
+	case experiment.Correct:
+		s.Correction = readCorrection(f)
+	case experiment.Wait:
+		if !f.has("hours") {
+			f.need("days", "1")
+		}
+		s.Hours = 24*f.number("days", 0, 0, longestWait) + f.number("hours", 0, 0, 24*longestWait)
+	case experiment.Train:
+		s.Regimen = readRegimen(f)
+	case experiment.Examine:
+		s.Exam = l.readExam(name, f)
+	case experiment.Consolidate, experiment.Restart:
+	}
+	return step{Step: s, fields: f, where: where}
+}
+
+func readCorrection(f *fields) experiment.Correction {
+	switch f.oneOf("curriculum", "lesson") {
+	case "curriculum":
+		f.onlyWith("lesson", "value", "summary")
+	case "lesson":
+		f.oneOf("value", "summary")
+	}
+	return experiment.Correction{Lesson: f.word("lesson"), Value: f.word("value"), Summary: f.word("summary")}
+}
+
+func readRegimen(f *fields) training.Regimen {
+	const largestSetting = 1000
+	r := training.DefaultRegimen()
+	r.Steps, r.Batch = f.whole("steps", r.Steps, 1, mostTrainSteps), f.whole("batch", r.Batch, 1, largestBatch)
+	r.LearningRate = f.positive("learning_rate", r.LearningRate, largestSetting)
+	r.WeightDecay, r.Clip = f.number("weight_decay", r.WeightDecay, 0, largestSetting), f.number("clip", r.Clip, 0, largestSetting)
+	if r.Steps > mostRows/r.Batch {
+		f.report("steps", "Too many rows", "%d steps of %d rows are more than %d rows. Use fewer steps or a smaller batch.", r.Steps, r.Batch, mostRows)
+	}
+	return r
+}

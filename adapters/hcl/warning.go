@@ -1,0 +1,84 @@
+package hcl
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/episode"
+	"sbox/domain/experiment"
+)
+
+// warn notes what is valid, but is unlikely to be what was meant. Each line of
+// the file gets one warning of a kind, however many arms it is true of.
+func (l *loader) warn(arms []*arm, phases []phase) {
+	seen := map[string]bool{}
+	add := func(where hcl.Range, format string, args ...any) {
+		if key := place(where) + format; !seen[key] {
+			seen[key] = true
+			l.warnings = append(l.warnings, place(where)+": "+fmt.Sprintf(format, args...))
+		}
+	}
+	taken := map[hcl.Range]bool{}
+	examined := l.spec.Matrix != ""
+	for _, a := range arms {
+		for s := range a.taken() {
+			taken[s.where], examined = true, examined || s.Kind == experiment.Examine
+		}
+		if a.LoRA != nil && !trains(a.Arm) {
+			add(a.where, "arm %q has a lora block but takes no train step, so its weights never change; add train {} to a phase", a.Name)
+		}
+		for _, s := range l.neverVerified(a) {
+			add(s.where, "curriculum %q is not verified, so arm %q will neither train on it nor answer safely from it; "+
+				"set verified = true once its sources are reviewed, or add a verify step", s.Curriculum.Name, a.Name)
+		}
+	}
+	for _, p := range phases {
+		for _, s := range p.steps {
+			switch {
+			case taken[s.where]:
+			case s.Kind == experiment.Train:
+				add(s.where, "no arm takes this train step; give an arm a lora block, or remove the step")
+			case s.Kind == experiment.Consolidate:
+				add(s.where, "no arm takes this consolidate step; set consolidate = true in an arm, or remove the step")
+			}
+		}
+	}
+	if !examined {
+		l.warnings = append(l.warnings, "the experiment has no exam, so it will measure nothing; add an exam block to a phase")
+	}
+}
+
+// neverVerified returns the steps that teach an arm, which needs verified facts,
+// a curriculum of which no step ever verifies a lesson.
+func (l *loader) neverVerified(a *arm) []step {
+	needs := trains(a.Arm) || a.Answer == episode.Safe
+	var unverified []step
+	verified, refs := map[string]bool{}, map[curriculum.Ref]bool{}
+	for s := range a.taken() {
+		switch {
+		case s.Kind == experiment.Examine:
+			needs = needs || s.Exam.Answer == episode.Safe
+		case s.Kind == experiment.Teach && !l.shelf.get(s.Curriculum).Verified:
+			unverified = append(unverified, s)
+		case s.Curriculum != curriculum.Ref{} && s.Kind != experiment.Practice:
+			refs[s.Curriculum] = true
+		}
+		for _, id := range s.Lessons {
+			verified[id] = true
+		}
+	}
+	if !needs || unverified == nil {
+		return nil
+	}
+	for ref := range refs {
+		for _, lesson := range l.shelf.get(ref).Lessons {
+			verified[lesson.ID] = true
+		}
+	}
+	return slices.DeleteFunc(unverified, func(s step) bool {
+		return slices.ContainsFunc(l.shelf.get(s.Curriculum).Lessons, func(lesson curriculum.Lesson) bool { return verified[lesson.ID] })
+	})
+}
