@@ -166,10 +166,10 @@ func TestBadFilesNameEveryProblem(t *testing.T) {
 		options    ports.LessonOptions
 		want       []string
 	}{
-		{"a.jsonl", good + `{"id":"b","summary":` + "\n" + `{"id":"c","sumary":"S."}` + "\nhello\n" + `{"id":"a","summary":"T."}` + "\n" +
+		{"a.jsonl", good + `{"id":"b","summary":` + "\n" + `{"id":"c","summry":"S."}` + "\nhello\n" + `{"id":"a","summary":"T."}` + "\n" +
 			`{"id":"d","summary":"S.",}` + "\n" + `{"id":"e","summary":{"x":1}}` + "\n" + `{"id":"f","summary":"S.","supersedes":"f"}` + "\n" +
 			`{"id":"g","ID":"h","summary":"S."}` + "\n" + `{"id":"i","summ`, sourced, []string{
-			"a.jsonl:2: this is not valid JSON (the row ends too soon)", `(did you mean "summary" for "sumary"?)`,
+			"a.jsonl:2: this is not valid JSON (the row ends too soon)", `(did you mean "summary" for "summry"?)`,
 			`a.jsonl:4: "hello" is not a JSON object`, `a.jsonl:5: the id "a" is on line 1 too`, "a comma follows the last value",
 			`a.jsonl:7: "summary" holds`, "a.jsonl:8: the lesson supersedes itself", `a.jsonl:9: "id" is given twice`, "a.jsonl:10: this is not valid JSON",
 		}},
@@ -179,11 +179,11 @@ func TestBadFilesNameEveryProblem(t *testing.T) {
 		{"wrapped.json", "{\"lessons\": [\n" + good + ",{\"id\":\"b\"}]}", sourced, []string{`:3: "summary" is missing`}},
 		{"a.csv", "id,summary,confidence,valid_from\na,\"Two\nlines.\",,\nb,S.,80,\nc,S.,,01/02/2024\nd,One, two.,,\ne,\"Open.,,\nf,\"S.\",NaN,\n", sourced,
 			[]string{`:4: "confidence" is "80"`, `:5: "valid_from" is "01/02/2024"`, ":6: the row has a cell", ":7: a quoted cell", `:8: "confidence" is "NaN"`}},
-		{"columns.csv", "id,summary,lisense\n" + strings.Repeat("a,S.,MIT\n", 1000), ports.LessonOptions{},
+		{"columns.csv", "id,summary,licnse\n" + strings.Repeat("a,S.,MIT\n", 1000), ports.LessonOptions{},
 			[]string{`"source_url" is missing from all 1000 rows; add it, or give one for the whole file with --source`, `--license or the curriculum's license (did you mean`}},
 		{"-", "Name,Remark\nVelmite,It is orange.\n", sourced, []string{`"id" is missing`, "--map summary=COLUMN"}},
 		{"map.csv", "id,note\na,S.", ports.LessonOptions{Map: map[string]string{"summary": "notes"}}, []string{`choose from "id", "note"`}},
-		{"key.csv", "id,note\na,S.", ports.LessonOptions{Map: map[string]string{"sumary": "note"}}, []string{`did you mean "summary"?`}},
+		{"key.csv", "id,note\na,S.", ports.LessonOptions{Map: map[string]string{"summry": "note"}}, []string{`did you mean "summary"?`}},
 		{"exam.md", `{"id":"q","question":"Q?","lesson":null}`, sourced, []string{"this is an exam file"}},
 		{"exam.txt", "id,question,answer\nq,Q?,A", sourced, []string{"this is an exam file"}},
 		{"mapped.csv", "id,question,answers\nq,Q?,A", ports.LessonOptions{Map: map[string]string{"summary": "answers"}}, []string{"this is an exam file"}},

@@ -37,7 +37,7 @@ func TestQuestions(t *testing.T) {
 
 func TestBadQuestions(t *testing.T) {
 	for text, want := range map[string][]string{
-		`{"id":"q","question":"Q?","anwsers":["a"]}`:    {`did you mean "answers"`},
+		`{"id":"q","question":"Q?","answrs":["a"]}`:     {`did you mean "answers"`},
 		"id,question,answers\nq,Q?,a\nr,R?\n,,a\nq,Q?,": {`-:3: "answers" is missing`, `-:4: "id"`, `-:4: "question"`, `-:5: the id "q"`},
 		"What colour is velmite?":                       {"this is plain text"},
 	} {
@@ -62,7 +62,7 @@ func TestRows(t *testing.T) {
 		equal(t, err, nil)
 		equal(t, got, want)
 	}
-	rows, err := material.Rows("a.jsonl", []byte(`{"question":"A"}`+"\n"+`{"questoin":"B"}`), "question")
+	rows, err := material.Rows("a.jsonl", []byte(`{"question":"A"}`+"\n"+`{"questin":"B"}`), "question")
 	refused(t, rows, err, `a.jsonl:2: "question" is missing; give each row one (did you mean`)
 }
 

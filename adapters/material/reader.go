@@ -84,5 +84,6 @@ func unfenced(text string) string {
 	if !strings.HasPrefix(trimmed, "```") || opening == closing || trimmed[closing+1:] != "```" {
 		return text
 	}
-	return text[:strings.Index(text, "```")] + trimmed[opening:closing+1]
+	blank, _, _ := strings.Cut(text, "```")
+	return blank + trimmed[opening:closing+1]
 }

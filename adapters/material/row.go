@@ -49,7 +49,7 @@ func rowID(id field, number int) json.RawMessage {
 	case id.raw != nil:
 		compact := id.raw.Clone()
 		_ = compact.Compact() // it is valid
-		return json.RawMessage(compact)
+		return compact
 	case id.text != "":
 		text, _ := jsontext.AppendQuote(nil, id.text) // it is UTF-8
 		return text

@@ -22,6 +22,9 @@ type chart struct {
 	XTicks, YTicks, Dividers []tick
 	// Slanted is true if the X ticks would not fit side by side.
 	Slanted bool
+	// Crowded is true if intervals would hide the curves, and so show only for the
+	// curve that is pointed at.
+	Crowded bool
 	Curves  []curve
 }
 
@@ -79,8 +82,14 @@ func axis(most float64, at func(float64) float64) (ticks []tick, top float64) {
 	return ticks, n * step
 }
 
-// shortened cuts a label that has little room.
-func shortened(label string, most int) string { return ruler.Truncate(oneLine(label), most, "…") }
+// shortened cuts a phase's name to fit. Of a repeated block's it keeps the key,
+// which is what tells it from the others.
+func shortened(phase string, most int) string {
+	if _, key := experiment.SplitName(phase); key != "" && len(phase) > most {
+		phase = key
+	}
+	return ruler.Truncate(oneLine(phase), most, "…")
+}
 
 // retention has a chart for each exam that is sat in more than one phase.
 func (s *study) retention() []chart {
@@ -96,7 +105,7 @@ func (s *study) retention() []chart {
 		if len(sat) < 2 {
 			continue
 		}
-		c := chart{Title: name}
+		c := chart{Title: name, Crowded: len(sat)*len(s.arms.all) > 48}
 		c.YTicks, _ = axis(1, up)
 		slot := 1 / float64(len(sat))
 		for i, phase := range sat {
@@ -156,8 +165,8 @@ func (s *study) losses() []chart {
 			var dividers []tick
 			start := 0
 			for _, training := range trial.Trainings {
-				room := int(float64(len(training.Losses)) / width * (plotRight - plotLeft) / 6)
-				dividers = append(dividers, tick{across(float64(start) / width), when(room > 2, shortened(training.Phase, room))})
+				room := int(float64(len(training.Losses)) / width * (plotRight - plotLeft) / 7)
+				dividers = append(dividers, tick{across(float64(start) / width), when(room > 1, shortened(training.Phase, room))})
 				trace(&path, training.Losses, start, width, height)
 				start += len(training.Losses)
 			}

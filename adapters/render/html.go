@@ -53,9 +53,8 @@ func HTML(w io.Writer, run experiment.Run) error {
 		"anchor":   func(key experiment.Key) string { return anchors[examOf(key).key(key.Arm, "")] },
 		"hundreds": func(share float64) float64 { return place(0, 100, share) },
 		"figure":   func(value float64) string { return figure(value, 3) },
-		"sentence": sentence, "repeats": table.repeats, "isWeb": isWeb,
+		"sentence": sentence, "repeats": table.repeats, "isWeb": isWeb, "oneLine": oneLine,
 		"unequalCompute": func() string { return unequalCompute },
-		"deref":          func(text *string) string { return *text },
 	}).ParseFS(templates, "page/*.html")
 	if err != nil {
 		return fmt.Errorf("reading the page's templates: %w", err)

@@ -160,6 +160,18 @@ func fiveArms() experiment.Run {
 	return run
 }
 
+// withFewAnswers keeps each sitting's first and last answers, to be quick to show.
+func withFewAnswers(run experiment.Run) experiment.Run {
+	for _, trial := range run.Trials {
+		for i, sitting := range trial.Sittings {
+			if n := len(sitting.Answers); n > 2 {
+				trial.Sittings[i].Answers = slices.Delete(sitting.Answers, 1, n-1)
+			}
+		}
+	}
+	return run
+}
+
 // twelveArms has a matrix of ten parts after eleven phases, and 31,680 answers.
 func twelveArms() experiment.Run {
 	spec := experiment.Spec{Name: "replay-by-rank", Seeds: []life.Seed{1, 2, 3}, Matrix: "rocks"}
