@@ -57,9 +57,9 @@ func writeForEver(dir string, count int) error {
 	}
 }
 
-// killWriter starts a writer, kills it a share of the time that its first update
-// took after that update, and returns the last number that it printed.
-func killWriter(t *testing.T, dir string, count int, share float64) (acknowledged int) {
+// killWriter starts a writer, and once its first update is acknowledged calls wait
+// with the time that took. It then kills it, and returns the last number printed.
+func killWriter(t *testing.T, dir string, count int, wait func(first time.Duration)) (acknowledged int) {
 	writer := exec.CommandContext(t.Context(), os.Args[0])
 	writer.Env = append(os.Environ(), "SBOX_TEST_WRITER_DIR="+dir, fmt.Sprint("SBOX_TEST_WRITER_RECORDS=", count))
 	writer.Stderr = os.Stderr
@@ -71,12 +71,15 @@ func killWriter(t *testing.T, dir string, count int, share float64) (acknowledge
 	must(t, writer.Start())
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		if acknowledged == 0 {
-			delay := time.Duration(share * float64(time.Since(started)))
+			first := time.Since(started)
 			_, err := Open(dir, Options{})
 			if !errors.Is(err, ports.ErrLocked) || !strings.Contains(err.Error(), fmt.Sprint("process id ", writer.Process.Pid)) {
 				t.Errorf("a second opener got %v, want ErrLocked and the writer's process id", err)
 			}
-			time.AfterFunc(delay, func() { _ = writer.Process.Kill() })
+			go func() {
+				wait(first)
+				_ = writer.Process.Kill()
+			}()
 		}
 		acknowledged, err = strconv.Atoi(lines.Text())
 		must(t, err)
@@ -87,12 +90,33 @@ func killWriter(t *testing.T, dir string, count int, share float64) (acknowledge
 	return acknowledged
 }
 
+func awaitFile(ctx context.Context, path string) {
+	for _, err := os.Stat(path); err != nil && ctx.Err() == nil; _, err = os.Stat(path) {
+		time.Sleep(time.Millisecond)
+	}
+}
+
 func TestKills(t *testing.T) {
-	for name, count := range map[string]int{"small updates": 3, "large updates": 20_000} {
+	for name, test := range map[string]struct {
+		count int
+		// aimed kills come soon after staging, a window that others seldom hit.
+		aimed bool
+	}{
+		"small updates":   {3, false},
+		"large updates":   {10_000, false},
+		"rolling forward": {10_000, true},
+	} {
 		t.Run(name, func(t *testing.T) {
-			dir, chance := t.TempDir(), rand.New(rand.NewPCG(5, uint64(count)))
+			dir, chance := t.TempDir(), rand.New(rand.NewPCG(5, 6))
 			for range *kills {
-				acknowledged := killWriter(t, dir, count, chance.Float64())
+				share := chance.Float64()
+				acknowledged := killWriter(t, dir, test.count, func(first time.Duration) {
+					if test.aimed {
+						awaitFile(t.Context(), (&Store{dir: dir}).stagedPath())
+						first /= 5
+					}
+					time.Sleep(time.Duration(share * float64(first)))
+				})
 				store := open(t, dir)
 				events, stamps := 0, map[string]int{}
 				must(t, store.View(t.Context(), func(r ports.Reader) error {
@@ -100,7 +124,7 @@ func TestKills(t *testing.T) {
 						r.Scan("events", "", func(string, []byte) error { events++; return nil }),
 						r.Scan("facts", "", func(_ string, data []byte) error { stamps[strings.TrimLeft(string(data), "0")]++; return nil }))
 				}))
-				if events < acknowledged || events > acknowledged+1 || stamps[strconv.Itoa(events)] != count {
+				if events < acknowledged || events > acknowledged+1 || stamps[strconv.Itoa(events)] != test.count {
 					t.Fatalf("%d updates were acknowledged; the store has %d events and facts stamped %v", acknowledged, events, stamps)
 				}
 				expectNothingStaged(t, store)

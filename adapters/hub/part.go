@@ -20,7 +20,7 @@ type part struct {
 var (
 	configPart = part{
 		choices: [][]string{{"config.json"}},
-		remedy:  "check the name: it must be that of a model in Transformers' format",
+		remedy:  "check the name and any revision, which must be those of a model in Transformers' format",
 	}
 	tokenizerPart = part{
 		choices: [][]string{{"tokenizer.json"}, {"vocab.json", "merges.txt"}},

@@ -27,14 +27,14 @@ func mustFailWith(t *testing.T, err, want error) {
 	}
 }
 
-// records are what a table should hold, by id.
+// records are what a table should hold, by id. put and check use the table "facts".
 type records map[string]string
 
-func (r records) put(t *testing.T, store ports.Store, table string) {
+func (r records) put(t *testing.T, store ports.Store) {
 	t.Helper()
 	mustSucceed(t, store.Update(t.Context(), func(w ports.Writer) error {
 		for id, data := range r {
-			if err := w.Put(table, id, []byte(data)); err != nil {
+			if err := w.Put("facts", id, []byte(data)); err != nil {
 				return err
 			}
 		}
@@ -42,9 +42,9 @@ func (r records) put(t *testing.T, store ports.Store, table string) {
 	}))
 }
 
-func (r records) check(t *testing.T, store ports.Store, table string) {
+func (r records) check(t *testing.T, store ports.Store) {
 	t.Helper()
-	mustSucceed(t, store.View(t.Context(), func(reader ports.Reader) error { return r.compare(reader, table, "") }))
+	mustSucceed(t, store.View(t.Context(), func(reader ports.Reader) error { return r.compare(reader, "facts", "") }))
 }
 
 // compare fails unless a scan from after, and a Get of each id in it, give the records.

@@ -49,13 +49,13 @@ func LastingStore(t *testing.T, open func(dir string) (ports.Store, error)) {
 	for round := range 3 {
 		store, err := open(dir)
 		mustSucceed(t, err)
-		want.check(t, store, "facts")
+		want.check(t, store)
 		_, err = open(dir)
 		if !errors.Is(err, ports.ErrLocked) || !strings.Contains(err.Error(), "process id "+strconv.Itoa(os.Getpid())) {
 			t.Fatalf("a second opener got %v, want ErrLocked and the holder's process id", err)
 		}
 		added := records{fmt.Sprint("kept", round): "\x00\xff\n", fmt.Sprint("empty", round): "", "latest": strconv.Itoa(round)}
-		added.put(t, store, "facts")
+		added.put(t, store)
 		for id, data := range added {
 			want[id] = data
 		}
@@ -68,7 +68,7 @@ func LastingStore(t *testing.T, open func(dir string) (ports.Store, error)) {
 
 func storeKeepsNothingOfFailure(t *testing.T, store ports.Store) {
 	before := records{"a": "1", "b": "2"}
-	before.put(t, store, "facts")
+	before.put(t, store)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	failing := func(end func() error) func(ports.Writer) error {
@@ -88,7 +88,7 @@ func storeKeepsNothingOfFailure(t *testing.T, store ports.Store) {
 	}()
 	mustFailWith(t, store.Update(ctx, failing(func() error { cancel(); return nil })), context.Canceled)
 	mustFailWith(t, store.View(ctx, func(ports.Reader) error { return nil }), context.Canceled)
-	before.check(t, store, "facts")
+	before.check(t, store)
 }
 
 func storeCopiesData(t *testing.T, store ports.Store) {
@@ -104,7 +104,7 @@ func storeCopiesData(t *testing.T, store ports.Store) {
 		return scribble(w)
 	}))
 	mustSucceed(t, store.View(t.Context(), scribble))
-	records{"a": "original"}.check(t, store, "facts")
+	records{"a": "original"}.check(t, store)
 }
 
 func storeRefusesMisuse(t *testing.T, store ports.Store) {
@@ -126,11 +126,11 @@ func storeRefusesMisuse(t *testing.T, store ports.Store) {
 	if kept.Put("facts", "late", nil) == nil {
 		t.Error("Put worked after its update")
 	}
-	records{"a": ""}.check(t, store, "facts")
+	records{"a": ""}.check(t, store)
 }
 
 func storeStopsScan(t *testing.T, store ports.Store) {
-	records{"a": "1", "c": "3", "e": "5"}.put(t, store, "facts")
+	records{"a": "1", "c": "3", "e": "5"}.put(t, store)
 	mustSucceed(t, store.Update(t.Context(), func(w ports.Writer) error {
 		mustSucceed(t, errors.Join(w.Put("facts", "b", nil), w.Put("facts", "f", nil), w.Put("facts", "g", nil)))
 		for _, want := range []string{"a", "ab", "abc", "abcef"} {
@@ -169,7 +169,7 @@ func storeIsolatesViews(t *testing.T, store ports.Store) {
 		}
 		return mark
 	}
-	generation("a").put(t, store, "facts")
+	generation("a").put(t, store)
 	ctx, stop := context.WithCancel(t.Context())
 	var watcher sync.WaitGroup
 	defer watcher.Wait()
@@ -183,18 +183,18 @@ func storeIsolatesViews(t *testing.T, store ports.Store) {
 		}
 	})
 	mustSucceed(t, store.View(t.Context(), func(early ports.Reader) error {
-		generation("b").put(t, store, "facts")
-		generation("c").put(t, store, "facts")
+		generation("b").put(t, store)
+		generation("c").put(t, store)
 		if mark := checkWhole(early); mark != "a" {
 			t.Errorf("a view saw the later update %q", mark)
 		}
 		return nil
 	}))
-	generation("c").check(t, store, "facts")
+	generation("c").check(t, store)
 }
 
 func storeSerializesUpdates(t *testing.T, store ports.Store) {
-	records{"tally": ""}.put(t, store, "facts")
+	records{"tally": ""}.put(t, store)
 	var writers sync.WaitGroup
 	for range 20 {
 		writers.Go(func() {
@@ -207,13 +207,13 @@ func storeSerializesUpdates(t *testing.T, store ports.Store) {
 		})
 	}
 	writers.Wait()
-	records{"tally": strings.Repeat("|", 20)}.check(t, store, "facts")
+	records{"tally": strings.Repeat("|", 20)}.check(t, store)
 }
 
 func storeKeepsLargeRecords(t *testing.T, store ports.Store) {
 	for _, size := range []int{20 << 20, 1 << 20, 1<<18 + 1, 1 << 18, 3} {
 		want := records{"large": strings.Repeat("1234567", size/7+1)[:size], strings.Repeat("i", 50_000): "a long id"}
-		want.put(t, store, "facts")
-		want.check(t, store, "facts")
+		want.put(t, store)
+		want.check(t, store)
 	}
 }
