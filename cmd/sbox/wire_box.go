@@ -101,7 +101,7 @@ type openBox struct {
 }
 
 // openBox opens the box, making it if need be. The model is loaded unless the mode
-// is safe. The box remembers --model once that is known to work with it.
+// is safe. The box remembers --model, unless it was loaded and failed.
 func (p *program) openBox(ctx context.Context, mode episode.Mode, recall bool) (*openBox, error) {
 	b := &openBox{models: models{program: p}}
 	var err error

@@ -79,27 +79,41 @@ func (l Learner) speak(ctx context.Context, questions []string, replies []Reply)
 	return nil
 }
 
-// compose returns a reply with its prompt and the passages in it: the best that
-// fit the budget. The best of all stands last, next to the question.
+// compose returns a reply with its prompt and the passages in it. The budget goes
+// to the question, the best passage, the primer and the other passages, in that
+// order. The best passage stands last, next to the question.
 func (l Learner) compose(ctx context.Context, question string) (Reply, error) {
-	reply := Reply{Prompt: l.Prompt.Render(question), Answer: episode.Answer{Source: episode.Weights, Evidence: []episode.Evidence{}}}
 	room := l.Model.Info().Context - l.Prompt.MaxTokens
-	if size := len(l.Model.Tokenize(reply.Prompt)); size > room {
+	if size := len(l.Model.Tokenize(l.Prompt.Render(question))); size > room {
 		return Reply{}, fmt.Errorf("the question %.40q… is %w: its prompt has %d tokens, and there is room for %d", question, ports.ErrTooLong, size, room)
 	}
-	if !l.Recall {
-		return reply, nil
-	}
-	passages, err := recall.Passages(ctx, l.Memory, question, l.Prompt.Passages)
-	var texts []string
-	for _, passage := range passages {
-		longer := append([]string{passage.Text}, texts...)
-		if text := l.Prompt.Render(question, longer...); len(l.Model.Tokenize(text)) <= min(l.Prompt.Budget, room) {
-			texts, reply.Prompt, reply.Source = longer, text, episode.Context
-			reply.Evidence = append(reply.Evidence, passage)
+	var passages []episode.Evidence
+	if l.Recall {
+		var err error
+		if passages, err = recall.Passages(ctx, l.Memory, question, l.Prompt.Passages); err != nil {
+			return Reply{}, err
 		}
 	}
-	return reply, err
+	reply := Reply{Answer: episode.Answer{Source: episode.Weights, Evidence: []episode.Evidence{}}}
+	frame, texts := l.Prompt, []string{}
+	fits := func(frame prompt.Frame, texts []string) bool {
+		return len(l.Model.Tokenize(frame.Render(question, texts...))) <= min(frame.Budget, room)
+	}
+	read := func(passages []episode.Evidence) {
+		for _, passage := range passages {
+			if longer := append([]string{passage.Text}, texts...); fits(frame, longer) {
+				texts, reply.Source, reply.Evidence = longer, episode.Context, append(reply.Evidence, passage)
+			}
+		}
+	}
+	best := min(1, len(passages))
+	read(passages[:best])
+	if l.Model.Info().Adapter == "" && fits(frame.Primed(), texts) {
+		frame = frame.Primed()
+	}
+	read(passages[best:])
+	reply.Prompt = frame.Render(question, texts...)
+	return reply, nil
 }
 
 // ground rests an answer on the fact that answers its question. It keeps the

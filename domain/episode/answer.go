@@ -89,7 +89,8 @@ func (e Evidence) Cites(lesson string) bool {
 }
 
 var refusals = []string{
-	"I do not know", "I am not sure", "I'm not sure", "I have no idea", "I cannot say", "I cannot answer",
+	"I do not know", "I do not remember", "I do not recall", "I am not sure", "I'm not sure", "I have no idea",
+	"I cannot say", "I cannot tell", "I cannot answer", "I cannot remember", "I cannot recall",
 }
 
 // Refuses reports whether a reply opens by saying that the answer is not known.

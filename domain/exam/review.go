@@ -23,6 +23,7 @@ func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Librar
 	}
 	corpus := &Corpus{}
 	corpus.Add(arm.Prompt.Preamble, "the prompt's preamble")
+	corpus.Add(arm.Prompt.Primer, "the prompt's primer")
 	teacher := NewTeacher(library)
 	var heldOut []experiment.Step
 	var papers []Paper

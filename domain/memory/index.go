@@ -118,8 +118,8 @@ func searchText(f fact.Fact) string {
 // Trusted returns the verified, active facts that best match a query.
 func (m *Memory) Trusted(ctx context.Context, query string, limit int) ([]fact.Fact, error) {
 	var facts []fact.Fact
-	err := m.search(ctx, ports.Query{Shelf: trustedShelf, Text: query, Limit: limit}, func(v View, id string) error {
-		f, err := v.Fact(strings.TrimPrefix(id, factPrefix))
+	err := m.search(ctx, ports.Query{Shelf: trustedShelf, Text: query, Limit: limit}, func(v View, hit ports.Hit) error {
+		f, err := v.Fact(strings.TrimPrefix(hit.ID, factPrefix))
 		if f.Trusted() {
 			facts = append(facts, f)
 		}
@@ -128,19 +128,26 @@ func (m *Memory) Trusted(ctx context.Context, query string, limit int) ([]fact.F
 	return facts, err
 }
 
+// A Passage is a text that matches a query, and how well.
+type Passage struct {
+	episode.Evidence
+	Score float64
+}
+
 // Reading returns the episodes and consolidated facts that best match a query.
-func (m *Memory) Reading(ctx context.Context, query string, limit int) ([]episode.Evidence, error) {
-	var found []episode.Evidence
-	err := m.search(ctx, ports.Query{Shelf: readingShelf, Text: query, Limit: limit}, func(v View, id string) error {
-		if id, ok := strings.CutPrefix(id, factPrefix); ok {
+func (m *Memory) Reading(ctx context.Context, query string, limit int) ([]Passage, error) {
+	var found []Passage
+	err := m.search(ctx, ports.Query{Shelf: readingShelf, Text: query, Limit: limit}, func(v View, hit ports.Hit) error {
+		if id, ok := strings.CutPrefix(hit.ID, factPrefix); ok {
 			f, err := v.Fact(id)
 			if f.Status == fact.Active {
-				found = append(found, episode.Cite(f))
+				found = append(found, Passage{episode.Cite(f), hit.Score})
 			}
 			return err
 		}
-		e, err := v.Episode(strings.TrimPrefix(id, episodePrefix))
-		found = append(found, episode.Evidence{Episode: e.ID, Lesson: e.Source.Lesson, Text: e.Told(), SourceURL: e.Source.URL})
+		e, err := v.Episode(strings.TrimPrefix(hit.ID, episodePrefix))
+		evidence := episode.Evidence{Episode: e.ID, Lesson: e.Source.Lesson, Text: e.Told(), SourceURL: e.Source.URL}
+		found = append(found, Passage{evidence, hit.Score})
 		return err
 	})
 	return found, err
@@ -148,14 +155,14 @@ func (m *Memory) Reading(ctx context.Context, query string, limit int) ([]episod
 
 // search reads each hit from the store, which has the last word: the index may
 // trail an update that is under way.
-func (m *Memory) search(ctx context.Context, query ports.Query, read func(v View, id string) error) error {
+func (m *Memory) search(ctx context.Context, query ports.Query, read func(View, ports.Hit) error) error {
 	hits, err := m.index.Search(ctx, query)
 	if err != nil {
 		return fmt.Errorf("search the text index: %w", err)
 	}
 	return m.View(ctx, func(v View) error {
 		for _, hit := range hits {
-			err = errors.Join(err, read(v, hit.ID))
+			err = errors.Join(err, read(v, hit))
 		}
 		return err
 	})

@@ -12,7 +12,11 @@ import (
 type Frame struct {
 	// Preamble opens every prompt, in training too.
 	Preamble string `json:"preamble,omitempty"`
-	// Budget is the most tokens in a prompt. Passages give way to the question.
+	// Primer shows a model that has no adapter how questions are answered. An
+	// adapter has learned that, so it is spared the tokens.
+	Primer string `json:"primer,omitempty"`
+	// Budget is the most tokens in a prompt. The primer and passages give way to the
+	// question, which is never cut.
 	Budget int `json:"budget"`
 	// Passages is the most retrieved texts in a prompt.
 	Passages int `json:"passages"`
@@ -22,7 +26,27 @@ type Frame struct {
 
 // DefaultFrame returns the frame of a learner that sets none.
 func DefaultFrame() Frame {
-	return Frame{Budget: 192, Passages: 3, MaxTokens: 16}
+	return Frame{Primer: primer, Budget: 192, Passages: 3, MaxTokens: 16}
+}
+
+// primer's names are invented, and its relations and values are none of the
+// generator's, so it gives no answer away.
+const primer = `The sport of Tewkin is rowing.
+Q: What is the sport of Tewkin?
+A: rowing
+
+The language of Essary is Danish.
+Q: People in Essary speak which language?
+A: Danish
+
+Orla Bridge is made of copper.
+Q: Name the metal in Orla Bridge.
+A: copper`
+
+// Primed returns the frame whose prompts show the primer, after the preamble.
+func (f Frame) Primed() Frame {
+	f.Preamble = strings.Trim(strings.TrimRight(f.Preamble, "\n")+"\n\n"+f.Primer, "\n")
+	return f
 }
 
 // Stop ends an answer.

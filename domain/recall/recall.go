@@ -15,13 +15,24 @@ import (
 // candidates is how many of the best matches are put to the gate.
 const candidates = 32
 
+// weakest is the least share of the best score that a passage needs. A small model
+// copies from whatever it is shown, so a weak match does it more harm than good.
+const weakest = 0.5
+
 // Passages returns at most limit texts for a model to read, best first. They
 // need not be verified, nor answer the question.
 func Passages(ctx context.Context, m *memory.Memory, question string, limit int) ([]episode.Evidence, error) {
 	if limit == 0 {
 		return nil, nil
 	}
-	return m.Reading(ctx, query(question), limit)
+	found, err := m.Reading(ctx, query(question), limit)
+	var passages []episode.Evidence
+	for _, passage := range found {
+		if passage.Score >= weakest*found[0].Score {
+			passages = append(passages, passage.Evidence)
+		}
+	}
+	return passages, err
 }
 
 // Fact returns the verified fact that answers a question, if there is one.
