@@ -6,10 +6,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"sbox/ports"
 )
 
 // realPath returns GPT-2's folder: SBOX_GPT2, or else the Hugging Face cache's.
@@ -55,4 +58,27 @@ func TestRealTokenizerMatchesVectors(t *testing.T) {
 	check(t, err)
 	checkTokens(t, tokenizer, texts)
 	t.Logf("%d texts", len(texts))
+}
+
+func TestRealResultsDoNotDependOnThreads(t *testing.T) { checkThreads(t, realPath(t)) }
+
+// Large matrices take other kernels than the tiny model's do. A new adapter would
+// hide errors in them, so both sides fill theirs from one formula.
+func TestRealTrainingMatchesPEFT(t *testing.T) {
+	model, want := openAt(t, realPath(t)), readReference(t, "gpt2").Training
+	start := ports.TrainingStart{LoRA: want.LoRA, Optimizer: want.Optimizer}
+	file := unpack(t, adapterOf(t, begin(t, model, start)))
+	for key, tensor := range file.tensors {
+		offset := int64(crc32.ChecksumIEEE([]byte(key)))
+		for i := range tensor.Values {
+			tensor.Values[i] = float32((int64(i)*int64(i)+offset)%1009-504) / 32768
+		}
+	}
+	start.Adapter = file.bytes(t)
+	run := begin(t, model, start)
+	var losses []float32
+	for i := range 10 {
+		losses = append(losses, float32(step(t, run, want.Batches[i%len(want.Batches)], want.LearningRate)))
+	}
+	wantClose(t, "losses", losses, want.Losses, 1e-3)
 }

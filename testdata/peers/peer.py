@@ -31,9 +31,11 @@ def real_gpt2() -> Path:
     return Path(snapshot_download("openai-community/gpt2", allow_patterns=files))
 
 
-def load(folder: Path) -> tuple[GPT2LMHeadModel, Tokenizer]:
+def load(folder: Path, activation: str = "gelu_new") -> tuple[GPT2LMHeadModel, Tokenizer]:
     """Load a model in float32 with dropout off, and a tokenizer that makes no special token."""
-    model = GPT2LMHeadModel.from_pretrained(folder, dtype=torch.float32)
+    model = GPT2LMHeadModel.from_pretrained(
+        folder, dtype=torch.float32, activation_function=activation
+    )
     model.eval()
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.encode_special_tokens = True

@@ -1,6 +1,7 @@
 """Write testdata/reference: what Transformers and PEFT compute, for the Go tests to match."""
 
 import json
+import zlib
 from dataclasses import asdict
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from peer import TESTDATA, Example, adapt, encode, load, real_gpt2
 
 FOLDER = TESTDATA / "reference"
 RANK, ALPHA = 4, 12
-LEARNING_RATE, WEIGHT_DECAY, CLIP = 3e-3, 0.5, 4.5
+TINY_RATE, REAL_RATE, WEIGHT_DECAY, CLIP = 3e-3, 3e-4, 0.5, 4.5
 STEPS = 10
 NEW_TOKENS = 16
 # Real GPT-2 has too many logits to commit, so its file keeps every 53rd.
@@ -95,42 +96,58 @@ def snapshot(model: PeftModel, prefix: str) -> dict[str, torch.Tensor]:
     return {prefix + key: value.clone() for key, value in state.items()}
 
 
+def fill(key: str, parameter: torch.Tensor) -> None:
+    """Fill a factor by a formula that Go repeats, since GPT-2's adapter is too large to commit."""
+    i = torch.arange(parameter.numel())
+    values = ((i * i + zlib.crc32(key.encode())) % 1009 - 504) / 32768
+    parameter.data.copy_(values.reshape(parameter.shape))
+
+
 def train(
-    model: GPT2LMHeadModel, tokenizer: Tokenizer, end: int
+    model: GPT2LMHeadModel, tokenizer: Tokenizer, end: int, *, tiny: bool
 ) -> tuple[dict[str, object], dict[str, torch.Tensor]]:
-    """Train from an adapter in which both factors are random, so that no error can hide."""
+    """Train from an adapter in which neither factor is zero, so that no error can hide."""
     adapted = adapt(model, RANK, ALPHA)
-    trainable = {name: p for name, p in adapted.named_parameters() if p.requires_grad}
+    trainable = {
+        name.replace(".default", ""): parameter
+        for name, parameter in adapted.named_parameters()
+        if parameter.requires_grad
+    }
     torch.manual_seed(1)
-    for parameter in trainable.values():
-        torch.nn.init.normal_(parameter, std=0.05)
+    for key, parameter in trainable.items():
+        if tiny:
+            torch.nn.init.normal_(parameter, std=0.05)
+        else:
+            fill(key, parameter)
+    rate = TINY_RATE if tiny else REAL_RATE
     tensors = snapshot(adapted, "start/")
     tensors["adapted_logits"] = last_logits(adapted, tokenizer, end)
-    optimizer = torch.optim.AdamW(trainable.values(), LEARNING_RATE, weight_decay=WEIGHT_DECAY)
+    optimizer = torch.optim.AdamW(trainable.values(), rate, weight_decay=WEIGHT_DECAY)
     losses, norms = [], []
     for step in range(STEPS):
         optimizer.zero_grad()
         loss = batch_loss(adapted, tokenizer, BATCHES[step % len(BATCHES)], end)
         loss.backward()
-        for name, parameter in trainable.items():
+        for key, parameter in trainable.items():
             if step == 0 and parameter.grad is not None:
-                tensors["gradient/" + name.replace(".default", "")] = parameter.grad.clone()
+                tensors["gradient/" + key] = parameter.grad.clone()
         norms.append(float(torch.nn.utils.clip_grad_norm_(trainable.values(), CLIP)))
         optimizer.step()
         losses.append(loss.item())
-    if not min(norms) < CLIP < max(norms):
+    if tiny and not min(norms) < CLIP < max(norms):
         raise SystemExit(f"CLIP must bind on some steps and not on others; the norms are {norms}")
     record: dict[str, object] = {
         "lora": {"rank": RANK, "alpha": ALPHA},
         "optimizer": {"weight_decay": WEIGHT_DECAY, "clip": CLIP},
-        "learning_rate": LEARNING_RATE,
+        "learning_rate": rate,
         "batches": [[asdict(example) for example in batch] for batch in BATCHES],
         "losses": losses,
     }
     return record, tensors | snapshot(adapted, "end/")
 
 
-def write(name: str, folder: Path, stride: int, *, training: bool) -> None:
+def write(name: str, folder: Path, *, tiny: bool) -> None:
+    stride = 1 if tiny else REAL_STRIDE
     model, tokenizer = load(folder)
     end = tokenizer.token_to_id("<|endoftext|>")
     if end is None:
@@ -144,8 +161,8 @@ def write(name: str, folder: Path, stride: int, *, training: bool) -> None:
         "prompts": [greedy(model, tokenizer, text, end) for text in PROMPTS],
     }
     tensors = {"logits": last_logits(model, tokenizer, end)[:, ::stride].contiguous()}
-    if training:
-        record["training"], trained = train(model, tokenizer, end)
+    record["training"], trained = train(model, tokenizer, end, tiny=tiny)
+    if tiny:
         tensors |= trained
     lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in record.items())
     (FOLDER / f"{name}.json").write_text("{\n" + lines + "\n}\n")
@@ -154,8 +171,8 @@ def write(name: str, folder: Path, stride: int, *, training: bool) -> None:
 
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
-    write("tiny-gpt2", TESTDATA / "tiny-gpt2", 1, training=True)
-    write("gpt2", real_gpt2(), REAL_STRIDE, training=False)
+    write("tiny-gpt2", TESTDATA / "tiny-gpt2", tiny=True)
+    write("gpt2", real_gpt2(), tiny=False)
 
 
 if __name__ == "__main__":

@@ -32,10 +32,11 @@ func productGradient(node *graph.Node, incoming []*graph.Node, _ shapes.Shape) [
 	left, right, v := node.Inputs()[0], node.Inputs()[1], incoming[0]
 	rows, columns := left.Rank()-2, left.Rank()-1
 	dLeft := contract(v, columns, right, columns)
-	// Summing over rows makes the backend transpose its first operand, so the
-	// smaller one goes first.
+	// A sum over the rows of both needs one of them transposed. Transposing is
+	// slow, and left to itself the backend would do it to both.
+	flip := func(x *graph.Node) *graph.Node { return graph.Transpose(x, rows, columns) }
 	if left.Shape().Size() <= v.Shape().Size() {
-		return []*graph.Node{dLeft, contract(left, rows, v, rows)}
+		return []*graph.Node{dLeft, Product(flip(left), v)}
 	}
-	return []*graph.Node{dLeft, graph.Transpose(contract(v, rows, left, rows), rows, columns)}
+	return []*graph.Node{dLeft, flip(Product(flip(v), left))}
 }

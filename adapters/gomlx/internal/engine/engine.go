@@ -21,8 +21,8 @@ import (
 
 const (
 	// PassTokens is the size of a full pass: enough to make the matrix products
-	// efficient, while attention, which is quadratic, stays a small share.
-	PassTokens = 256
+	// efficient, while the activations and the quadratic attention stay small.
+	PassTokens = 192
 	// maxGraphs bounds the compiled graphs. The least recently used goes first.
 	maxGraphs = 96
 	// maxGarbage is how many bytes may be allocated between collections.

@@ -26,7 +26,7 @@ type Distribution struct {
 	LogTotal float32
 }
 
-// Predict runs the nodes of t from the index from onwards, and calls visit with
+// Predict runs the nodes of tree from the index from onwards, and calls visit with
 // each index of wanted and what follows that node. Nodes before from must have
 // been run earlier in this turn, with no other trie between.
 func (t *Turn) Predict(ctx context.Context, tree *trie.Trie, from int, wanted []int, visit func(int, Distribution)) error {

@@ -17,11 +17,11 @@ type Model struct {
 	spec              layer.Spec
 	tokens, positions *layer.Embedding
 	blocks            []block
-	norm              *layer.LayerNorm
+	norm              *layer.Norm
 }
 
 type block struct {
-	attentionNorm, mlpNorm *layer.LayerNorm
+	attentionNorm, mlpNorm *layer.Norm
 	qkv, merge, up, down   *layer.Linear
 }
 

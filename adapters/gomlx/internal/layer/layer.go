@@ -87,13 +87,13 @@ func (e *Embedding) Tied() *Linear {
 	return &Linear{In: e.table.Dims[1], Out: e.table.Dims[0], layout: bridge.OutIn, matrix: e.table}
 }
 
-// A LayerNorm normalises each row, then scales and shifts it.
-type LayerNorm struct {
+// A Norm normalises each row, then scales and shifts it.
+type Norm struct {
 	gain, bias *bridge.Weight
 	epsilon    float64
 }
 
 // Forward keeps the shape of x.
-func (n *LayerNorm) Forward(pass *Pass, x *graph.Node) *graph.Node {
+func (n *Norm) Forward(pass *Pass, x *graph.Node) *graph.Node {
 	return pass.LayerNorm(x, n.gain, n.bias, n.epsilon)
 }

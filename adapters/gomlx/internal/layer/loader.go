@@ -97,6 +97,6 @@ func (l *Loader) Embedding(name string, rows, width int) *Embedding {
 }
 
 // LayerNorm loads a normalisation.
-func (l *Loader) LayerNorm(name string, width int, epsilon float64) *LayerNorm {
-	return &LayerNorm{gain: l.weight(name+".weight", width), bias: l.weight(name+".bias", width), epsilon: epsilon}
+func (l *Loader) LayerNorm(name string, width int, epsilon float64) *Norm {
+	return &Norm{gain: l.weight(name+".weight", width), bias: l.weight(name+".bias", width), epsilon: epsilon}
 }

@@ -1,0 +1,99 @@
+//go:build real
+
+package gomlx
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"sbox/domain/training"
+	"sbox/ports"
+)
+
+// words returns n tokens of text, none of them likely to repeat.
+func words(model *Model, random *rand.Rand, n int) string {
+	var text strings.Builder
+	for n > 0 {
+		word := model.bpe.Text(random.IntN(model.bpe.Size()))
+		if len(word) > 1 && word[0] == ' ' && strings.Trim(word[1:], "abcdefghijklmnopqrstuvwxyz") == "" {
+			text.WriteString(word)
+			n--
+		}
+	}
+	return text.String()
+}
+
+func BenchmarkStep(b *testing.B) {
+	model := openAt(b, realPath(b))
+	for _, c := range []struct{ rows, tokens, targets, rank int }{{8, 24, 8, 8}, {16, 20, 3, 16}} {
+		b.Run(fmt.Sprintf("%dx%d/rank%d", c.rows, c.tokens, c.rank), func(b *testing.B) {
+			random, batch := rand.New(rand.NewPCG(1, 1)), make([]training.Example, c.rows)
+			for i := range batch {
+				batch[i] = training.Example{Prompt: words(model, random, c.tokens-c.targets), Answer: words(model, random, c.targets)}
+			}
+			run := begin(b, model, ports.TrainingStart{LoRA: training.LoRA{Rank: c.rank, Alpha: 16}})
+			step(b, run, batch, 1e-5)
+			for b.Loop() {
+				step(b, run, batch, 1e-5)
+			}
+		})
+	}
+}
+
+func BenchmarkGenerate(b *testing.B) {
+	model := openAt(b, realPath(b))
+	for _, c := range []struct{ prompts, preamble, own int }{{1, 0, 15}, {96, 0, 15}, {32, 0, 130}, {96, 115, 15}} {
+		b.Run(fmt.Sprintf("%dx(%d+%d)", c.prompts, c.preamble, c.own), func(b *testing.B) {
+			random, prompts := rand.New(rand.NewPCG(1, 1)), make([]ports.Prompt, c.prompts)
+			preamble := words(model, random, c.preamble)
+			for i := range prompts {
+				prompts[i] = ports.Prompt{Text: preamble + words(model, random, c.own), MaxTokens: 16}
+			}
+			generate := func() {
+				_, err := model.Generate(b.Context(), prompts)
+				check(b, err)
+			}
+			generate()
+			for b.Loop() {
+				generate()
+			}
+		})
+	}
+}
+
+// BenchmarkFirstToken includes reading and packing the weights, but not their digest.
+func BenchmarkFirstToken(b *testing.B) {
+	folder := folderAt(b, realPath(b))
+	for b.Loop() {
+		model, err := Open(folder)
+		check(b, err)
+		_, err = model.Generate(b.Context(), []ports.Prompt{{Text: "Hello", MaxTokens: 1}})
+		check(b, errors.Join(err, model.Close()))
+	}
+}
+
+// BenchmarkStudy mixes steps and exams of ever-changing shapes. Run it under
+// /usr/bin/time to see the peak memory of a long run.
+func BenchmarkStudy(b *testing.B) {
+	model, random := openAt(b, realPath(b)), rand.New(rand.NewPCG(1, 1))
+	between := func(low, high int) int { return low + random.IntN(high-low+1) }
+	run := begin(b, model, ports.TrainingStart{LoRA: training.LoRA{Rank: 16, Alpha: 16}})
+	for b.Loop() {
+		for range 25 {
+			batch := make([]training.Example, between(4, 16))
+			for i := range batch {
+				batch[i] = training.Example{Prompt: words(model, random, between(10, 24)), Answer: words(model, random, between(2, 4))}
+			}
+			step(b, run, batch, 1e-5)
+		}
+		prompts := make([]ports.Prompt, between(30, 60))
+		for i := range prompts {
+			prompts[i] = ports.Prompt{Text: words(model, random, between(15, 130)), MaxTokens: between(2, 16)}
+		}
+		_, err := adapt(b, model, adapterOf(b, run)).Generate(b.Context(), prompts)
+		check(b, err)
+	}
+}
