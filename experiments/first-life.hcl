@@ -8,7 +8,7 @@ experiment "first-life" {
 
 variable "steps" {
   type        = number
-  default     = 150
+  default     = 100
   description = "Training steps in each phase."
 }
 

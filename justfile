@@ -1,0 +1,37 @@
+set shell := ["bash", "-euo", "pipefail", "-c"]
+set positional-arguments
+
+export GOTOOLCHAIN := "go1.27.3"
+export GOEXPERIMENT := "simd"
+
+# List the recipes
+default:
+    @just --list --unsorted
+
+# Build ./sbox
+build:
+    go build ./cmd/sbox
+
+# Run an experiment on the real model
+run file="experiments/first-life.hcl" *flags:
+    go run ./cmd/sbox run "$@"
+
+# Run the tests that need only Go
+test:
+    go test ./...
+
+# Run the linter, which also keeps the layers apart
+lint:
+    source .ci/tools && need_linter && golangci-lint run ./... ./testdata/peers/stepper
+
+# Run every check, those on real GPT-2 included
+ci:
+    .ci/run
+
+# Time a LoRA step against PyTorch with PEFT; the machine should be quiet
+bench *flags:
+    source .ci/tools && need_peers && "$peers/python" testdata/peers/bench.py "$@"
+
+# Make the reference files in testdata/reference again, with Transformers and PEFT
+reference:
+    source .ci/tools && need_peers && "$peers/python" testdata/peers/reference.py
