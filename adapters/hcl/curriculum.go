@@ -39,8 +39,9 @@ func (l *loader) readCurriculum(i instance, thing *eval.Thing) bool {
 	inherits := len(recipe.From) > 0 && !f.has("file") && i.One("lesson") == nil
 	recipe.Verified = f.flag("verified", inherits && !unverified)
 
-	options := ports.LessonOptions{SourceURL: f.text("source_url"), License: f.text("license"), Map: readMap(f)}
+	options := ports.LessonOptions{SourceURL: f.word("source_url"), License: f.word("license"), Map: readMap(f)}
 	recipe.Lessons = l.readLessonFile(f, options)
+	doubtful := f.has("source_url") && options.SourceURL == "" || f.has("license") && options.License == ""
 	read := func(block *schema.Block, decode func(*fields)) {
 		if block != nil {
 			inner := l.read(block, i.scope)
@@ -50,7 +51,7 @@ func (l *loader) readCurriculum(i instance, thing *eval.Thing) bool {
 	}
 	for _, block := range i.All("lesson") {
 		read(block, func(inner *fields) {
-			recipe.Lessons = append(recipe.Lessons, readLesson(block.Label, inner, options, f.failed))
+			recipe.Lessons = append(recipe.Lessons, readLesson(block.Label, inner, options, doubtful))
 		})
 	}
 	for _, block := range i.All("generate") {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -68,7 +69,11 @@ func (l *loader) open(f *fields, name string, purpose use) *dataFile {
 // accept notes that a file served a purpose, or reports the reader's error.
 func (d *dataFile) accept(f *fields, name string, purpose use, err error) bool {
 	if err != nil {
-		f.report(name, "Invalid file", "%v", err)
+		detail := err.Error()
+		if purpose == taught && strings.Contains(detail, " --") {
+			detail += "\nIn an experiment, the curriculum's attributes map, source_url and license take the place of flags."
+		}
+		f.report(name, "Invalid file", "%s", detail)
 		return false
 	}
 	if _, ok := d.uses[purpose]; !ok {

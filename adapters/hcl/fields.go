@@ -196,9 +196,9 @@ func (f *fields) flag(name string, otherwise bool) bool {
 	return otherwise
 }
 
-func (f *fields) number(name string, otherwise, least, most float64) float64 {
-	return f.numberThat(name, otherwise, fmt.Sprintf("a number from %s to %s", numeral(least), numeral(most)),
-		func(n float64) bool { return least <= n && n <= most })
+// number is from zero to most.
+func (f *fields) number(name string, otherwise, most float64) float64 {
+	return f.numberThat(name, otherwise, "a number from 0 to "+numeral(most), func(n float64) bool { return 0 <= n && n <= most })
 }
 
 func (f *fields) positive(name string, otherwise, most float64) float64 {

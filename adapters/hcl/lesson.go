@@ -27,7 +27,7 @@ func readLesson(id string, f *fields, options ports.LessonOptions, doubtful bool
 		Claim:     fact.Claim{Subject: text("subject"), Relation: text("relation"), Value: text("value")},
 		ValidFrom: f.date("valid_from", time.Time{}), Supersedes: text("supersedes"),
 	}
-	confidence := f.number("confidence", 0, 0, 1)
+	confidence := f.number("confidence", 0, 1)
 	if f.failed || doubtful {
 		return lesson
 	}

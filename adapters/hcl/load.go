@@ -21,6 +21,7 @@ import (
 	"sbox/adapters/hcl/internal/eval"
 	"sbox/adapters/hcl/internal/schema"
 	"sbox/adapters/hcl/internal/source"
+	"sbox/domain/curriculum"
 	"sbox/domain/experiment"
 	"sbox/ports"
 )
@@ -112,7 +113,10 @@ func newLoader(options Options) *loader {
 			"difference": "Use it only in a criterion's condition.",
 		}},
 		names: map[string]cty.Value{}, data: map[string]*dataFile{}, doubts: map[string]bool{},
-		spec: experiment.Spec{Header: experiment.SpecHeader()}, variables: map[string]string{},
+		variables: map[string]string{},
+		spec: experiment.Spec{
+			Header: experiment.SpecHeader(), Curricula: []curriculum.Recipe{}, Criteria: []experiment.Criterion{}, Inputs: []experiment.Input{},
+		},
 	}
 }
 
@@ -195,7 +199,7 @@ func (l *loader) needBlocks(root *schema.Block) {
 	}
 	if missing != nil {
 		l.gaps, l.doubts[""] = true, true
-		l.files.Report(hcl.Range{}, "Incomplete experiment", "%s needs an experiment block, an arm and a phase. Add %s. "+
+		l.files.Report(hcl.Range{}, "Incomplete experiment", "The experiment at %q needs an experiment block, an arm and a phase. Add %s. "+
 			"If it is one file of a larger experiment, name the folder.", l.path, strings.Join(missing, " and "))
 	}
 }

@@ -43,10 +43,10 @@ func readReplay(a *arm, own *fields) training.Replay {
 	replay.Hold = choice(f, "hold", training.HoldSteps, training.HoldExposures)
 	switch f.oneOf("ratio", "share") {
 	case "ratio":
-		replay.Ratio = f.number("ratio", 0, 0, largestRatio)
+		replay.Ratio = f.number("ratio", 0, largestRatio)
 	case "share":
 		// Rounding makes a share of 0.8 the same as a ratio of 4.
-		share := f.number("share", 0, 0, 0.99)
+		share := f.number("share", 0, 0.99)
 		replay.Ratio, _ = strconv.ParseFloat(strconv.FormatFloat(share/(1-share), 'g', 12, 64), 64)
 	}
 	return replay

@@ -75,7 +75,7 @@ func (l *loader) readStep(kind experiment.StepKind, name string, where hcl.Range
 		if !f.has("hours") {
 			f.need("days", "1")
 		}
-		s.Hours = 24*f.number("days", 0, 0, longestWait) + f.number("hours", 0, 0, 24*longestWait)
+		s.Hours = 24*f.number("days", 0, longestWait) + f.number("hours", 0, 24*longestWait)
 	case experiment.Train:
 		s.Regimen = readRegimen(f)
 	case experiment.Examine:
@@ -100,7 +100,7 @@ func readRegimen(f *fields) training.Regimen {
 	r := training.DefaultRegimen()
 	r.Steps, r.Batch = f.whole("steps", r.Steps, 1, mostTrainSteps), f.whole("batch", r.Batch, 1, largestBatch)
 	r.LearningRate = f.positive("learning_rate", r.LearningRate, largestSetting)
-	r.WeightDecay, r.Clip = f.number("weight_decay", r.WeightDecay, 0, largestSetting), f.number("clip", r.Clip, 0, largestSetting)
+	r.WeightDecay, r.Clip = f.number("weight_decay", r.WeightDecay, largestSetting), f.number("clip", r.Clip, largestSetting)
 	if r.Steps > mostRows/r.Batch {
 		f.report("steps", "Too many rows", "%d steps of %d rows are more than %d rows. Use fewer steps or a smaller batch.", r.Steps, r.Batch, mostRows)
 	}

@@ -32,8 +32,8 @@ type Evaluator struct {
 	// branches that were not taken.
 	Dangling hcl.Diagnostics
 
-	work      int
-	exhausted bool
+	work, depth int
+	exhausted   bool
 }
 
 // Value evaluates an expression that can refer to names. The value is unknown if

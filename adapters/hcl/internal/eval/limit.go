@@ -15,6 +15,9 @@ const (
 	mostWork      = 5_000_000
 	costOfNode    = 5
 	costOfMistake = 200
+	// deepestEvaluation bounds the stack, which references between long
+	// expressions could otherwise overflow.
+	deepestEvaluation = 10_000
 
 	largestValue    = 50_000
 	bytesInElement  = 16

@@ -43,7 +43,11 @@ func (e *Evaluator) watchAll(expressions []hclsyntax.Expression) []hclsyntax.Exp
 
 // evaluate follows references itself, and leaves the rest to the library.
 func (e *Evaluator) evaluate(expression hclsyntax.Expression, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	e.spend(costOfNode)
+	e.depth++
+	defer func() { e.depth-- }()
+	if e.spend(costOfNode); e.depth > deepestEvaluation {
+		e.spend(mostWork)
+	}
 	var from cty.Value
 	var steps hcl.Traversal
 	var diagnostics hcl.Diagnostics
