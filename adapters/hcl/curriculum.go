@@ -38,6 +38,7 @@ func (l *loader) readCurriculum(i instance, thing *eval.Thing) bool {
 	// Lessons of its own are sources that nobody has vouched for.
 	inherits := len(recipe.From) > 0 && !f.has("file") && i.One("lesson") == nil
 	recipe.Verified = f.flag("verified", inherits && !unverified)
+	l.declared[recipe.Name] = f.has("verified")
 
 	options := ports.LessonOptions{SourceURL: f.word("source_url"), License: f.word("license"), Map: readMap(f)}
 	recipe.Lessons = l.readLessonFile(f, options)

@@ -91,6 +91,8 @@ type loader struct {
 
 	shelf shelf
 	data  map[string]*dataFile
+	// declared has the curricula that say whether they are verified.
+	declared map[string]bool
 	// gaps is true if a mistake has left the steps incomplete.
 	gaps bool
 	// doubts has the labels of the arms, phases and exams whose results a mistake
@@ -112,7 +114,7 @@ func newLoader(options Options) *loader {
 			"arm":        "Refer to arms only in arm and criterion blocks.",
 			"difference": "Use it only in a criterion's condition.",
 		}},
-		names: map[string]cty.Value{}, data: map[string]*dataFile{}, doubts: map[string]bool{},
+		names: map[string]cty.Value{}, data: map[string]*dataFile{}, doubts: map[string]bool{}, declared: map[string]bool{},
 		variables: map[string]string{},
 		spec: experiment.Spec{
 			Header: experiment.SpecHeader(), Curricula: []curriculum.Recipe{}, Criteria: []experiment.Criterion{}, Inputs: []experiment.Input{},

@@ -32,7 +32,7 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 		}
 		for _, s := range l.neverVerified(a) {
 			add(s.where, "curriculum %q is not verified, so arm %q will neither train on it nor answer safely from it; "+
-				"set verified = true once its sources are reviewed, or add a verify step", s.Curriculum.Name, a.Name)
+				"set verified = true once its sources are reviewed, or verified = false if this is meant", s.Curriculum.Name, a.Name)
 		}
 	}
 	for _, p := range phases {
@@ -52,7 +52,8 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 }
 
 // neverVerified returns the steps that teach an arm, which needs verified facts,
-// a curriculum of which no step ever verifies a lesson.
+// a curriculum of which no step ever verifies a lesson, unless it says that it is
+// unverified.
 func (l *loader) neverVerified(a *arm) []step {
 	needs := trains(a.Arm) || a.Answer == episode.Safe
 	var unverified []step
@@ -62,7 +63,9 @@ func (l *loader) neverVerified(a *arm) []step {
 		case s.Kind == experiment.Examine:
 			needs = needs || s.Exam.Answer == episode.Safe
 		case s.Kind == experiment.Teach && !l.shelf.get(s.Curriculum).Verified:
-			unverified = append(unverified, s)
+			if !l.declared[s.Curriculum.Name] {
+				unverified = append(unverified, s)
+			}
 		case s.Curriculum != curriculum.Ref{} && s.Kind != experiment.Practice:
 			refs[s.Curriculum] = true
 		}
