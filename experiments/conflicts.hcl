@@ -21,7 +21,8 @@ curriculum "survey" {
 }
 
 curriculum "rumors" {
-  file = "../curricula/conflicts.csv"
+  file     = "../curricula/conflicts.csv"
+  verified = false
   filter { where = { round = "rumor" } }
 }
 

@@ -207,7 +207,7 @@ criterion "k" {
 		Name: "a", Model: "org/model", Memory: experiment.Memory{Store: "inmem", Text: "bleve", Vectors: "none"},
 		Faculties: experiment.Faculties{
 			Answer: episode.Hybrid, Recall: true, Consolidate: true,
-			Prompt: prompt.Frame{Preamble: "Be brief.", Budget: 99, Passages: 2, MaxTokens: 5},
+			Prompt: prompt.Frame{Preamble: "Be brief.", Primer: "Like so.", Budget: 99, Passages: 2, MaxTokens: 5},
 		},
 		LoRA:   &training.LoRA{Rank: 4, Alpha: 3, Targets: []string{"c_attn"}},
 		Replay: training.Replay{Ratio: 4, Hold: training.HoldExposures},
