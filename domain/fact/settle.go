@@ -22,8 +22,12 @@ func Settle(facts []Fact) []Fact {
 	settled := slices.Clone(facts)
 	slices.SortFunc(settled, func(a, b Fact) int { return cmp.Compare(a.Order, b.Order) })
 	s := settlement{byID: map[string]*Fact{}, holder: map[string]*Fact{}, strongest: map[string]*Fact{}}
-	for i := range settled {
-		s.admit(&settled[i])
+	start := 0
+	for i, f := range settled {
+		if i == len(settled)-1 || settled[i+1].Source.Lesson != f.Source.Lesson {
+			s.admitLesson(settled[start : i+1])
+			start = i + 1
+		}
 	}
 	return settled
 }
@@ -36,24 +40,46 @@ type settlement struct {
 	strongest map[string]*Fact
 }
 
-func (s *settlement) admit(f *Fact) {
+// admitLesson settles each of a lesson's facts on its own topic. What else the
+// lesson corrects gives way, in order, to its facts that are on new topics.
+func (s *settlement) admitLesson(lesson []Fact) {
+	var heirs []*Fact
+	topics := map[string]bool{}
+	for i := range lesson {
+		topics[lesson[i].Topic()] = true
+		if replaces := s.admit(&lesson[i]); !replaces {
+			heirs = append(heirs, &lesson[i])
+		}
+	}
+	heir := &lesson[0]
+	for _, old := range s.corrected(heir) {
+		if old.Status != Active || topics[old.Topic()] {
+			continue
+		}
+		if len(heirs) > 0 {
+			heir, heirs = heirs[0], heirs[1:]
+		}
+		if heir.Verified || !old.Verified {
+			supersede(old, heir, Corrected)
+		}
+	}
+}
+
+// admit settles a fact on its topic, and reports whether it corrects a fact there.
+func (s *settlement) admit(f *Fact) bool {
 	f.Standing = Standing{Status: Active}
 	s.strongest[f.ID] = f
-	corrected := s.corrected(f)
+	topic := f.Topic()
+	replaced := slices.DeleteFunc(s.corrected(f), func(old *Fact) bool { return old.Topic() != topic })
 	s.byID[f.ID] = f
 
-	topic := f.Topic()
 	if rival := s.holder[topic]; rival != nil && rival.Status == Active {
-		s.contest(f, rival, slices.ContainsFunc(corrected, func(old *Fact) bool { return old.Topic() == topic }))
+		s.contest(f, rival, len(replaced) > 0)
 	}
 	if f.Status == Active {
 		s.holder[topic] = f
 	}
-	for _, old := range corrected {
-		if old.Status == Active && (f.Verified || !old.Verified) && !old.Same(*f) {
-			supersede(old, f, Corrected)
-		}
-	}
+	return len(replaced) > 0
 }
 
 // corrected returns what f corrects, following merges and earlier corrections
