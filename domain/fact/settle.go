@@ -74,7 +74,8 @@ func (s *settlement) admit(f *Fact) bool {
 	s.byID[f.ID] = f
 
 	if rival := s.holder[topic]; rival != nil && rival.Status == Active {
-		s.contest(f, rival, len(replaced) > 0)
+		// Correcting what once held says nothing against what has held since.
+		s.contest(f, rival, slices.ContainsFunc(replaced, func(old *Fact) bool { return old.Reason != Outdated }))
 	}
 	if f.Status == Active {
 		s.holder[topic] = f

@@ -67,3 +67,9 @@ func TestEachSentenceIsCorrectedByItsCounterpart(t *testing.T) {
 		settles(t, c.want, told{id: "a", text: c.old}, told{id: "b", text: c.correction, corrects: "a"})
 	}
 }
+
+func TestCorrectingAnOutdatedFactLeavesThePresentOne(t *testing.T) {
+	past, present := told{id: "a", text: green, year: 2029}, told{id: "b", text: orange, year: 2031}
+	settles(t, "a0<b0:outdated b0 c0<b0:outdated", past, present, told{id: "c", text: blue, year: 2029, corrects: "a"})
+	settles(t, "a0<b0:outdated b0<c0:corrected c0", past, present, told{id: "c", text: blue, year: 2030, corrects: "b"})
+}
