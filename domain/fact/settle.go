@@ -36,7 +36,8 @@ type settlement struct {
 	byID map[string]*Fact
 	// holder has the fact that last won each topic.
 	holder map[string]*Fact
-	// strongest has, for a fact's id, the duplicate that argues best for it.
+	// strongest has, for a fact's id, the fact with the latest date and the highest
+	// confidence among its duplicates that are as verified as it is.
 	strongest map[string]*Fact
 }
 
@@ -68,7 +69,7 @@ func (s *settlement) admitLesson(lesson []Fact) {
 // admit settles a fact on its topic, and reports whether it corrects a fact there.
 func (s *settlement) admit(f *Fact) bool {
 	f.Standing = Standing{Status: Active}
-	s.strongest[f.ID] = f
+	s.strongest[f.ID] = new(*f)
 	topic := f.Topic()
 	replaced := slices.DeleteFunc(s.corrected(f), func(old *Fact) bool { return old.Topic() != topic })
 	s.byID[f.ID] = f
@@ -108,8 +109,11 @@ func (s *settlement) contest(f, holder *Fact, corrects bool) {
 		merge(holder, f)
 	case same:
 		merge(f, holder)
-		if wins, _ := beats(f, s.strongest[holder.ID]); wins {
-			s.strongest[holder.ID] = f
+		if best := s.strongest[holder.ID]; f.Verified == best.Verified {
+			best.Confidence = max(best.Confidence, f.Confidence)
+			if !f.ValidFrom.IsZero() && f.ValidFrom.After(best.ValidFrom) {
+				best.ValidFrom = f.ValidFrom
+			}
 		}
 	case corrects && f.Verified == holder.Verified:
 		supersede(holder, f, Corrected)

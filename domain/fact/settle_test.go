@@ -73,3 +73,13 @@ func TestCorrectingAnOutdatedFactLeavesThePresentOne(t *testing.T) {
 	settles(t, "a0<b0:outdated b0 c0<b0:outdated", past, present, told{id: "c", text: blue, year: 2029, corrects: "a"})
 	settles(t, "a0<b0:outdated b0<c0:corrected c0", past, present, told{id: "c", text: blue, year: 2030, corrects: "b"})
 }
+
+func TestARepeatNeverWeakensAFact(t *testing.T) {
+	settles(t, "a0 b0=a0 c0<a0:outdated",
+		told{id: "a", text: green, year: 2031}, told{id: "b", text: green}, told{id: "c", text: blue, year: 2029})
+	settles(t, "a0 b0=a0 c0<a0:less_confident",
+		told{id: "a", text: green, year: 2029, confidence: 1}, told{id: "b", text: green, year: 2031, confidence: 0.5}, told{id: "c", text: blue})
+	// Nor does an unverified one strengthen it.
+	settles(t, "a0<c0:earlier b0=a0 c0",
+		told{id: "a", text: green}, told{id: "b", text: green, confidence: 1, unverified: true}, told{id: "c", text: blue})
+}
