@@ -3,6 +3,7 @@ package fact
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"sbox/domain/internal/words"
 )
@@ -31,11 +32,17 @@ func Extract(sentence string) Claim {
 		part := func(name string) string { return match[form.SubexpIndex(name)] }
 		claim := Claim{Subject: part("subject"), Relation: part("relation"), Value: part("value")}
 		if isName(claim.Subject, longestSubject) && isName(claim.Relation, longestRelation) &&
-			isName(claim.Value, longestValue) {
+			isName(claim.Value, longestValue) && !isPronoun(claim.Subject) {
 			return claim
 		}
 	}
 	return Claim{}
+}
+
+// isPronoun reports whether a subject means something else in each lesson. One in
+// capitals, such as "US", is a name.
+func isPronoun(subject string) bool {
+	return words.IsFunction(strings.ToLower(subject)) && subject != strings.ToUpper(subject)
 }
 
 func isName(text string, longest int) bool {
