@@ -130,7 +130,7 @@ func (l Lesson) Facts() []fact.Fact {
 func (l Lesson) CorrectedTo(value, summary string) (Lesson, error) {
 	correction := Lesson{
 		ID: l.ID + "~" + fact.ID(value+"\n"+summary, 0)[:6], Summary: summary, Supersedes: l.ID,
-		SourceURL: "urn:sbox:operator", License: l.License, Title: l.Title, Concepts: l.Concepts,
+		SourceURL: "urn:sbox:operator", License: l.License, Title: l.Title, Concepts: l.Concepts, ValidFrom: l.ValidFrom,
 	}
 	if value == "" {
 		return correction, nil
