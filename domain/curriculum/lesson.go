@@ -88,7 +88,12 @@ func (l Lesson) claimed(sentences []string) int {
 			return !words.Contains(words.Of(sentence), words.Phrase(part))
 		})
 	}
-	if i := slices.IndexFunc(sentences, func(s string) bool { return s == l.Sentence() || gives(s, l.Subject, l.Value) }); i >= 0 {
+	if i := slices.IndexFunc(sentences, func(s string) bool {
+		return s == l.Sentence() || fact.Fact{Text: s, Claim: fact.Extract(s)}.Same(fact.Fact{Claim: l.Claim})
+	}); i >= 0 {
+		return i
+	}
+	if i := slices.IndexFunc(sentences, func(s string) bool { return gives(s, l.Subject, l.Value) }); i >= 0 {
 		return i
 	}
 	return slices.IndexFunc(sentences, func(s string) bool { return gives(s, l.Value) })
@@ -113,13 +118,17 @@ func (l Lesson) Facts() []fact.Fact {
 			facts[i].Confidence = *l.Confidence
 		}
 	}
-	if i := l.claimed(sentences); i >= 0 {
-		facts[i].Claim = l.Claim
+	claimed := l.claimed(sentences)
+	if claimed >= 0 {
+		facts[claimed].Claim = l.Claim
 	}
 	if l.Question != "" && len(facts) > 0 {
-		i := max(0, slices.IndexFunc(sentences, func(s string) bool {
-			return words.Contains(words.Of(s), words.Phrase(l.Answer))
-		}))
+		// The question goes with the claim, unless only another sentence answers it.
+		answers := func(s string) bool { return words.Contains(words.Of(s), words.Phrase(l.Answer)) }
+		i := max(0, claimed)
+		if other := slices.IndexFunc(sentences, answers); other >= 0 && !answers(sentences[i]) {
+			i = other
+		}
 		facts[i].Question, facts[i].Answer = l.Question, l.Answer
 	}
 	return facts

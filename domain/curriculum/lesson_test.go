@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sbox/domain/curriculum"
+	"sbox/domain/fact"
 )
 
 func lesson(id, summary string) curriculum.Lesson {
@@ -16,5 +17,20 @@ func TestACorrectionKeepsTheDate(t *testing.T) {
 	l.ValidFrom = time.Date(2031, 1, 1, 0, 0, 0, 0, time.UTC)
 	if c, err := l.CorrectedTo("Poll", ""); err != nil || !c.ValidFrom.Equal(l.ValidFrom) {
 		t.Errorf("got %v, %v", c.ValidFrom, err)
+	}
+}
+
+func TestClaimAndQuestionGoToTheirSentence(t *testing.T) {
+	for _, c := range []struct{ summary, answer string }{
+		{"Velmite is a mineral. It looks green.", ""},
+		{"Velmite is a mineral. It looks green.", "a leafy hue"},
+		{"Velmite lies under green hills. The color of velmite is green.", "green"},
+	} {
+		l := lesson("a", c.summary)
+		l.Claim, l.Question, l.Answer = fact.Claim{Subject: "Velmite", Relation: "color", Value: "green"}, "How does it look?", c.answer
+		facts := l.Facts()
+		if facts[0].Structured() || facts[0].Question != "" || facts[1].Claim != l.Claim || facts[1].Question != l.Question {
+			t.Errorf("%+v gives %+v", c, facts)
+		}
 	}
 }
