@@ -201,7 +201,7 @@ func InTeachingOrder(lessons []Lesson) ([]Lesson, error) {
 	ordered := make([]Lesson, 0, len(lessons))
 	waiting := map[string][]Lesson{}
 	for _, l := range lessons {
-		if pending[l.Supersedes] {
+		if l.Supersedes != "" && pending[l.Supersedes] {
 			waiting[l.Supersedes] = append(waiting[l.Supersedes], l)
 			continue
 		}

@@ -34,3 +34,9 @@ func TestClaimAndQuestionGoToTheirSentence(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingIDIsNoCircle(t *testing.T) {
+	if ordered, err := curriculum.InTeachingOrder([]curriculum.Lesson{{ID: "a"}, {}}); err != nil || len(ordered) != 2 {
+		t.Errorf("got %v, %v", ordered, err)
+	}
+}
