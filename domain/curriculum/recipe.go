@@ -9,7 +9,8 @@ import (
 )
 
 // A Recipe says how to make a curriculum for any seed. Its lessons are those of
-// From, then its own, then the generated ones; they are filtered and then split.
+// From, then its own, then the generated ones, each once; they are filtered and
+// then split.
 type Recipe struct {
 	Name string `json:"name"`
 	// Verified says that the operator has reviewed the lessons' sources.
@@ -80,7 +81,7 @@ func (l *Library) Add(recipe Recipe) error {
 		}
 		lessons = append(lessons, generated...)
 	}
-	lessons, err := recipe.Filter.apply(lessons)
+	lessons, err := recipe.Filter.apply(distinct(lessons))
 	if err != nil {
 		return err
 	}
@@ -93,6 +94,15 @@ func (l *Library) Add(recipe Recipe) error {
 		l.curricula[Ref{Name: recipe.Name, Part: key}] = Curriculum{Verified: recipe.Verified, Lessons: parts[key]}
 	}
 	return nil
+}
+
+func distinct(lessons []Lesson) []Lesson {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(lessons, func(lesson Lesson) bool {
+		repeated := seen[lesson.ID]
+		seen[lesson.ID] = true
+		return repeated
+	})
 }
 
 func (l *Library) shelve(lessons []Lesson) error {
