@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sbox/domain/internal/words"
 	"sbox/domain/life"
 )
 
@@ -48,7 +49,7 @@ type Library struct {
 	seed      life.Seed
 	curricula map[Ref]Curriculum
 	lessons   map[string]Lesson
-	// taken has the subjects in use, which an invented name must avoid.
+	// taken has the lessons' words, which an invented name must avoid.
 	taken map[string]bool
 }
 
@@ -111,8 +112,8 @@ func (l *Library) shelve(lessons []Lesson) error {
 			return fmt.Errorf("two different lessons have the id %q; ids must be unique across curricula", lesson.ID)
 		}
 		l.lessons[lesson.ID] = lesson
-		for _, f := range lesson.Facts() {
-			l.taken[strings.ToLower(f.Subject)] = true
+		for _, word := range words.Of(lesson.Text() + " " + lesson.Subject + " " + lesson.Title) {
+			l.taken[word] = true
 		}
 	}
 	return nil
