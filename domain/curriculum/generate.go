@@ -181,9 +181,24 @@ var (
 )
 
 func (l *Library) names(random *rand.Rand, n int) []string {
-	names := make([]string, 0, n)
+	names := make([]string, n)
 	drawn := map[string]bool{}
-	for misses := 0; len(names) < n; {
+	for i := range names {
+		names[i] = newName(random, drawn, nil)
+	}
+	// Names are replaced last, so that one that is taken shifts no other.
+	for i, name := range names {
+		if l.taken[name] {
+			name = newName(random, drawn, l.taken)
+		}
+		names[i] = strings.ToUpper(name[:1]) + name[1:]
+	}
+	return names
+}
+
+// newName returns a name that is neither drawn nor taken, and notes it as drawn.
+func newName(random *rand.Rand, drawn, taken map[string]bool) string {
+	for misses := 0; ; misses++ {
 		sounds := [][]string{onsets, vowels, middles, vowels, endings}
 		if misses > crowded {
 			sounds = slices.Insert(sounds, 2, middles, vowels)
@@ -192,14 +207,11 @@ func (l *Library) names(random *rand.Rand, n int) []string {
 		for _, choices := range sounds {
 			name += choices[random.IntN(len(choices))]
 		}
-		if l.taken[name] || drawn[name] {
-			misses++
-			continue
+		if !drawn[name] && !taken[name] {
+			drawn[name] = true
+			return name
 		}
-		drawn[name], misses = true, 0
-		names = append(names, strings.ToUpper(name[:1])+name[1:])
 	}
-	return names
 }
 
 // crowded is how many draws in a row may hit a name in use before names gain a

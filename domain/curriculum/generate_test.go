@@ -2,6 +2,7 @@ package curriculum_test
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -15,6 +16,28 @@ func TestStrangersAreInNoLesson(t *testing.T) {
 	for _, name := range library.Strangers("exam", 3) {
 		if slices.Contains(names, name) {
 			t.Errorf("%s is no stranger", name)
+		}
+	}
+}
+
+func invent(name string, generators ...curriculum.Generator) curriculum.Recipe {
+	return curriculum.Recipe{Name: name, Generate: generators}
+}
+
+func facts(count int) curriculum.Generator {
+	return curriculum.Generator{Kind: curriculum.Facts, Count: count}
+}
+
+func TestAddingACurriculumChangesOnlyANameThatItTakes(t *testing.T) {
+	alone, _ := made(t, 1, invent("c", facts(20)))
+	if beside, _ := made(t, 1, invent("other", facts(20)), invent("c", facts(20))); !reflect.DeepEqual(alone, beside) {
+		t.Errorf("got %v, want %v", beside, alone)
+	}
+	rival := curriculum.Recipe{Name: "other", Lessons: []curriculum.Lesson{lesson("a", alone[3].Subject+"'s age is nine.")}}
+	beside, _ := made(t, 1, rival, invent("c", facts(20)))
+	for i := range alone {
+		if changed := alone[i].Claim != beside[i].Claim; changed != (i == 3) {
+			t.Errorf("lesson %d was %v and is %v", i, alone[i].Claim, beside[i].Claim)
 		}
 	}
 }
