@@ -116,6 +116,13 @@ func revisit(g Generator, originals []Lesson, random *rand.Rand) ([]Lesson, erro
 	if g.Count > len(facts) {
 		return nil, fmt.Errorf("%d %s need as many structured facts, but there are %d", g.Count, g.Kind, len(facts))
 	}
+	byID, latest := map[string]Lesson{}, map[string]fact.Fact{}
+	for _, lesson := range originals {
+		byID[lesson.ID] = lesson
+	}
+	for _, f := range facts {
+		latest[f.Topic()] = f
+	}
 	lessons := make([]Lesson, g.Count)
 	for i, pick := range random.Perm(len(facts))[:g.Count] {
 		f := facts[pick]
@@ -129,8 +136,25 @@ func revisit(g Generator, originals []Lesson, random *rand.Rand) ([]Lesson, erro
 			return nil, fmt.Errorf("lesson %q cannot be corrected: no other value of %q is known", f.Source.Lesson, f.Relation)
 		}
 		lessons[i].Value, lessons[i].Supersedes = others[random.IntN(len(others))], f.Source.Lesson
+		latest[f.Topic()] = fact.Fact{Claim: lessons[i].Claim}
+		if sentences := byID[f.Source.Lesson].Facts(); len(sentences) > 1 {
+			lessons[i].Summary = restate(sentences, latest)
+		}
 	}
 	return lessons, nil
+}
+
+// restate returns a lesson's sentences with the latest value on each topic. A
+// correction supersedes the whole lesson, so it must say again what still holds.
+func restate(facts []fact.Fact, latest map[string]fact.Fact) string {
+	sentences := make([]string, len(facts))
+	for i, f := range facts {
+		sentences[i] = f.Text
+		if now, ok := latest[f.Topic()]; ok && !now.Same(f) {
+			sentences[i] = now.Sentence()
+		}
+	}
+	return strings.Join(sentences, " ")
 }
 
 // latestClaims returns the last structured fact on each of the lessons' topics.

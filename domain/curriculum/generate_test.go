@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"sbox/domain/curriculum"
@@ -38,6 +39,21 @@ func TestAddingACurriculumChangesOnlyANameThatItTakes(t *testing.T) {
 	for i := range alone {
 		if changed := alone[i].Claim != beside[i].Claim; changed != (i == 3) {
 			t.Errorf("lesson %d was %v and is %v", i, alone[i].Claim, beside[i].Claim)
+		}
+	}
+}
+
+func TestGeneratedCorrectionsKeepTheOtherSentences(t *testing.T) {
+	recipe := invent("c", curriculum.Generator{Kind: curriculum.Corrections, Count: 2})
+	recipe.Lessons = []curriculum.Lesson{lesson("a", "The color of Velm is red. Velm hums. The shape of Velm is cube.")}
+	lessons, _ := made(t, 1, recipe)
+	first, last := lessons[1], lessons[2]
+	if len(first.Facts()) != 3 || len(last.Facts()) != 3 {
+		t.Fatalf("got %q and %q", first.Text(), last.Text())
+	}
+	for _, want := range []string{first.Sentence(), last.Sentence(), "Velm hums."} {
+		if !strings.Contains(last.Text(), want) {
+			t.Errorf("%q lacks %q", last.Text(), want)
 		}
 	}
 }
