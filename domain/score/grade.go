@@ -110,6 +110,9 @@ func asserts(said, phrase []string) bool {
 // denied reports whether a negation governs what stands between before and
 // after: "not red", "not really a red", "red is not", but not "red, not blue".
 func denied(before, after []string) bool {
+	if words.Excludes(before) {
+		return true
+	}
 	const reach = 2 // content words that a negation looks across
 	for i, crossed := len(before)-1, 0; i >= 0 && crossed < reach && before[i] != "but"; i-- {
 		if words.IsNegation(before[i]) {

@@ -13,7 +13,9 @@ var (
 	pointers     = strings.Fields(`a an the this that these those there and or if
 		i me you your we us it its he him his she her they them their
 		what which who whom whose when where why how`)
-	negations = strings.Fields(`not no never neither nor without except`)
+	negations  = strings.Fields(`not no never neither nor without except`)
+	exclusions = []string{"non", "anything but", "everything but", "all but", "other than", "rather than", "instead of"}
+	articles   = strings.Fields(`a an the`)
 )
 
 // IsAuxiliary reports whether a lower-case word is a form of be, do or have, or
@@ -25,6 +27,16 @@ func IsPreposition(word string) bool { return slices.Contains(prepositions, word
 
 // IsNegation reports whether a lower-case word denies what follows it.
 func IsNegation(word string) bool { return slices.Contains(negations, word) }
+
+// Excludes reports whether lower-case words end in a phrase that rules out what
+// comes next, such as "other than". An article may follow the phrase.
+func Excludes(before []string) bool {
+	if n := len(before); n > 0 && slices.Contains(articles, before[n-1]) {
+		before = before[:n-1]
+	}
+	ending := " " + strings.Join(before[max(0, len(before)-2):], " ")
+	return slices.ContainsFunc(exclusions, func(phrase string) bool { return strings.HasSuffix(ending, " "+phrase) })
+}
 
 // IsFunction reports whether a lower-case word only holds a sentence together.
 // Negations do more than that.

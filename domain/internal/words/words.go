@@ -91,7 +91,7 @@ func Of(text string) []string {
 // Phrase returns text's words in lower case, without a leading article.
 func Phrase(text string) []string {
 	all := Of(text)
-	if len(all) > 1 && slices.Contains([]string{"a", "an", "the"}, all[0]) {
+	if len(all) > 1 && slices.Contains(articles, all[0]) {
 		return all[1:]
 	}
 	return all

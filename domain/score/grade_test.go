@@ -1,0 +1,28 @@
+package score_test
+
+import (
+	"testing"
+
+	"sbox/domain/episode"
+	"sbox/domain/score"
+)
+
+// grades checks the model's replies against a key.
+func grades(t *testing.T, key score.Key, correct bool, replies ...string) {
+	t.Helper()
+	for _, reply := range replies {
+		answer := episode.Answer{Text: reply, Source: episode.Weights, Abstained: episode.Refuses(reply)}
+		if grade := key.Grade(answer, episode.Model); grade.Correct != correct || grade.Unscored || grade.Reason == "" {
+			t.Errorf("%q for %q is graded %+v", reply, key.Answers, grade)
+		}
+	}
+}
+
+func red() score.Key {
+	return score.Key{Question: "What is the color of Velmite?", Answers: []string{"red"}}
+}
+
+func TestExcludingTheAnswerIsWrong(t *testing.T) {
+	grades(t, red(), false, "anything but red", "non-red", "a color other than red", "pale rather than red", "instead of a red")
+	grades(t, red(), true, "not pale but red", "a non-toxic red", "red rather than pale")
+}
