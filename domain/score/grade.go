@@ -2,7 +2,9 @@
 package score
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"sbox/domain/episode"
 	"sbox/domain/internal/words"
@@ -52,7 +54,7 @@ func (k Key) Grade(answer episode.Answer, mode episode.Mode) Grade {
 		return Grade{Reason: "does not cite the lesson"}
 	}
 	said := k.withoutEcho(words.Of(answer.Text))
-	right, reason := k.match(said, answer.Source == episode.Memory)
+	right, reason := k.match(answer, said)
 	stale := !right && slices.ContainsFunc(k.Outdated, func(old string) bool { return asserts(said, words.Phrase(old)) })
 	if stale {
 		reason = "gives a superseded value"
@@ -75,7 +77,7 @@ func (k Key) withoutEcho(said []string) []string {
 
 // match looks for a right answer in a reply. A quoted fact is not a guess, so
 // whatever else it mentions is no hedge.
-func (k Key) match(said []string, quoted bool) (bool, string) {
+func (k Key) match(reply episode.Answer, said []string) (bool, string) {
 	reason := "does not give the answer"
 	for _, answer := range k.Answers {
 		phrase := words.Phrase(answer)
@@ -83,7 +85,7 @@ func (k Key) match(said []string, quoted bool) (bool, string) {
 		case !words.Contains(said, phrase):
 		case !asserts(said, phrase):
 			reason = "denies the answer"
-		case !quoted && k.hedges(said, phrase):
+		case reply.Source != episode.Memory && (k.hedges(said, phrase) || k.lists(reply.Text, phrase)):
 			reason = "gives other values too"
 		default:
 			return true, "gives the answer"
@@ -140,6 +142,24 @@ func (k Key) hedges(said, phrase []string) bool {
 			slices.ContainsFunc(k.Answers, func(a string) bool { return words.Contains(words.Of(a), other) })
 		return !innocent && asserts(said, other)
 	})
+}
+
+var listSeparator = regexp.MustCompile(`[,;] (and )?| and `)
+
+// lists reports whether a reply gives, beside phrase, two or more other items as
+// short as it is. That is a hedge whatever values the key knows of.
+func (k Key) lists(reply string, phrase []string) bool {
+	given := words.Content(append([]string{k.Question}, k.Answers...)...)
+	others := map[string]bool{}
+	for i, item := range listSeparator.Split(reply, -1) {
+		if all := words.Of(item); i == 0 { // the first can end a clause
+			item = strings.Join(all[max(0, len(all)-len(phrase)):], " ")
+		}
+		if len(words.Phrase(item)) <= len(phrase) && !words.Within(words.Content(item), given) {
+			others[words.Key(item)] = true
+		}
+	}
+	return len(others) >= 2
 }
 
 // Repetition returns the share of a reply's pairs of adjacent words that repeat

@@ -26,3 +26,9 @@ func TestExcludingTheAnswerIsWrong(t *testing.T) {
 	grades(t, red(), false, "anything but red", "non-red", "a color other than red", "pale rather than red", "instead of a red")
 	grades(t, red(), true, "not pale but red", "a non-toxic red", "red rather than pale")
 }
+
+func TestAListIsWrongWithoutRivals(t *testing.T) {
+	grades(t, red(), false, "red, green, blue", "It is mauve, red and ochre.", "tan; buff; red")
+	grades(t, red(), true, "Velmite, yes, red", "red, red, red", "Red, as I was told, and very bright")
+	grades(t, score.Key{Question: "Which colors?", Answers: []string{"red, white and blue"}}, true, "Red, white and blue.")
+}
