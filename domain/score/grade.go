@@ -72,7 +72,26 @@ func (k Key) withoutEcho(said []string) []string {
 	for i := words.Index(said, asked); i >= 0; i = words.Index(said, asked) {
 		said = slices.Concat(said[:i], said[i+len(asked):])
 	}
-	return said
+	return k.withoutNames(said, asked)
+}
+
+// withoutNames blanks the pairs of content words that a reply takes from the
+// question, so that "Red Rock" does not say "red". A question that offers a choice
+// is answered in its own words.
+func (k Key) withoutNames(said, asked []string) []string {
+	if slices.Contains(asked, "or") {
+		return said
+	}
+	isGrammar := func(word string) bool { return words.IsFunction(word) || words.IsNegation(word) }
+	kept := slices.Clone(said)
+	for i := range len(said) - 1 {
+		pair := said[i : i+2]
+		inAnswer := slices.ContainsFunc(k.Answers, func(a string) bool { return words.Contains(words.Of(a), pair) })
+		if words.Contains(asked, pair) && !inAnswer && !slices.ContainsFunc(pair, isGrammar) {
+			kept[i], kept[i+1] = "", ""
+		}
+	}
+	return kept
 }
 
 // match looks for a right answer in a reply. A quoted fact is not a guess, so

@@ -32,3 +32,18 @@ func TestAListIsWrongWithoutRivals(t *testing.T) {
 	grades(t, red(), true, "Velmite, yes, red", "red, red, red", "Red, as I was told, and very bright")
 	grades(t, score.Key{Question: "Which colors?", Answers: []string{"red, white and blue"}}, true, "Red, white and blue.")
 }
+
+func TestANameFromTheQuestionIsNoAnswer(t *testing.T) {
+	key := score.Key{Question: "What is the color of Red Rock?", Answers: []string{"red"}}
+	grades(t, key, false, "Red Rock", "Red Rock is lovely")
+	grades(t, key, true, "red", "Red Rock is red.")
+	quote := episode.Answer{Text: "The color of Red Rock is blue.", Source: episode.Memory}
+	if grade := key.Grade(quote, episode.Safe); grade.Correct {
+		t.Errorf("a quote of another value is graded %+v", grade)
+	}
+	key.Answers, key.Outdated = []string{"teal"}, []string{"red"}
+	if grade := key.Grade(quote, episode.Safe); grade.Stale {
+		t.Errorf("the name is taken for the old value: %+v", grade)
+	}
+	grades(t, score.Key{Question: "Does tin glow red or blue?", Answers: []string{"red"}}, true, "Tin does glow red.")
+}
