@@ -82,7 +82,10 @@ experiment "full-study" {
 }
 model { source = "org/model" }
 memory { store = "inmem" }
-prompt { preamble = "Be brief." }
+prompt {
+  preamble = "Be brief."
+  primer   = "Like so."
+}
 budget { tokens = 1e6 }
 curriculum "more" {
   from = [curriculum.own]
