@@ -160,17 +160,19 @@ func (p spread) summarize(level float64, scale Scale) Summary {
 	for _, value := range p.values {
 		squares += (value - mean) * (value - mean)
 	}
-	overFacts, overCells, facts := p.variances()
+	overFacts, unshared, facts := p.variances()
 
-	// The facts' variance already holds the noise of each cell, so the seeds add
-	// only what they vary beyond that. Each part has its own degrees of freedom.
-	var squaredWidth float64
+	// The seeds' spread holds all that is not shared between runs, so the facts add
+	// only what is. Each part has its own degrees of freedom. A few seeds can agree
+	// by luck, so the interval is never narrower than that over facts alone.
+	var perFact, squaredWidth float64
 	if facts > 1 {
-		squaredWidth = math.Pow(criticalT(level, facts-1), 2) * overFacts
+		perFact = math.Pow(criticalT(level, facts-1), 2)
 	}
 	if len(p.seeds) > 1 {
-		squaredWidth += math.Pow(criticalT(level, len(p.seeds)-1), 2) * max(0, squares/(seeds-1)/seeds-overCells)
+		squaredWidth = math.Pow(criticalT(level, len(p.seeds)-1), 2)*squares/(seeds-1)/seeds + perFact*max(0, overFacts-unshared)
 	}
+	squaredWidth = max(squaredWidth, perFact*overFacts)
 	low, high := scale.bound(mean, math.Sqrt(squaredWidth), facts, level)
 	return Summary{
 		Mean: mean, StdDev: math.Sqrt(squares / seeds), Low: low, High: high,
@@ -178,27 +180,30 @@ func (p spread) summarize(level float64, scale Scale) Summary {
 	}
 }
 
-// variances returns the mean's variance, clustered by fact and by cell.
-func (p spread) variances() (overFacts, overCells float64, facts int) {
+// variances returns the mean's variance clustered by fact, and the part of it that
+// does not come from a fact's being alike in several runs.
+func (p spread) variances() (overFacts, unshared float64, facts int) {
 	cells := slices.SortedFunc(maps.Keys(p.residuals), func(a, b cell) int {
 		return cmp.Or(cmp.Compare(a.cluster, b.cluster), cmp.Compare(a.seed, b.seed))
 	})
-	var ofFact float64
+	var runs, sum, squares float64
 	for i, c := range cells {
-		ofFact += p.residuals[c]
-		overCells += p.residuals[c] * p.residuals[c]
-		if i == len(cells)-1 || cells[i+1].cluster != c.cluster {
-			overFacts += ofFact * ofFact
-			ofFact = 0
-			facts++
+		runs, sum, squares = runs+1, sum+p.residuals[c], squares+p.residuals[c]*p.residuals[c]
+		if i < len(cells)-1 && cells[i+1].cluster == c.cluster {
+			continue
 		}
+		if runs > 1 {
+			squares = (runs*squares - sum*sum) / (runs - 1)
+		}
+		overFacts, unshared, facts = overFacts+sum*sum, unshared+squares, facts+1
+		runs, sum, squares = 0, 0, 0
 	}
 	// Residuals are taken from each seed's own mean, which makes them too small.
 	if spare := len(cells) - len(p.seeds); spare > 0 {
 		correction := float64(len(cells)) / float64(spare)
-		overFacts, overCells = overFacts*correction, overCells*correction
+		overFacts, unshared = overFacts*correction, unshared*correction
 	}
-	return overFacts, overCells, facts
+	return overFacts, unshared, facts
 }
 
 // bound returns the interval about a mean. A few facts that all agree show no
