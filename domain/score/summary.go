@@ -65,16 +65,16 @@ type Summary struct {
 }
 
 // Summarize describes a sample, with an interval at a confidence level. It
-// reports false for an empty one.
+// reports false for an empty one, and for one with a value that is not finite.
 func (s Sample) Summarize(level float64) (Summary, bool) {
 	if len(s.Observations) == 0 {
 		return Summary{}, false
 	}
-	return s.spread().summarize(level, s.Scale), true
+	return s.spread().summarize(level, s.Scale)
 }
 
 // Minus describes s less other, paired by seed and by fact. It uses the seeds that
-// the two share, and reports false if there are none.
+// the two share, and reports false if there are none or a value is not finite.
 func (s Sample) Minus(other Sample, level float64) (Summary, bool) {
 	s, other = s.Sharing(other), other.Sharing(s)
 	if len(s.Observations) == 0 {
@@ -88,9 +88,9 @@ func (s Sample) Minus(other Sample, level float64) (Summary, bool) {
 		a.residuals[c] -= residual
 	}
 	if s.Scale == Share && other.Scale == Share || s.Scale == Change {
-		return a.summarize(level, Change), true
+		return a.summarize(level, Change)
 	}
-	return a.summarize(level, Unbounded), true
+	return a.summarize(level, Unbounded)
 }
 
 // Sharing returns the part of s whose seeds other has too.
@@ -150,7 +150,7 @@ func (s Sample) spread() spread {
 // largestExponent keeps a ruined model's perplexity, and its square, finite.
 const largestExponent = 100
 
-func (p spread) summarize(level float64, scale Scale) Summary {
+func (p spread) summarize(level float64, scale Scale) (Summary, bool) {
 	seeds := float64(len(p.seeds))
 	var mean, squares float64
 	for _, value := range p.values {
@@ -173,11 +173,14 @@ func (p spread) summarize(level float64, scale Scale) Summary {
 		squaredWidth = math.Pow(criticalT(level, len(p.seeds)-1), 2)*squares/(seeds-1)/seeds + perFact*max(0, overFacts-unshared)
 	}
 	squaredWidth = max(squaredWidth, perFact*overFacts)
+	if all := mean + squaredWidth + overFacts; math.IsNaN(all) || math.IsInf(all, 0) {
+		return Summary{}, false
+	}
 	low, high := scale.bound(mean, math.Sqrt(squaredWidth), facts, level)
 	return Summary{
 		Mean: mean, StdDev: math.Sqrt(squares / seeds), Low: low, High: high,
 		N: len(p.seeds), Seeds: p.seeds, Values: p.values, Observations: p.count, Facts: facts,
-	}
+	}, true
 }
 
 // variances returns the mean's variance clustered by fact, and the part of it that

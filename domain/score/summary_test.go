@@ -1,0 +1,39 @@
+package score_test
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"testing"
+
+	"sbox/domain/life"
+	"sbox/domain/score"
+)
+
+// sample has a fact for each value, shared by the seeds, which count from 0.
+func sample(scale score.Scale, bySeed ...[]float64) score.Sample {
+	s := score.Sample{Scale: scale}
+	for seed, values := range bySeed {
+		for i, value := range values {
+			s.Observations = append(s.Observations, score.Observation{Seed: life.Seed(seed), Cluster: strconv.Itoa(i), Value: value, Weight: 1})
+		}
+	}
+	return s
+}
+
+func same(value float64, n int) []float64 { return slices.Repeat([]float64{value}, n) }
+
+func TestWhatIsNotFiniteHasNoSummary(t *testing.T) {
+	good, weightless := sample(score.Positive, same(1, 2)), sample(score.Positive, same(1, 2))
+	weightless.Observations[0].Weight, weightless.Observations[1].Weight = 0, 0
+	for _, bad := range []score.Sample{
+		{}, weightless, sample(score.Positive, []float64{1, math.NaN()}), sample(score.Exponential, []float64{1, math.Inf(1)}),
+	} {
+		if s, ok := bad.Summarize(score.Level); ok {
+			t.Errorf("%v gives %+v", bad, s)
+		}
+		if s, ok := good.Minus(bad, score.Level); ok {
+			t.Errorf("less %v gives %+v", bad, s)
+		}
+	}
+}
