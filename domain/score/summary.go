@@ -84,6 +84,7 @@ func (s Sample) Minus(other Sample, level float64) (Summary, bool) {
 	for i := range a.values {
 		a.values[i] -= b.values[slices.Index(b.seeds, a.seeds[i])]
 	}
+	a.fewest = min(a.fewest, b.fewest)
 	for c, residual := range b.residuals {
 		a.residuals[c] -= residual
 	}
@@ -115,18 +116,23 @@ type spread struct {
 	values    []float64
 	residuals map[cell]float64
 	count     int
+	// fewest counts the facts or, in a difference, those of the smaller side.
+	fewest int
 }
 
 func (s Sample) spread() spread {
 	p := spread{residuals: map[cell]float64{}, count: len(s.Observations)}
 	sums, weights := map[life.Seed]float64{}, map[life.Seed]float64{}
+	clusters := map[string]bool{}
 	for _, o := range s.Observations {
+		clusters[o.Cluster] = true
 		if weights[o.Seed] == 0 {
 			p.seeds = append(p.seeds, o.Seed)
 		}
 		sums[o.Seed] += o.Weight * o.Value
 		weights[o.Seed] += o.Weight
 	}
+	p.fewest = len(clusters)
 	// report returns what is reported for a seed's mean, and the slope there.
 	report := func(mean float64) (value, slope float64) {
 		if s.Scale == Exponential {
@@ -167,7 +173,7 @@ func (p spread) summarize(level float64, scale Scale) (Summary, bool) {
 	// by luck, so the interval is never narrower than that over facts alone.
 	var perFact, squaredWidth float64
 	if facts > 1 {
-		perFact = math.Pow(criticalT(level, facts-1), 2)
+		perFact = math.Pow(criticalT(level, max(1, p.fewest-1)), 2)
 	}
 	if len(p.seeds) > 1 {
 		squaredWidth = math.Pow(criticalT(level, len(p.seeds)-1), 2)*squares/(seeds-1)/seeds + perFact*max(0, overFacts-unshared)
@@ -176,7 +182,7 @@ func (p spread) summarize(level float64, scale Scale) (Summary, bool) {
 	if all := mean + squaredWidth + overFacts; math.IsNaN(all) || math.IsInf(all, 0) {
 		return Summary{}, false
 	}
-	low, high := scale.bound(mean, math.Sqrt(squaredWidth), facts, level)
+	low, high := scale.bound(mean, math.Sqrt(squaredWidth), p.fewest, level)
 	return Summary{
 		Mean: mean, StdDev: math.Sqrt(squares / seeds), Low: low, High: high,
 		N: len(p.seeds), Seeds: p.seeds, Values: p.values, Observations: p.count, Facts: facts,

@@ -37,3 +37,14 @@ func TestWhatIsNotFiniteHasNoSummary(t *testing.T) {
 		}
 	}
 }
+
+func TestADifferenceIsNoSurerThanItsSmallerSide(t *testing.T) {
+	few, many := sample(score.Share, same(1, 2)), sample(score.Share, same(0, 100))
+	for i := range many.Observations {
+		many.Observations[i].Cluster += " other"
+	}
+	alone, _ := few.Summarize(score.Level)
+	if d, _ := few.Minus(many, score.Level); d.Mean != 1 || d.Low > alone.Low+1e-9 {
+		t.Errorf("the difference is %v, from %v, and its first term from %v", d.Mean, d.Low, alone.Low)
+	}
+}
