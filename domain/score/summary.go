@@ -44,6 +44,8 @@ const (
 	Change
 	// Exponential reports the exponential of each seed's mean, as perplexity does.
 	Exponential
+	// changeOfChange is from -2 to 2.
+	changeOfChange
 )
 
 // A Summary describes a metric over seeds.
@@ -88,8 +90,11 @@ func (s Sample) Minus(other Sample, level float64) (Summary, bool) {
 	for c, residual := range b.residuals {
 		a.residuals[c] -= residual
 	}
-	if s.Scale == Share && other.Scale == Share || s.Scale == Change {
+	switch {
+	case s.Scale == Share && other.Scale == Share:
 		return a.summarize(level, Change)
+	case s.Scale == Change || other.Scale == Change:
+		return a.summarize(level, changeOfChange)
 	}
 	return a.summarize(level, Unbounded)
 }
@@ -224,9 +229,13 @@ func (s Scale) bound(mean, width float64, facts int, level float64) (low, high f
 	case Share:
 		wilsonLow, wilsonHigh := wilson(mean, facts, level)
 		return max(0, min(low, wilsonLow)), min(1, max(high, wilsonHigh))
-	case Change:
+	case Change, changeOfChange:
+		most := 1.0
+		if s == changeOfChange {
+			most = 2
+		}
 		_, least := wilson(0, facts, level)
-		return min(mean, max(-1, min(low, mean-least))), max(mean, min(1, max(high, mean+least)))
+		return min(mean, max(-most, min(low, mean-least))), max(mean, min(most, max(high, mean+least)))
 	case Positive, Exponential:
 		return max(0, low), high
 	case Unbounded:

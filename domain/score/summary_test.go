@@ -48,3 +48,10 @@ func TestADifferenceIsNoSurerThanItsSmallerSide(t *testing.T) {
 		t.Errorf("the difference is %v, from %v, and its first term from %v", d.Mean, d.Low, alone.Low)
 	}
 }
+
+func TestADifferenceOfChangesCanExceedOne(t *testing.T) {
+	a, b := sample(score.Change, []float64{1, 0, 1, 0}), sample(score.Change, []float64{-1, -1, -1, 0})
+	if d, _ := a.Minus(b, score.Level); d.Mean != 1.25 || d.High != 2 {
+		t.Errorf("got %+v", d)
+	}
+}
