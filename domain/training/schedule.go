@@ -83,7 +83,7 @@ func (s Step) Examples() []Example {
 func Schedule(regimen Regimen, replay Replay, fresh, old [][]Row, random *rand.Rand) []Step {
 	newRows, oldRows := regimen.Steps*regimen.Batch, 0
 	switch {
-	case len(old) == 0:
+	case len(old) == 0 || newRows == 0:
 	case replay.Hold == HoldExposures:
 		oldRows = int(math.Round(float64(newRows) * replay.Ratio))
 	default:
