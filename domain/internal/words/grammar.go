@@ -66,10 +66,13 @@ func Within(some, all []string) bool {
 // "creates", "created" and "creating" meet. It leaves derived words apart.
 func Stem(word string) string {
 	const shortest = 3
-	for _, rule := range [][2]string{{"ies", "y"}, {"ied", "y"}, {"ing", ""}, {"ed", ""}, {"ss", "ss"}, {"s", ""}} {
-		if stem, ok := strings.CutSuffix(word, rule[0]); ok && len(stem)+len(rule[1]) >= shortest {
-			word = stem + rule[1]
-			break
+	// A plural goes first, since "buildings" has both kinds of ending.
+	for _, rules := range [][][2]string{{{"ies", "y"}, {"ss", "ss"}, {"s", ""}}, {{"ied", "y"}, {"ing", ""}, {"ed", ""}}} {
+		for _, rule := range rules {
+			if stem, ok := strings.CutSuffix(word, rule[0]); ok && len(stem)+len(rule[1]) >= shortest {
+				word = stem + rule[1]
+				break
+			}
 		}
 	}
 	if len(word) > shortest {
