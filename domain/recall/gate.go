@@ -22,7 +22,11 @@ func fit(f fact.Fact, question string) int {
 		return len(words.Of(opening))
 	}
 	wanted := words.Content(question)
-	known := words.Content(append([]string{f.Text, f.Subject, f.Relation}, f.Tags...)...)
+	texts := append([]string{f.Text, f.Subject, f.Relation}, f.Tags...)
+	if nearlyNames(asked, words.Of(strings.Join(texts, " "))) {
+		return 0
+	}
+	known := words.Content(texts...)
 	covered := len(wanted) > 0 && words.Within(wanted, known)
 	if !f.Structured() {
 		return len(wanted) * count(covered)
@@ -41,6 +45,15 @@ func fit(f fact.Fact, question string) int {
 		return len(subject) + len(relation)
 	}
 	return max(len(wanted), len(subject)) * count(words.Within(wanted, known))
+}
+
+// nearlyNames reports whether a word of the question differs from the fact's by a
+// final "e". Their stems meet, but "Velmit" is not "Velmite", nor "plan" "plane".
+func nearlyNames(asked, written []string) bool {
+	return slices.ContainsFunc(asked, func(word string) bool {
+		return !words.IsFunction(word) && !slices.Contains(written, word) &&
+			(slices.Contains(written, word+"e") || slices.Contains(written, strings.TrimSuffix(word, "e")))
+	})
 }
 
 // quotes reports whether the question holds a sentence's opening, as a whole.
