@@ -65,16 +65,20 @@ func quotes(question, opening string) bool {
 
 // goesBeyond reports whether a question that names a fact's subject and relation
 // asks for something else all the same: it has another name, a number or a
-// negation, or is about something that the subject owns.
+// negation, narrows the relation with a word before it, or is about something that
+// the subject owns.
 func goesBeyond(f fact.Fact, question string, known []string) bool {
+	relation := words.Phrase(f.Relation)
 	for _, sentence := range words.Sentences(question) {
+		all := words.Of(sentence)
 		for i, written := range words.Split(sentence) {
 			word := strings.ToLower(written)
 			if words.IsFunction(word) || slices.Contains(known, words.Stem(word)) {
 				continue
 			}
 			first, _ := utf8.DecodeRuneInString(written)
-			if words.IsNegation(word) || unicode.IsDigit(first) || i > 0 && unicode.IsUpper(first) {
+			narrows := words.Index(all[i+1:], relation) == 0
+			if words.IsNegation(word) || unicode.IsDigit(first) || i > 0 && (unicode.IsUpper(first) || narrows) {
 				return true
 			}
 		}

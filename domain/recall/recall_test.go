@@ -51,3 +51,10 @@ func TestAFinalLetterMakesAnotherName(t *testing.T) {
 	finds(t, m, "glow", "Is velmite glowing at night?")
 	finds(t, m, "legs", "Do tarnicks have legs?")
 }
+
+func TestANarrowerRelationIsAnotherRelation(t *testing.T) {
+	m := knowing(t, lesson("color", "The color of Velmite is green."), lesson("eyes", "The eye color of Oda is gray."))
+	finds(t, m, "", "What is the streak color of Velmite?", "Which egg color does Velmite have?", "What is the hair color of Oda?")
+	finds(t, m, "color", "Velmite color?", "Describe color for Velmite.")
+	finds(t, m, "eyes", "What is the eye color of Oda?")
+}
