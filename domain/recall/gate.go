@@ -44,6 +44,11 @@ func fit(f fact.Fact, question string) int {
 	if len(relation) > 0 && words.Within(relation, rest) && !goesBeyond(f, question, known) {
 		return len(subject) + len(relation)
 	}
+	// A place, a time or a cause is a relation of its own, unless the question names
+	// more of the fact than its subject and value.
+	if len(relation) > 0 && words.Within(rest, words.Content(f.Value)) && slices.ContainsFunc(asked, words.AsksCircumstance) {
+		return 0
+	}
 	return max(len(wanted), len(subject)) * count(words.Within(wanted, known))
 }
 

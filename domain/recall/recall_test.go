@@ -5,6 +5,7 @@ import (
 
 	"sbox/adapters/inmem"
 	"sbox/domain/curriculum"
+	"sbox/domain/fact"
 	"sbox/domain/life"
 	"sbox/domain/memory"
 	"sbox/domain/recall"
@@ -57,4 +58,13 @@ func TestANarrowerRelationIsAnotherRelation(t *testing.T) {
 	finds(t, m, "", "What is the streak color of Velmite?", "Which egg color does Velmite have?", "What is the hair color of Oda?")
 	finds(t, m, "color", "Velmite color?", "Describe color for Velmite.")
 	finds(t, m, "eyes", "What is the eye color of Oda?")
+}
+
+func TestACircumstanceIsNotAnyFactAboutTheSubject(t *testing.T) {
+	kiln := lesson("kiln", "My kiln is in Oslo.")
+	kiln.Claim = fact.Claim{Subject: "my kiln", Relation: "is in", Value: "Oslo"}
+	m := knowing(t, lesson("color", "The color of Velmite is green."), kiln)
+	finds(t, m, "", "Where is Velmite from?", "When was Velmite?", "Why is Velmite green?")
+	finds(t, m, "color", "What is Velmite?", "Is Velmite green?")
+	finds(t, m, "kiln", "Where is my kiln?")
 }

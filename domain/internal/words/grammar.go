@@ -28,6 +28,10 @@ func IsPreposition(word string) bool { return slices.Contains(prepositions, word
 // IsNegation reports whether a lower-case word denies what follows it.
 func IsNegation(word string) bool { return slices.Contains(negations, word) }
 
+// AsksCircumstance reports whether a lower-case word asks for a place, a time or a
+// cause.
+func AsksCircumstance(word string) bool { return word == "where" || word == "when" || word == "why" }
+
 // Excludes reports whether lower-case words end in a phrase that rules out what
 // comes next, such as "other than". An article may follow the phrase.
 func Excludes(before []string) bool {
