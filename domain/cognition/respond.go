@@ -136,10 +136,14 @@ func ground(answer episode.Answer, f fact.Fact, question string) episode.Answer 
 // it has none, and adds nothing that the fact could not vouch for.
 func agrees(reply string, f fact.Fact, question string) bool {
 	said := words.Of(reply)
-	if !f.Structured() {
+	value := words.Phrase(f.Value)
+	// The fact's own words can deny or hedge its value, once they are rearranged.
+	doubts := slices.ContainsFunc(said, func(word string) bool {
+		return (words.IsNegation(word) || word == "or") && !slices.Contains(value, word)
+	})
+	if !f.Structured() || doubts {
 		return slices.Equal(words.Phrase(reply), words.Phrase(f.Text))
 	}
-	value := words.Phrase(f.Value)
 	echoes := words.Contains(words.Of(question), said)
 	return words.Contains(said, value) && !echoes && words.Within(words.Content(reply), words.Content(f.Text, f.Subject, f.Relation))
 }
