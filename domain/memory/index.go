@@ -147,7 +147,9 @@ func (m *Memory) Reading(ctx context.Context, query string, limit int) ([]Passag
 		}
 		e, err := v.Episode(strings.TrimPrefix(hit.ID, episodePrefix))
 		evidence := episode.Evidence{Episode: e.ID, Lesson: e.Source.Lesson, Text: e.Told(), SourceURL: e.Source.URL}
-		found = append(found, Passage{evidence, hit.Score})
+		if readable(e) {
+			found = append(found, Passage{evidence, hit.Score})
+		}
 		return err
 	})
 	return found, err
