@@ -16,7 +16,7 @@ model { source = "openai-community/gpt2" }
 
 # Every arm has the same room for its prompt and for its answer.
 prompt {
-  budget     = 160
+  budget     = 192
   max_tokens = 12
 }
 

@@ -202,7 +202,7 @@ criterion "k" {
 		},
 	})
 	steps := spec.Arms[0].Phases[0].Steps
-	equal(t, "place", steps[0].Place, "x.hcl line 69")
+	equal(t, "place", steps[0].Place, "x.hcl line 72")
 	for i := range steps {
 		steps[i].Place = ""
 	}

@@ -35,13 +35,17 @@ const primer = `The sport of Tewkin is rowing.
 Q: What is the sport of Tewkin?
 A: rowing
 
-The language of Essary is Danish.
-Q: People in Essary speak which language?
-A: Danish
+The crop of Essary is barley.
+Q: People in Essary grow which crop?
+A: barley
 
 Orla Bridge is made of copper.
 Q: Name the metal in Orla Bridge.
-A: copper`
+A: copper
+
+The trade of Dunmow is weaving.
+Q: Dunmow lives by what trade?
+A: weaving`
 
 // Primed returns the frame whose prompts show the primer, after the preamble.
 func (f Frame) Primed() Frame {
