@@ -137,17 +137,20 @@ func (t *Teacher) valuesByRelation() map[string][]string {
 
 // fromFile takes a row's own answers as the truth. A row that has only a lesson is
 // graded by what is cited or, since the model cites nothing, by the lesson's value.
+// A lesson that has been superseded stands for the one in its place.
 func (t *Teacher) fromFile(questions []curriculum.Question, mode episode.Mode) Paper {
-	outdated := map[string][]string{}
-	for _, truth := range resolve(t.facts, fact.Settle(t.facts)) {
-		outdated[truth.Source.Lesson] = append(outdated[truth.Source.Lesson], truth.outdatedAnswers()...)
-	}
+	successors, outdated := t.successors()
 	var paper Paper
 	var rivals []string
 	for _, q := range questions {
-		key := score.Key{Question: q.Text, Answers: q.Answers, Lesson: q.Lesson, Outdated: outdated[q.Lesson]}
-		if lesson, ok := t.lesson(q.Lesson); ok && len(q.Answers) == 0 && mode == episode.Model {
+		key := score.Key{Question: q.Text, Answers: q.Answers, Lesson: cmp.Or(successors[q.Lesson], q.Lesson)}
+		if lesson, ok := t.lesson(key.Lesson); ok && len(q.Answers) == 0 && mode == episode.Model {
 			key.Answers = valueOf(lesson)
+		}
+		for _, old := range outdated[key.Lesson] {
+			if !slices.ContainsFunc(key.Answers, func(a string) bool { return words.Key(a) == words.Key(old) }) {
+				key.Outdated = append(key.Outdated, old)
+			}
 		}
 		rivals = append(rivals, key.Answers...)
 		paper.Items = append(paper.Items, Item{ID: q.ID, About: cmp.Or(q.Lesson, "question "+q.ID), Key: key})
@@ -160,6 +163,29 @@ func (t *Teacher) fromFile(questions []curriculum.Question, mode episode.Mode) P
 		paper.Items[i].Rivals = rivals
 	}
 	return paper
+}
+
+// successors returns, by lesson, the one lesson that has taken its place by saying
+// something else, and the answers that its own facts have superseded.
+func (t *Teacher) successors() (successors map[string]string, outdated map[string][]string) {
+	successors, outdated = map[string]string{}, map[string][]string{}
+	settled := fact.Settle(t.facts)
+	for _, truth := range resolve(t.facts, settled) {
+		outdated[truth.Source.Lesson] = append(outdated[truth.Source.Lesson], truth.outdatedAnswers()...)
+	}
+	successor := successorIn(settled)
+	heirs, changed := map[string][]string{}, map[string]bool{}
+	for _, f := range settled {
+		now, lesson := successor(f.ID), f.Source.Lesson
+		heirs[lesson] = slices.Compact(append(heirs[lesson], now.Source.Lesson))
+		changed[lesson] = changed[lesson] || !now.Same(f)
+	}
+	for lesson, ids := range heirs {
+		if changed[lesson] && len(ids) == 1 {
+			successors[lesson] = ids[0]
+		}
+	}
+	return successors, outdated
 }
 
 // valueOf returns what a lesson gives as its answer, if it gives just one.

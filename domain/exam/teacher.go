@@ -178,19 +178,24 @@ func (t *Teacher) truths(lessons []curriculum.Lesson) ([]truth, error) {
 	return resolve(asked, fact.Settle(facts)), nil
 }
 
-// resolve follows each fact that is asked about to the active one in its place.
-func resolve(asked, settled []fact.Fact) []truth {
+// successorIn returns a look-up of the active fact that stands in a fact's place.
+func successorIn(settled []fact.Fact) func(id string) fact.Fact {
 	byID := map[string]fact.Fact{}
 	for _, f := range settled {
 		byID[f.ID] = f
 	}
-	successor := func(id string) fact.Fact {
+	return func(id string) fact.Fact {
 		f := byID[id]
 		for f.Status != fact.Active {
 			f = byID[f.By]
 		}
 		return f
 	}
+}
+
+// resolve follows each fact that is asked about to the active one in its place.
+func resolve(asked, settled []fact.Fact) []truth {
+	successor := successorIn(settled)
 	outdated := map[string][]fact.Fact{}
 	for _, f := range settled {
 		if f.Status == fact.Superseded {

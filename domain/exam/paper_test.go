@@ -1,0 +1,99 @@
+package exam_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/episode"
+	"sbox/domain/exam"
+	"sbox/domain/experiment"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func lesson(id, summary string) curriculum.Lesson {
+	return curriculum.Lesson{ID: id, Summary: summary, SourceURL: "urn:test:" + id, License: "CC0-1.0"}
+}
+
+func correction(id, summary, of string) curriculum.Lesson {
+	l := lesson(id, summary)
+	l.Supersedes = of
+	return l
+}
+
+const (
+	green, orange = "The color of Velmite is green.", "The color of Velmite is orange."
+	cube          = "The shape of Velmite is cube."
+)
+
+func recipe(name string, lessons ...curriculum.Lesson) curriculum.Recipe {
+	return curriculum.Recipe{Name: name, Verified: true, Lessons: lessons}
+}
+
+func teacher(recipes ...curriculum.Recipe) *exam.Teacher {
+	return exam.NewTeacher(must(experiment.Spec{Curricula: recipes}.Library(1)))
+}
+
+func teach(name string) experiment.Step {
+	return experiment.Step{Kind: experiment.Teach, Curriculum: curriculum.Ref{Name: name}}
+}
+
+func correct(id, value string) experiment.Step {
+	return experiment.Step{Kind: experiment.Correct, Correction: experiment.Correction{Lesson: id, Value: value}}
+}
+
+func give(t *testing.T, teacher *exam.Teacher, step experiment.Step) []curriculum.Lesson {
+	t.Helper()
+	lessons, _, err := teacher.Give(step)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lessons
+}
+
+func on(name string) experiment.Exam {
+	return experiment.Exam{Name: "final", Curriculum: curriculum.Ref{Name: name}}
+}
+
+// keys checks a paper's right and outdated answers, a run of equal keys once.
+func keys(t *testing.T, paper exam.Paper, want string) {
+	t.Helper()
+	var got []string
+	for _, item := range paper.Items {
+		got = append(got, fmt.Sprint(item.Answers, item.Outdated))
+	}
+	if got := strings.Join(slices.Compact(got), "; "); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAFilesKeysFollowACorrection(t *testing.T) {
+	teacher := teacher(recipe("c", lesson("a", green), lesson("again", green)))
+	files := map[string]experiment.Paper{"f": {Questions: []curriculum.Question{
+		{ID: "1", Text: "Its hue?", Lesson: "a"},
+		{ID: "2", Text: "Its tint?", Lesson: "a", Answers: []string{"orange", "amber"}},
+		{ID: "3", Text: "Its first hue?", Lesson: "a", Answers: []string{"green"}},
+		{ID: "4", Text: "Its shade?", Lesson: "again"},
+	}}}
+	set := func(mode episode.Mode) exam.Paper {
+		return must(teacher.Set(experiment.Exam{File: "f", Answer: mode}, files))
+	}
+	give(t, teacher, teach("c"))
+	keys(t, set(episode.Model), "[green] []; [orange amber] []; [green] []")
+	if cited := set(episode.Safe).Items[3].Lesson; cited != "again" {
+		t.Errorf("the key cites %s", cited)
+	}
+	fix := give(t, teacher, correct("a", "orange"))[0]
+	keys(t, set(episode.Model), "[orange] [green]; [orange amber] [green]; [green] []; [orange] [green]")
+	if cited := set(episode.Safe).Items[0].Lesson; cited != fix.ID {
+		t.Errorf("the key cites %s, and not %s", cited, fix.ID)
+	}
+}
