@@ -112,6 +112,9 @@ func (t truth) outdatedAnswers() []string {
 	_, now := t.Ask(fact.Trained)
 	var outdated []string
 	for _, old := range t.outdated {
+		if old.Structured() && t.Structured() && old.Topic() != t.Topic() {
+			continue
+		}
 		if _, was := old.Ask(fact.Trained); was != "" && words.Key(was) != words.Key(now) && !slices.Contains(outdated, was) {
 			outdated = append(outdated, was)
 		}

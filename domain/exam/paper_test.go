@@ -97,3 +97,9 @@ func TestAFilesKeysFollowACorrection(t *testing.T) {
 		t.Errorf("the key cites %s, and not %s", cited, fix.ID)
 	}
 }
+
+func TestADroppedSentenceIsNoStaleAnswer(t *testing.T) {
+	teacher := teacher(recipe("c", lesson("a", green+" "+cube), correction("b", green, "a")))
+	give(t, teacher, teach("c"))
+	keys(t, must(teacher.Set(on("c"), nil)), "[green] []")
+}
