@@ -129,8 +129,11 @@ func total(cell []score.Observation) (sum float64) {
 
 // less returns observations whose weighted mean is a's less b's. It takes both at
 // half the weight and twice the value, since a correction can change which
-// questions a part has.
+// questions a part has. It returns none if either exam is missing.
 func less(a, b []score.Observation) []score.Observation {
+	if len(a) == 0 || len(b) == 0 {
+		return nil
+	}
 	both := slices.Concat(a, b)
 	for i := range both {
 		both[i].Weight /= 2
