@@ -55,6 +55,8 @@ func (b *builder) OpShape(v value) (shapes.Shape, error) {
 type function struct {
 	notimplemented.Function
 	inner compute.Function
+	// scalar says that the backend has no vector kernels on this CPU.
+	scalar bool
 	// splice, while set, supplies the value of Identity. See [Program.splice].
 	splice func(x compute.Value) compute.Value
 }
@@ -81,7 +83,22 @@ func (f *function) Concatenate(axis int, parts ...value) (value, error) {
 func (f *function) DotGeneral(
 	left value, leftSummed, leftBatch []int, right value, rightSummed, rightBatch []int, _ backends.DotGeneralConfig,
 ) (value, error) {
-	return f.inner.DotGeneral(left, leftSummed, leftBatch, right, rightSummed, rightBatch, compute.DotGeneralConfig{})
+	config := compute.DotGeneralConfig{}
+	if !f.scalar || len(leftBatch) > 0 {
+		return f.inner.DotGeneral(left, leftSummed, leftBatch, right, rightSummed, rightBatch, config)
+	}
+	// For a lone product of two matrices, the scalar backend picks its kernel, and
+	// so its rounding, by the number of threads. For a batch it does not. Only
+	// adapters' products come here, and they are cheap enough to compute twice.
+	twice := func(x value) compute.Value {
+		s := must(f.inner.Shape(x))
+		return must(f.inner.BroadcastInDim(x, computeshapes.Make(s.DType, 2, s.Dim(0), s.Dim(1)), []int{1, 2}))
+	}
+	both := must(f.inner.DotGeneral(
+		twice(left), []int{leftSummed[0] + 1}, []int{0}, twice(right), []int{rightSummed[0] + 1}, []int{0}, config))
+	dims := must(f.inner.Shape(both)).Dimensions[1:]
+	first := must(f.inner.Slice(both, []int{0, 0, 0}, []int{1, dims[0], dims[1]}, []int{1, 1, 1}))
+	return f.inner.Reshape(first, dims...)
 }
 
 func (f *function) DynamicUpdateSlice(x, update value, starts []value) (value, error) {

@@ -47,19 +47,23 @@ func (d *Device) Close() {
 // Kernels names the widest kernels that the backend uses on this CPU, and says
 // whether the binary has vector kernels at all.
 func Kernels() (name string, simd bool) {
-	name = "scalar"
 	device, err := Open()
 	if err != nil {
-		return name, false
+		return scalarKernels, builtWithSIMD
 	}
 	defer device.Close()
-	description := device.backend.Description()
-	for _, kernels := range []string{"NEON", "AVX2", "AVX512"} {
-		if strings.Contains(description, kernels) {
-			name = strings.ToLower(kernels)
+	return device.kernels(), builtWithSIMD
+}
+
+const scalarKernels = "scalar"
+
+func (d *Device) kernels() string {
+	for _, name := range []string{"AVX512", "AVX2", "NEON"} {
+		if strings.Contains(d.backend.Description(), name) {
+			return strings.ToLower(name)
 		}
 	}
-	return name, builtWithSIMD
+	return scalarKernels
 }
 
 // recoverInto turns a panic of either library into an error.

@@ -27,7 +27,7 @@ func (d *Device) Compile(ctx context.Context, build func(*Program) []*graph.Node
 	defer recoverInto(&err)
 	replaceProductGradient()
 	inner := d.backend.Builder("sbox")
-	main := &function{inner: inner.Main()}
+	main := &function{inner: inner.Main(), scalar: d.kernels() == scalarKernels}
 	g := graph.NewGraph(&backend{builder: &builder{inner: inner, main: main}}, "sbox")
 	p := &Program{device: d, graph: g, main: main, interrupted: ctx.Err}
 	var outputs []compute.Value
