@@ -35,8 +35,8 @@ func nameOfB(c experiment.Comparison) string {
 }
 
 func differences(comparisons []experiment.Comparison) table {
-	t := table{Lead: 2, Columns: slices.Concat(words("A", "B"), numbers("", "mean A", "mean B"),
-		words("A minus B"), numbers("", "level", "seeds"), words("finding", "compute"))}
+	t := table{Lead: 2, Columns: slices.Concat(words("result", "baseline"), numbers("", "its mean", "baseline's"),
+		words("difference"), numbers("", "level", "seeds"), words("finding", "compute"))}
 	for _, c := range comparisons {
 		t.Rows = append(t.Rows, slices.Concat(
 			cells(c.A.String(), nameOfB(c)),

@@ -12,6 +12,7 @@ import (
 const (
 	mostTrainings = 24
 	mostFigures   = 12
+	mostArms      = 8
 )
 
 // Text writes a run's summary for a terminal, without colour and within 110
@@ -23,6 +24,9 @@ func Text(w io.Writer, run experiment.Run) error {
 	out.line("Status " + s.progress())
 	if len(run.Report.Results) == 0 {
 		out.heading("There are no results.", "")
+	}
+	if arms := s.settings(); len(arms.Rows) <= mostArms {
+		out.table(arms)
 	}
 	out.table(s.accuracy())
 	out.table(meansOnly(s.otherMetrics()))
@@ -112,8 +116,8 @@ func Comparisons(w io.Writer, comparisons []experiment.Comparison) error {
 	}
 	unequal := false
 	for _, title := range titles.keys.all {
-		t := table{Title: title, Lead: 1, Columns: append(append(words("A", "B"), numbers("", "mean A", "mean B", "seeds")...),
-			words("A minus B", "finding", "compute")...)}
+		t := table{Title: title, Lead: 1, Columns: append(append(words("arm", "baseline"), numbers("", "its mean", "baseline's", "seeds")...),
+			words("difference", "finding", "compute")...)}
 		for _, i := range titles.of(title) {
 			c := comparisons[i]
 			t.add(c.A.Arm, c.B.Arm, figure(c.MeanA, 3), figure(c.MeanB, 3), count(c.N),
@@ -123,7 +127,7 @@ func Comparisons(w io.Writer, comparisons []experiment.Comparison) error {
 		out.table(t.trimmed())
 	}
 	if unequal {
-		out.heading("Where compute is unequal, A and B differ by more than 5% in learning FLOPs.", "")
+		out.heading("Where compute is unequal, the two differ by more than 5% in learning FLOPs.", "")
 	}
 	return out.writeTo(w)
 }
