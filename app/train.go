@@ -83,6 +83,7 @@ func (e *engine) trainFrom(ctx context.Context, checkpoint string, start ports.T
 			err = fmt.Errorf("%w; lower learning_rate", err)
 		case err == nil:
 			losses = append(losses, loss)
+			e.lab.Log.Debug().Msgf("%s: step %d of %d, loss %.4f", e.title, len(losses), len(steps), loss)
 			task.Set(int64(len(losses)))
 			if e.lab.Meter.Read().Now.Sub(saved.Now) >= checkpointInterval {
 				err = save()
