@@ -71,7 +71,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags runFlags
 	}
 	// Without the shared cache, a run keeps its own until it ends, so that its arms
 	// still share work and it can still be resumed.
-	cache, private := sharedCache(), filepath.Join(flags.out, ".cache")
+	cache, private := sharedCache(), filepath.Join(flags.out, ".sbox-cache")
 	if flags.noCache {
 		cache = folder.NewCache(private)
 	}
