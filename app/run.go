@@ -94,7 +94,11 @@ func (r *runner) prepare(arms []experiment.Arm, seeds []life.Seed) ([]*trial, er
 	for _, seed := range seeds {
 		keys := map[string]string{}
 		for _, arm := range arms {
-			t := &trial{lab: r.Lab, spec: r.Spec, arm: arm, base: r.models[arm.Model]}
+			t := &trial{lab: r.Lab, spec: r.Spec, arm: arm}
+			// A trial's key must not depend on what the other arms have opened.
+			if arm.NeedsModel() {
+				t.base = r.models[arm.Model]
+			}
 			t.Arm, t.Seed, t.Folder = arm.Name, seed, experiment.Folder(arm.Name, seed)
 			t.openBox = func() (ports.Box, error) { return r.OpenBox(t.Folder, arm, t.base.record.Revision) }
 			var err error
