@@ -3,13 +3,17 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 
+	"sbox/adapters/internal/disk"
 	"sbox/domain/experiment"
 	"sbox/ports"
 )
+
+const runsFolder = "runs"
 
 // LoadRun reads a run from its folder, its report.json, or a folder of numbered
 // runs, of which it takes the latest. A path that is none of these fails with
@@ -42,15 +46,28 @@ func LoadRun(path string) (run experiment.Run, err error) {
 	return run, nil
 }
 
-// RunDir returns the folder for an experiment's next run, runs/NAME/N, or that of
-// its latest if there is one to resume.
-func RunDir(name string, resume bool) string {
-	parent := filepath.Join("runs", name)
-	n := latest(parent)
-	if !resume || n == 0 {
-		n++
+// NewRunDir makes the folder for an experiment's next run, runs/NAME/N. Runs that
+// start together get different ones.
+func NewRunDir(name string) (string, error) {
+	parent := filepath.Join(runsFolder, name)
+	if err := disk.MakeDir(parent); err != nil {
+		return "", err
 	}
-	return filepath.Join(parent, strconv.Itoa(n))
+	for n := latest(parent) + 1; ; n++ {
+		dir := filepath.Join(parent, strconv.Itoa(n))
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+// LatestRunDir returns the folder of an experiment's latest run, or "" if it has none.
+func LatestRunDir(name string) string {
+	parent := filepath.Join(runsFolder, name)
+	if n := latest(parent); n > 0 {
+		return filepath.Join(parent, strconv.Itoa(n))
+	}
+	return ""
 }
 
 // latest returns the highest number that names a folder in dir, or zero.

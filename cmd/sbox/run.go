@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,8 +42,10 @@ report, the answers, and each trial's journal and box. Finished work is cached.`
 			if err != nil {
 				return err
 			}
-			flags.out = cmp.Or(flags.out, workspace.RunDir(loaded.Spec.Name, flags.resume))
-			run, err := p.run(command.Context(), loaded, flags)
+			if flags.out == "" && flags.resume {
+				flags.out = workspace.LatestRunDir(loaded.Spec.Name)
+			}
+			run, err := p.run(command.Context(), loaded, &flags)
 			if err != nil {
 				return err
 			}
@@ -62,19 +63,21 @@ report, the answers, and each trial's journal and box. Finished work is cached.`
 	return command
 }
 
-func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags runFlags) (run experiment.Run, err error) {
+// privateCache is where, in its folder, a run under --no-cache keeps work until it
+// ends, so that its arms still share work and it can still be resumed.
+const privateCache = ".sbox-cache"
+
+// run gives flags.out a new folder if it has none, once the run is sure to start.
+func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlags) (run experiment.Run, err error) {
 	options := workspace.ArchiveOptions{Experiment: loaded.Spec.Name, Resume: flags.resume, Views: map[string]workspace.View{
 		"report.html": render.HTML, "report.md": render.Markdown, "results.csv": render.ResultsCSV, "answers.csv": render.AnswersCSV,
 	}}
-	if err := workspace.CheckArchive(flags.out, options); err != nil {
-		return run, err
+	if flags.out != "" {
+		if err := workspace.CheckArchive(flags.out, options); err != nil {
+			return run, err
+		}
 	}
-	// Without the shared cache, a run keeps its own until it ends, so that its arms
-	// still share work and it can still be resumed.
-	cache, private := sharedCache(), filepath.Join(flags.out, ".sbox-cache")
-	if flags.noCache {
-		cache = folder.NewCache(private)
-	}
+	cache := &struct{ ports.Cache }{sharedCache()}
 	lab, open, err := p.lab(loaded, cache)
 	if err != nil {
 		return run, err
@@ -84,8 +87,16 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags runFlags
 	var archive *workspace.Archive
 	run, err = lab.Run(ctx, app.RunRequest{
 		Spec: loaded.Spec, Selection: flags.selection(), Variables: loaded.Variables, Git: system.Git(ctx, loaded.Dir),
-		Lock: workspace.NewLockFile(loaded.Dir, loaded.Spec.Name), Locking: p.locking(flags),
+		Lock: workspace.NewLockFile(loaded.Dir, loaded.Spec.Name), Locking: p.locking(*flags),
 		OpenArchive: func() (_ ports.Archive, err error) {
+			if flags.out == "" {
+				if flags.out, err = workspace.NewRunDir(loaded.Spec.Name); err != nil {
+					return nil, err
+				}
+			}
+			if flags.noCache {
+				cache.Cache = folder.NewCache(filepath.Join(flags.out, privateCache))
+			}
 			archive, err = workspace.OpenArchive(flags.out, options)
 			return archive, err
 		},
@@ -104,7 +115,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags runFlags
 		defer closing(&err, archive)
 	}
 	if err == nil && run.Report.Status == experiment.Finished {
-		err = os.RemoveAll(private)
+		err = os.RemoveAll(filepath.Join(flags.out, privateCache))
 	}
 	return run, err
 }
