@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"syscall"
 
 	"sbox/domain/experiment"
 	"sbox/domain/prompt"
@@ -27,13 +28,13 @@ type Settings struct {
 
 // ReadSettings returns the settings of the box in dir. It fails with
 // [ports.ErrNotFound] where a box could be made, and with [ports.ErrInvalid] for
-// a folder that holds something else.
+// a file, or a folder that holds something else.
 func ReadSettings(dir string) (Settings, error) {
 	var settings Settings
 	path := filepath.Join(dir, settingsFile)
 	err := read(path, boxFormat, &settings)
-	if errors.Is(err, ports.ErrNotFound) {
-		if free, _ := vacant(dir); !free {
+	if errors.Is(err, ports.ErrNotFound) || errors.Is(err, syscall.ENOTDIR) {
+		if free, err := vacant(dir); !free || err != nil {
 			return settings, ports.Invalid(fmt.Errorf("%s is not a box: it has no %s. Give --box a box, or a new or empty folder", dir, settingsFile))
 		}
 	}
