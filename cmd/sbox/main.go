@@ -14,6 +14,7 @@ import (
 
 	"sbox/adapters/hcl"
 	"sbox/adapters/render"
+	"sbox/adapters/terminal"
 	"sbox/ports"
 )
 
@@ -43,7 +44,7 @@ func execute(ctx context.Context) int {
 		return int(code)
 	}
 	message := err.Error()
-	if _, ok := errors.AsType[*hcl.Error](err); !ok {
+	if _, ok := errors.AsType[*hcl.Error](err); !ok && !p.json {
 		message = "Error: " + message
 	}
 	code := exitFailure
@@ -55,8 +56,11 @@ func execute(ctx context.Context) int {
 	case errors.Is(err, ports.ErrInvalid), errors.Is(err, ports.ErrTooLong):
 		code = exitUsage
 	}
-	for line := range strings.SplitSeq(strings.TrimRight(message, "\n"), "\n") {
-		fmt.Fprintln(os.Stderr, render.Printable(line))
+	if message = strings.TrimRight(message, "\n"); p.json {
+		log := terminal.New(os.Stderr, terminal.Options{JSON: true}).Log()
+		log.Error().Msg(message)
+	} else {
+		fmt.Fprintln(os.Stderr, render.Printable(message))
 	}
 	return code
 }
