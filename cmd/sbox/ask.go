@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -39,7 +40,7 @@ func (p *program) askCommand() *cobra.Command {
 			if !slices.Contains(episode.Modes(), episode.Mode(mode)) {
 				return usagef("--mode must be safe, hybrid or model, and not %q", mode)
 			}
-			rows, err := questionRows(args, file)
+			rows, err := questionRows(command.Context(), args, file)
 			if err != nil {
 				return err
 			}
@@ -67,7 +68,7 @@ func (p *program) askCommand() *cobra.Command {
 	return command
 }
 
-func questionRows(args []string, file string) ([]material.Row, error) {
+func questionRows(ctx context.Context, args []string, file string) ([]material.Row, error) {
 	question := strings.TrimSpace(strings.Join(args, " "))
 	switch {
 	case file != "" && len(args) > 0:
@@ -77,7 +78,7 @@ func questionRows(args []string, file string) ([]material.Row, error) {
 	case file == "":
 		return []material.Row{{Text: question}}, nil
 	}
-	data, err := readInput(file)
+	data, err := readInput(ctx, file)
 	if err != nil {
 		return nil, err
 	}

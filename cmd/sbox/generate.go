@@ -28,7 +28,7 @@ box's model and adapter write it. Under --json, each token comes with its log-pr
 			if prompt.MaxTokens < 1 || prompt.TopK < 0 || !(prompt.Temperature >= 0) || math.IsInf(prompt.Temperature, 0) {
 				return usagef("--max-tokens must be positive, and --temperature and --top-k not negative")
 			}
-			if prompt.Text, err = textArgument(args); err != nil {
+			if prompt.Text, err = textArgument(command.Context(), args); err != nil {
 				return err
 			}
 			model, open, err := p.openSpeaker(command.Context())
@@ -71,10 +71,10 @@ func (p *program) openSpeaker(ctx context.Context) (ports.Model, io.Closer, erro
 }
 
 // textArgument returns the arguments as one text, or standard input for "-".
-func textArgument(args []string) (string, error) {
+func textArgument(ctx context.Context, args []string) (string, error) {
 	if len(args) > 1 || args[0] != "-" {
 		return strings.Join(args, " "), nil
 	}
-	data, err := readInput("-")
+	data, err := readInput(ctx, "-")
 	return string(data), err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,10 +76,28 @@ func usagef(format string, args ...any) error {
 }
 
 // readInput returns a file's bytes, or those of standard input for "-".
-func readInput(path string) ([]byte, error) {
-	if path == "-" {
-		return io.ReadAll(os.Stdin)
+func readInput(ctx context.Context, path string) ([]byte, error) {
+	if path != "-" {
+		return readFile(path)
 	}
+	// A read cannot be interrupted, so it is left to end with the process.
+	var data []byte
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(os.Stdin)
+		read <- err
+	}()
+	select {
+	case err := <-read:
+		// Ctrl-C also ends the writer of a pipe, whose text may then be cut short.
+		return data, errors.Join(err, ctx.Err())
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func readFile(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, usagef("there is no file %s", path)

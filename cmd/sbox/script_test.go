@@ -39,10 +39,10 @@ func TestShippedExperiments(t *testing.T) {
 	if err != nil || len(files) == 0 {
 		t.Fatalf("found no experiment: %v", err)
 	}
-	script := readFile(t, filepath.Join(repository, "testdata", "scripts", "shipped", "experiment.txtar"))
+	script := contents(t, filepath.Join(repository, "testdata", "scripts", "shipped", "experiment.txtar"))
 	params := scenario(map[string]string{"experiments": "experiments", "curricula": "curricula", "tiny": "testdata/tiny-gpt2"})
 	for _, file := range files {
-		name, source, small := strings.TrimSuffix(filepath.Base(file), ".hcl"), readFile(t, file), ""
+		name, source, small := strings.TrimSuffix(filepath.Base(file), ".hcl"), contents(t, file), ""
 		for _, setting := range []string{"steps=2", "ranks=[2]", "ratios=[1]", "facts=10"} {
 			if variable, _, _ := strings.Cut(setting, "="); strings.Contains(source, `variable "`+variable+`"`) {
 				small += setting + "\n"
@@ -57,7 +57,7 @@ func TestShippedExperiments(t *testing.T) {
 	testscript.Run(t, params)
 }
 
-func readFile(t *testing.T, path string) string {
+func contents(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {

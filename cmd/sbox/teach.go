@@ -21,7 +21,7 @@ Safe answers come only from verified lessons; teach a file again with --verify t
   sbox teach notes.md --verify --source https://example.org/notes --license CC0-1.0`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			data, err := readInput(args[0])
+			data, err := readInput(command.Context(), args[0])
 			if err != nil {
 				return err
 			}

@@ -26,7 +26,7 @@ func (p *program) tokenizeCommand() *cobra.Command {
 		Example: `  sbox tokenize "Velmite is orange." --json`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			text, err := textArgument(args)
+			text, err := textArgument(command.Context(), args)
 			if err != nil {
 				return err
 			}
