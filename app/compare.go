@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sbox/domain/experiment"
 	"sbox/domain/score"
@@ -48,6 +49,9 @@ func Compare(request CompareRequest) ([]experiment.Comparison, error) {
 	if _, err := last.Manifest.Spec.Select(request.Arms); err != nil {
 		return nil, ports.Invalid(err)
 	}
+	if err := request.check(after.Keys()); err != nil {
+		return nil, ports.Invalid(err)
+	}
 
 	var pairs [][2]experiment.Key
 	for _, a := range after.Keys() {
@@ -75,6 +79,34 @@ func Compare(request CompareRequest) ([]experiment.Comparison, error) {
 		comparisons[i], _ = after.CompareWith(pair[0], before, pair[1], 1-(1-score.Level)/float64(len(pairs)), request.Margin)
 	}
 	return comparisons, nil
+}
+
+// check names each phase, exam and metric of the request that no result has.
+func (r CompareRequest) check(keys []experiment.Key) error {
+	var phases, exams, metrics, wanted []string
+	add := func(names *[]string, name string) {
+		if !slices.Contains(*names, name) {
+			*names = append(*names, name)
+		}
+	}
+	for _, key := range keys {
+		add(&phases, key.Phase)
+		add(&exams, key.Exam)
+		add(&metrics, string(key.Metric))
+	}
+	for _, metric := range r.Metrics {
+		add(&wanted, string(metric))
+	}
+	return errors.Join(unknown("phase", r.Phases, phases), unknown("exam", r.Exams, exams), unknown("metric", wanted, metrics))
+}
+
+func unknown(kind string, typed, names []string) error {
+	for _, t := range typed {
+		if !slices.ContainsFunc(names, func(name string) bool { return experiment.Names(t, name) }) {
+			return fmt.Errorf("there is no %s %q; the %ss are %s", kind, t, kind, strings.Join(names, ", "))
+		}
+	}
+	return nil
 }
 
 func (r CompareRequest) wants(key experiment.Key) bool {
