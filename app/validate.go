@@ -56,8 +56,20 @@ func review(spec experiment.Spec, arms []experiment.Arm, seed life.Seed) error {
 		return fmt.Errorf("with seed %d: %w", seed, err)
 	}
 	var problems []error
-	seen := map[string]bool{}
+	seen, reviewed := map[string]bool{}, map[string]bool{}
 	for _, arm := range arms {
+		// A review goes by an arm's prompt and steps, which a grid's arms have in common.
+		parts := []any{arm.Prompt}
+		for _, step := range arm.Steps() {
+			parts = append(parts, step)
+		}
+		key, err := digest(parts...)
+		if err != nil {
+			return err
+		} else if reviewed[key] {
+			continue
+		}
+		reviewed[key] = true
 		if _, err := exam.Review(spec, arm, library); err != nil && !seen[err.Error()] {
 			seen[err.Error()] = true
 			problems = append(problems, fmt.Errorf("in arm %s, %w", arm.Name, err))
