@@ -75,6 +75,7 @@ func (e *engine) trainFrom(ctx context.Context, checkpoint string, start ports.T
 		return err
 	}
 	for _, step := range steps[len(losses):] {
+		stepBegan := e.lab.Meter.Read().Now
 		loss, err := session.Step(ctx, step.Examples(), step.LearningRate)
 		switch {
 		case err != nil && ctx.Err() != nil:
@@ -85,7 +86,8 @@ func (e *engine) trainFrom(ctx context.Context, checkpoint string, start ports.T
 			losses = append(losses, loss)
 			e.lab.Log.Debug().Msgf("%s: step %d of %d, loss %.4f", e.title, len(losses), len(steps), loss)
 			task.Set(int64(len(losses)))
-			if e.lab.Meter.Read().Now.Sub(saved.Now) >= checkpointInterval {
+			// The next step is taken to last as long as this one.
+			if now := e.lab.Meter.Read().Now; now.Sub(saved.Now)+now.Sub(stepBegan) > checkpointInterval {
 				err = save()
 			}
 		}

@@ -2,9 +2,11 @@ package app_test
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"sbox/domain/event"
 	"sbox/domain/experiment"
@@ -108,5 +110,17 @@ func TestTrialThatCannotBeSavedFails(t *testing.T) {
 	f.archive.failTrial = errDisk
 	if trial := f.run(t.Context(), t, experiment.Failed); !strings.Contains(trial.Error, errDisk.Error()) {
 		t.Errorf("the error is %q", trial.Error)
+	}
+}
+
+func TestKillLosesAtMostThirtySecondsOfTraining(t *testing.T) {
+	for n := range steps {
+		f := newFixture()
+		f.failAfter(t, n, errors.New("killed"))
+		checkUnbroken(t, f.run(t.Context(), t, experiment.Finished))
+		// The kill may have come at the very end of the step that was under way.
+		if lost := time.Duration(f.steps-(steps-n)+1) * stepTime; lost > 30*time.Second {
+			t.Errorf("a kill in step %d lost %v on the machine's clock", n+1, lost)
+		}
 	}
 }
