@@ -48,16 +48,7 @@ func (e *engine) train(ctx context.Context, start ports.TrainingStart, steps []t
 // trainFrom takes the steps that the checkpoint has not, and returns the time that
 // those in the checkpoint took.
 func (e *engine) trainFrom(ctx context.Context, checkpoint string, start ports.TrainingStart, steps []training.Step) (trained, experiment.Cost, error) {
-	trainer, err := ability[ports.Trainer](e.Model, "train")
-	if err != nil {
-		return trained{}, experiment.Cost{}, err
-	}
-	var before entry[trained]
-	if e.load(ctx, checkpoint, &before) {
-		e.lab.Log.Info().Msgf("%s: resuming at step %d of %d", e.title, len(before.Result.Losses), len(steps))
-		start.Checkpoint = before.Result.State
-	}
-	session, err := trainer.Train(ctx, start)
+	session, before, err := e.begin(ctx, checkpoint, start, len(steps))
 	if err != nil {
 		return trained{}, experiment.Cost{}, err
 	}
@@ -97,4 +88,27 @@ func (e *engine) trainFrom(ctx context.Context, checkpoint string, start ports.T
 	}
 	adapter, err := session.Adapter()
 	return trained{adapter, losses}, before.Cost, err
+}
+
+// begin returns a training at its checkpoint, with what that had done, or at its
+// start if the cache has none that can be used.
+func (e *engine) begin(ctx context.Context, checkpoint string, start ports.TrainingStart, steps int) (ports.Training, entry[trained], error) {
+	var before entry[trained]
+	trainer, err := ability[ports.Trainer](e.Model, "train")
+	if err != nil {
+		return nil, before, err
+	}
+	if e.load(ctx, checkpoint, &before) {
+		if done := len(before.Result.Losses); done <= steps && len(before.Result.State) > 0 {
+			resumed := start
+			resumed.Checkpoint = before.Result.State
+			if session, err := trainer.Train(ctx, resumed); !errors.Is(err, ports.ErrBadAdapter) {
+				e.lab.Log.Info().Msgf("%s: resuming at step %d of %d", e.title, done, steps)
+				return session, before, err
+			}
+		}
+		e.lab.Log.Warn().Msgf("%s: the checkpoint cannot be used, so the training starts again", e.title)
+	}
+	session, err := trainer.Train(ctx, start)
+	return session, entry[trained]{}, err
 }

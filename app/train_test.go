@@ -124,3 +124,28 @@ func TestKillLosesAtMostThirtySecondsOfTraining(t *testing.T) {
 		}
 	}
 }
+
+func TestUnusableCheckpointCostsOnlyTime(t *testing.T) {
+	for name, edit := range map[string][2]string{
+		"a state that the model refuses": {`"state":"`, `"state":"AAAA`},
+		"no state":                       {`"state":`, `"other":`},
+		"too many steps":                 {`"losses":[`, `"losses":[` + strings.Repeat("1,", steps)},
+		"half readable":                  {`"peak_memory_bytes":0`, `"peak_memory_bytes":"none"`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, cache := newFixture(), newListedCache()
+			f.lab.Cache = cache
+			f.interruptAfter(t, 7)
+			for key := range cache.keys {
+				data, err := cache.Get(t.Context(), key)
+				if err = errors.Join(err, cache.Put(t.Context(), key, []byte(strings.Replace(string(data), edit[0], edit[1], 1)))); err != nil {
+					t.Fatal(err)
+				}
+			}
+			checkUnbroken(t, f.run(t.Context(), t, experiment.Finished))
+			if f.steps != steps || f.log.Len() == 0 {
+				t.Errorf("resuming took %d steps of %d, with the warnings %q", f.steps, steps, &f.log)
+			}
+		})
+	}
+}
