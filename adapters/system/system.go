@@ -3,6 +3,8 @@
 package system
 
 import (
+	"fmt"
+	"os"
 	"runtime"
 	"strings"
 	"syscall"
@@ -35,7 +37,20 @@ func (Meter) Read() ports.Usage {
 	if usage.PeakMemoryBytes = used.Maxrss; runtime.GOOS != "darwin" {
 		usage.PeakMemoryBytes *= 1024 // only macOS counts in bytes
 	}
+	if peak, ok := ownPeak(); ok {
+		usage.PeakMemoryBytes = peak
+	}
 	return usage
+}
+
+// ownPeak returns the most memory that this program has held, on Linux, whose
+// getrusage also counts that of the program which started it.
+func ownPeak() (bytes int64, ok bool) {
+	status, _ := os.ReadFile("/proc/self/status")
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	var kibibytes int64
+	_, err := fmt.Sscan(rest, &kibibytes)
+	return kibibytes * 1024, err == nil
 }
 
 // Hardware describes the machine, but for its kernels. What the system does not
