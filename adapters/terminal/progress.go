@@ -31,10 +31,14 @@ func (c *Console) Begin(title string, total int64, unit ports.Unit) ports.Task {
 	if unit == ports.Bytes {
 		counter = decor.CountersKiloByte("% .0f / % .0f")
 	}
-	return &barTask{console: c, bar: c.shown.AddBar(total, mpb.BarRemoveOnComplete(),
+	// Lines above the bars appear only when one is drawn. A bar whose total comes
+	// later does not end on being full, so it is drawn until its task ends.
+	bar := c.shown.AddBar(0,
 		mpb.PrependDecorators(decor.Name(title)),
 		mpb.AppendDecorators(counter, decor.Name(", "), decor.AverageETA(decor.ET_STYLE_GO), decor.Name(" left")),
-	)}
+	)
+	bar.SetTotal(total, false)
+	return &barTask{console: c, bar: bar}
 }
 
 type barTask struct {
@@ -48,10 +52,10 @@ func (t *barTask) Set(done int64) { t.bar.SetCurrent(done) }
 // End waits for the last bar to be wiped, so that a result is never drawn over.
 func (t *barTask) End() {
 	t.ended.Do(func() {
-		t.bar.Abort(true)
 		c := t.console
 		c.mu.Lock()
 		defer c.mu.Unlock()
+		t.bar.Abort(true)
 		if c.active--; c.active == 0 {
 			c.shown.Wait()
 			c.shown = nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -136,4 +137,30 @@ func TestNoBarIsDrawnWhereItIsNotWanted(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestNoLogLineIsLostAsBarsEnd(t *testing.T) {
+	s := newScreen(t)
+	console := terminal.New(s.tty, terminal.Options{Level: zerolog.InfoLevel})
+	log := console.Log()
+	var want []string
+	for round := range 2 {
+		task := console.Begin("train", 1, ports.Steps)
+		task.Set(1)
+		// The work goes on for a few frames after its count is full.
+		time.Sleep(350 * time.Millisecond)
+		var logging sync.WaitGroup
+		logging.Go(func() {
+			for line := range 20 {
+				want = append(want, fmt.Sprint(round, line))
+				log.Info().Msg(fmt.Sprint(round, line))
+			}
+		})
+		if round == 0 {
+			logging.Wait()
+		}
+		task.End()
+		logging.Wait()
+	}
+	s.finish(t, want...)
 }
