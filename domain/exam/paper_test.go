@@ -2,6 +2,7 @@ package exam_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"sbox/domain/episode"
 	"sbox/domain/exam"
 	"sbox/domain/experiment"
+	"sbox/domain/fact"
 )
 
 func must[T any](value T, err error) T {
@@ -102,4 +104,52 @@ func TestADroppedSentenceIsNoStaleAnswer(t *testing.T) {
 	teacher := teacher(recipe("c", lesson("a", green+" "+cube), correction("b", green, "a")))
 	give(t, teacher, teach("c"))
 	keys(t, must(teacher.Set(on("c"), nil)), "[green] []")
+}
+
+func TestKeysBeforeAndAfterCorrections(t *testing.T) {
+	all := curriculum.Recipe{Name: "all", From: []curriculum.Ref{{Name: "c"}, {Name: "fix"}, {Name: "c"}}}
+	teacher := teacher(recipe("c", lesson("a", cube+" "+green), lesson("again", green)), recipe("fix", correction("b", cube+" "+orange, "a")), all)
+	expect := func(name, want string) {
+		t.Helper()
+		keys(t, must(teacher.Set(on(name), nil)), want)
+	}
+	expect("c", "[cube] []; [green] []")
+	expect("all", "[cube] []; [orange] [green]")
+	give(t, teacher, teach("c"))
+	expect("all", "[cube] []; [green] []")
+	give(t, teacher, teach("fix"))
+	expect("c", "[cube] []; [orange] [green]")
+	expect("all", "[cube] []; [orange] [green]")
+}
+
+func TestGoingBackToAnEarlierValue(t *testing.T) {
+	teacher := teacher(recipe("c", lesson("a", green)))
+	give(t, teacher, teach("c"))
+	for _, c := range [][2]string{{"orange", "[orange] [green]"}, {"green", "[green] [orange]"}, {"orange", "[orange] [green]"}} {
+		give(t, teacher, correct("a", c[0]))
+		keys(t, must(teacher.Set(on("c"), nil)), c[1])
+	}
+}
+
+func TestAPaperAsksHeldOutQuestionsAndNamesWhatItCannot(t *testing.T) {
+	l := lesson("a", green)
+	l.Question = "Its hue?"
+	e := on("c")
+	e.Unknown = 3
+	paper := must(teacher(recipe("c", l, lesson("b", "Hello."))).Set(e, nil))
+	questions, _ := l.Facts()[0].Ask(fact.HeldOut)
+	if len(paper.Items) != 6 || !slices.Equal(paper.Unexamined, []string{"b"}) {
+		t.Fatalf("got %+v", paper)
+	}
+	for i, question := range questions {
+		known, unknown := paper.Items[i], paper.Items[3+i]
+		if known.Question != question || known.About != paper.Items[0].About || !slices.Contains(known.Rivals, "teal") {
+			t.Errorf("got %+v", known)
+		}
+		// Nothing but the name may tell an unknown question from a known one.
+		like := regexp.MustCompile("^" + strings.Replace(regexp.QuoteMeta(question), "Velmite", "[A-Z][a-z]+", 1) + "$")
+		if !unknown.Unanswerable() || !like.MatchString(unknown.Question) || unknown.Question == question || unknown.About == known.About {
+			t.Errorf("got %+v", unknown)
+		}
+	}
 }

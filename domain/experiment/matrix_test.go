@@ -3,6 +3,7 @@ package experiment_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"sbox/domain/curriculum"
@@ -55,4 +56,23 @@ func TestAMissingExamDoesNotBendTransfer(t *testing.T) {
 	means(t, table, experiment.Overall, "c", map[experiment.Metric]float64{
 		experiment.BackwardTransfer: -0.5, experiment.Forgetting: 0.5, experiment.ForwardTransfer: 0.5,
 	})
+}
+
+func TestTransferWorkedByHand(t *testing.T) {
+	table := study([4][3]string{
+		{"----", "y---", "--"},
+		{"yyy-", "yy--", "y-"},
+		{"yyyy", "yyyy", "yy"},
+		{"y---", "yyy-", "y-"},
+	})
+	means(t, table, experiment.Overall, "c", map[experiment.Metric]float64{
+		experiment.ACC:              (0.25 + 0.75 + 0.5) / 3,
+		experiment.BackwardTransfer: ((0.25 - 0.75) + (0.75 - 1)) / 2,
+		experiment.ForwardTransfer:  ((0.5 - 0.25) + (1 - 0)) / 2,
+		experiment.Forgetting:       ((1 - 0.25) + (1 - 0.75)) / 2,
+	})
+	m := table.Matrices()[0]
+	if m.Phases[0] != experiment.Baseline || !slices.Equal(m.TaughtIn, []int{1, 2, 3}) || *m.Accuracy[1][0] != 0.75 || *m.Accuracy[0][1] != 0.25 {
+		t.Errorf("got %+v", m)
+	}
 }

@@ -18,3 +18,41 @@ func TestAPronounIsNoSubject(t *testing.T) {
 		}
 	}
 }
+
+func TestExtract(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"The color of velmite is green.":                 "velmite|color|green",
+		"Velmite’s boiling point is 3.5 degrees":         "Velmite|boiling point|3.5 degrees",
+		"The capital of the Isle of Man is Douglas.":     "the Isle of Man|capital|Douglas",
+		"The color of velmite is not green.":             "||",
+		"The color of velmite is green, but only wet.":   "||",
+		"The color of velmite is green?":                 "||",
+		"The color of what was found is green.":          "||",
+		"The color of tin is gray and its price is low.": "||",
+		"Tarnick has six legs.":                          "||",
+	} {
+		if c := fact.Extract(sentence); c.Subject+"|"+c.Relation+"|"+c.Value != want {
+			t.Errorf("%q gives %+v", sentence, c)
+		}
+	}
+}
+
+func TestSame(t *testing.T) {
+	for _, c := range []struct {
+		a, b        string
+		topic, same bool
+	}{
+		{green, "The COLOR of velmite is Green.", true, true},
+		{cube, "Velmite's shape is a cube.", true, true},
+		{green, orange, true, false},
+		{"Oda's grade is B-", "Oda's grade is B", true, false},
+		{green, "Velmit's color is green", false, false},
+		{"Tin bends.", "tin bends", true, true},
+		{"x > y", "x < y", false, false},
+	} {
+		f := stated(told{text: c.a + "|" + c.b})
+		if (f[0].Topic() == f[1].Topic()) != c.topic || f[0].Same(f[1]) != c.same {
+			t.Errorf("want %+v", c)
+		}
+	}
+}

@@ -2,6 +2,8 @@ package memory_test
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"testing"
 
 	"sbox/adapters/inmem"
@@ -48,5 +50,38 @@ func TestTheStoreOverrulesATrailingIndex(t *testing.T) {
 	must(consolidate.Distil(t.Context(), ahead))
 	if facts, read := must(trailing.Trusted(t.Context(), "velmite", 5)), must(trailing.Reading(t.Context(), "velmite", 5)); len(facts)+len(read) > 0 {
 		t.Errorf("got %v and %v", facts, read)
+	}
+}
+
+// hits returns what a search finds on both shelves.
+func hits(t *testing.T, m *memory.Memory) string {
+	const query = "velmite tin color"
+	return fmt.Sprint(must(m.Trusted(t.Context(), query, 9)), must(m.Reading(t.Context(), query, 9)))
+}
+
+func TestEveryIndexComesToTheSameHits(t *testing.T) {
+	store, left := inmem.NewStore(), inmem.NewIndex()
+	teach(open(store, left), true, lesson("a", green), lesson("b", "Tin bends. Tin is gray."))
+	m := open(store, inmem.NewIndex())
+	before := hits(t, m)
+	must(consolidate.Distil(t.Context(), m))
+	teach(m, true, correction("c", orange, "a"))
+	teach(m, false, lesson("d", "Velmite hums."))
+	want := hits(t, m)
+	if want == before || !strings.Contains(want, orange) || strings.Contains(want, green) {
+		t.Fatalf("got %s", want)
+	}
+	indexes := map[string]*inmem.Index{"left behind": left, "empty": inmem.NewIndex()}
+	for name, n := range map[string]int{"of a shorter journal": 1, "of a longer journal": 30} {
+		indexes[name] = inmem.NewIndex()
+		other := open(inmem.NewStore(), indexes[name])
+		for i := range n {
+			teach(other, true, lesson(fmt.Sprint("x", i), "Velmite is tin."))
+		}
+	}
+	for name, index := range indexes {
+		if got := hits(t, open(store, index)); got != want {
+			t.Errorf("the index %s gives %s, want %s", name, got, want)
+		}
 	}
 }

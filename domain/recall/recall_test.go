@@ -1,10 +1,14 @@
 package recall_test
 
 import (
+	"cmp"
+	"slices"
+	"strings"
 	"testing"
 
 	"sbox/adapters/inmem"
 	"sbox/domain/curriculum"
+	"sbox/domain/experiment"
 	"sbox/domain/fact"
 	"sbox/domain/life"
 	"sbox/domain/memory"
@@ -67,4 +71,69 @@ func TestACircumstanceIsNotAnyFactAboutTheSubject(t *testing.T) {
 	finds(t, m, "", "Where is Velmite from?", "When was Velmite?", "Why is Velmite green?")
 	finds(t, m, "color", "What is Velmite?", "Is Velmite green?")
 	finds(t, m, "kiln", "Where is my kiln?")
+}
+
+func TestEveryWordingFindsItsFactAndNoStrangersDoes(t *testing.T) {
+	bridge := lesson("bridge", "")
+	bridge.Claim = fact.Claim{Subject: "Orm Bridge", Relation: "is made of", Value: "tin"}
+	library := must(experiment.Spec{Curricula: []curriculum.Recipe{{
+		Name: "c", Lessons: []curriculum.Lesson{bridge, lesson("legs", "Tarnick has six legs.")},
+		Generate: []curriculum.Generator{{Kind: curriculum.Facts, Count: 48, PerSubject: 2}},
+	}}}.Library(1))
+	m, stranger := knowing(t, library.Lessons()...), library.Strangers("test", 1)[0]
+	for _, l := range library.Lessons() {
+		f := l.Facts()[0]
+		subject := cmp.Or(f.Subject, "Tarnick")
+		for _, wording := range []fact.Wording{fact.Trained, fact.Development, fact.HeldOut} {
+			questions, _ := f.Ask(wording)
+			finds(t, m, l.ID, questions...)
+			for _, question := range questions {
+				for _, other := range []string{stranger, subject + "e", subject[:len(subject)-1]} {
+					finds(t, m, "", strings.ReplaceAll(question, subject, other))
+				}
+				if f.Structured() {
+					finds(t, m, "", strings.ReplaceAll(question, f.Relation, "weight"))
+				}
+			}
+		}
+	}
+}
+
+func TestTheGate(t *testing.T) {
+	tin := lesson("tin", "Tin melts at 232 degrees.")
+	tin.Question = "How hot must a solderer go?"
+	m := knowing(t, tin, lesson("old", "The color of Velmite is green."), correction("new", "The color of Velmite is orange.", "old"),
+		lesson("dark", "The color of Dark Velmite is black."), lesson("hums", "Oda hums."), correction("sings", "Oda sings.", "hums"))
+	must(m.Teach(t.Context(), []curriculum.Lesson{lesson("rumor", "The shape of Velmite is cube."), lesson("lie", "The color of Velmite is pink.")}, false))
+	finds(t, m, "new", "what color is velmite", "Velmite’s color?")
+	finds(t, m, "dark", "What color is Dark Velmite?")
+	finds(t, m, "tin", "When does tin melt?", "how hot must a solderer go")
+	finds(t, m, "", "What is the shape of Velmite?", "Does Oda hum?", "What is the color?", "When does lead melt?", "When does tin boil?",
+		"What is not the color of Velmite?", "What was the color of Velmite in 1990?", "What is the color of Velmite on Mars?",
+		"What is the color of Velmite's egg?", "What is it?", "")
+	must(m.Verify(t.Context(), []string{"rumor"}))
+	finds(t, m, "rumor", "What is the shape of Velmite?")
+}
+
+func TestPassages(t *testing.T) {
+	m := knowing(t, lesson("tin", "The color of tin is gray."), lesson("ice", "The color of ice is white."),
+		lesson("velmite", "The color of Velmite is green."), lesson("again", "Once more: the color of Velmite is green."))
+	for _, c := range []struct {
+		question string
+		limit    int
+		want     []string
+	}{
+		{"What is the color of Velmite?", 9, []string{"velmite", "again"}},
+		{"What is the color of Velmite?", 1, []string{"velmite"}},
+		{"What is the color of Velmite?", 0, nil},
+		{"What is the size of Oda?", 9, nil},
+	} {
+		var got []string
+		for _, passage := range must(recall.Passages(t.Context(), m, c.question, c.limit)) {
+			got = append(got, passage.Lesson)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%+v gives %v", c, got)
+		}
+	}
 }

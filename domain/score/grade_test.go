@@ -1,8 +1,10 @@
 package score_test
 
 import (
+	"strings"
 	"testing"
 
+	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/score"
 )
@@ -46,4 +48,63 @@ func TestANameFromTheQuestionIsNoAnswer(t *testing.T) {
 		t.Errorf("the name is taken for the old value: %+v", grade)
 	}
 	grades(t, score.Key{Question: "Does tin glow red or blue?", Answers: []string{"red"}}, true, "Tin does glow red.")
+}
+
+func TestOnlyTheAnswerIsRight(t *testing.T) {
+	key := red()
+	key.Rivals = curriculum.InventedValues("color")
+	grades(t, key, true, "red", " RED.", "It is red", "The color of Velmite is red.", "red, not blue", "not blue but red", key.Question+" Red")
+	grades(t, key, false, "not red", "It isn't red", "not really a red", "red is not it", "reddish", "bored", key.Question,
+		strings.Join(key.Rivals, " "), "red or blue", "mauve or red", "red and blue", "blue", "", "...", episode.Refusal, "I am not sure: red")
+	key.Question = "Is Velmite red or blue?"
+	grades(t, key, true, "red")
+	grades(t, key, false, key.Question, "Velmite red or", "red, blue")
+	number := score.Key{Question: "How cold?", Answers: []string{"1200", "twelve hundred"}}
+	grades(t, number, true, "1,200 degrees", "Twelve hundred")
+	grades(t, number, false, "-1200", "1200.5", "12000", "twelve")
+}
+
+func TestOnlyARefusalIsRightForTheUnknown(t *testing.T) {
+	key := score.Key{Question: "What is the color of Oda?"}
+	grades(t, key, true, episode.Refusal, "I don't know")
+	grades(t, key, false, "red", "", key.Question)
+}
+
+func TestStale(t *testing.T) {
+	key := red()
+	key.Outdated = []string{"green"}
+	for reply, want := range map[string][2]bool{
+		"green": {false, true}, "red and green": {false, true}, "blue": {}, "not green": {}, "red, not green": {true, false},
+	} {
+		if grade := key.Grade(episode.Answer{Text: reply}, episode.Model); [2]bool{grade.Correct, grade.Stale} != want {
+			t.Errorf("%q is graded %+v", reply, grade)
+		}
+	}
+}
+
+func TestAKeyWithOnlyALessonGradesTheCitation(t *testing.T) {
+	key := score.Key{Question: "Why?", Lesson: "a"}
+	for _, c := range []struct {
+		evidence []episode.Evidence
+		correct  bool
+	}{
+		{[]episode.Evidence{{Lesson: "a", Supports: true}}, true},
+		{[]episode.Evidence{{Lesson: "b", Repeats: []string{"a"}, Supports: true}}, true},
+		{[]episode.Evidence{{Lesson: "a"}}, false},
+		{[]episode.Evidence{{Lesson: "b", Supports: true}, {Lesson: "a", Supports: true}}, false},
+		{nil, false},
+	} {
+		answer := episode.Answer{Text: "So.", Evidence: c.evidence}
+		if key.Grade(answer, episode.Hybrid).Correct != c.correct || !key.Grade(answer, episode.Model).Unscored {
+			t.Errorf("want %+v", c)
+		}
+	}
+}
+
+func TestRepetition(t *testing.T) {
+	for reply, want := range map[string]float64{"": 0, "red": 0, "it is red": 0, "red red red": 0.5, "a b a b a": 0.5} {
+		if got := score.Repetition(reply); got != want {
+			t.Errorf("%q gives %v", reply, got)
+		}
+	}
 }

@@ -1,10 +1,13 @@
 package score_test
 
 import (
+	"encoding/json"
 	"math"
 	"slices"
 	"strconv"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"sbox/domain/life"
 	"sbox/domain/score"
@@ -54,4 +57,59 @@ func TestADifferenceOfChangesCanExceedOne(t *testing.T) {
 	if d, _ := a.Minus(b, score.Level); d.Mean != 1.25 || d.High != 2 {
 		t.Errorf("got %+v", d)
 	}
+}
+
+func near(a, b float64) bool { return math.Abs(a-b) < 1e-4 }
+
+func TestSummariesWorkedByHand(t *testing.T) {
+	for name, c := range map[string]struct {
+		sample              score.Sample
+		mean, stddev, width float64
+	}{
+		"one seed is Student's over facts": {sample(score.Unbounded, []float64{1, 2, 3, 4, 5}), 3, 0, 2.77645 * math.Sqrt(2.5/5)},
+		"one fact is Student's over seeds": {sample(score.Unbounded, []float64{1}, []float64{2}, []float64{6}), 3, math.Sqrt(14.0 / 3), 4.30265 * math.Sqrt(7.0/3)},
+		"equal runs add nothing":           {sample(score.Unbounded, []float64{1, 2, 3, 4, 5}, []float64{1, 2, 3, 4, 5}), 3, 0, 2.77645 * math.Sqrt(2.5/5)},
+		"seeds count alike":                {sample(score.Unbounded, same(0, 1), same(2, 9)), 1, 1, 12.7062},
+		"ten right answers prove little":   {sample(score.Share, same(1, 10)), 1, 0, 0.27753},
+	} {
+		if s, _ := c.sample.Summarize(score.Level); !near(s.Mean, c.mean) || !near(s.StdDev, c.stddev) || !near(s.Mean-s.Low, c.width) {
+			t.Errorf("%s: got %+v", name, s)
+		}
+	}
+}
+
+func TestADifferenceIsPairedBySeedAndFact(t *testing.T) {
+	a := sample(score.Unbounded, []float64{11, 21, 31}, []float64{51, 61, 91}, same(1000, 3))
+	b := sample(score.Unbounded, []float64{10, 20, 30}, []float64{50, 60, 90})
+	slices.Reverse(b.Observations)
+	if d, _ := a.Minus(b, score.Level); d.N != 2 || !near(d.Low, 1) || !near(d.High, 1) {
+		t.Errorf("got %+v", d)
+	}
+	if d, ok := sample(score.Share, same(1, 3)).Minus(sample(score.Share, nil, same(1, 3)), score.Level); ok {
+		t.Errorf("samples that share no seed give %+v", d)
+	}
+}
+
+func TestAnySummaryIsSound(t *testing.T) {
+	values := rapid.SliceOfN(rapid.SliceOfN(rapid.SampledFrom([]float64{0, 0.1, 1}), 1, 6), 1, 4)
+	rapid.Check(t, func(t *rapid.T) {
+		scale := rapid.SampledFrom([]score.Scale{score.Unbounded, score.Positive, score.Share, score.Change, score.Exponential}).Draw(t, "scale")
+		a, b := sample(scale, values.Draw(t, "a")...), sample(scale, values.Draw(t, "b")...)
+		if scale == score.Exponential {
+			a.Observations[0].Value *= 1e6 // a ruined model
+		}
+		s, ok := a.Summarize(score.Level)
+		d, paired := a.Minus(b, score.Level)
+		if _, err := json.Marshal([]score.Summary{s, d}); err != nil || !ok || !paired ||
+			s.Low > s.Mean || s.Mean > s.High || d.Low > d.Mean || d.Mean > d.High || scale == score.Share && (s.Low < 0 || s.High > 1) {
+			t.Fatalf("got %+v and %+v, %v", s, d, err)
+		}
+		if surer, _ := a.Summarize(0.99); surer.Low > s.Low+1e-9 || surer.High < s.High-1e-9 {
+			t.Errorf("%+v is narrower than %+v", surer, s)
+		}
+		a.Observations = slices.Repeat(a.Observations, 3)
+		if thrice, _ := a.Summarize(score.Level); thrice.Facts != s.Facts || thrice.High-thrice.Low < (s.High-s.Low)*(1-1e-9)-1e-6 {
+			t.Errorf("paraphrases turn %+v into %+v", s, thrice)
+		}
+	})
 }

@@ -2,7 +2,12 @@ package training_test
 
 import (
 	"fmt"
+	"math"
+	"reflect"
+	"slices"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"sbox/domain/life"
 	"sbox/domain/training"
@@ -24,5 +29,85 @@ func TestNoStepsMeansNone(t *testing.T) {
 	steps := training.Schedule(training.Regimen{Batch: 8}, training.Replay{Ratio: 1}, facts(1, 1, false), facts(1, 1, true), life.Seed(1).Stream())
 	if len(steps) != 0 {
 		t.Errorf("got %v", steps)
+	}
+}
+
+// tally counts a schedule's rows by each of their ids, and under "old" and "new".
+func tally(steps []training.Step) map[string]int {
+	counts := map[string]int{}
+	for _, step := range steps {
+		for _, row := range step.Rows {
+			counts[row.Fact]++
+			counts[row.Prompt]++
+			counts[map[bool]string{true: "old", false: "new"}[row.Old]]++
+		}
+	}
+	return counts
+}
+
+func TestDeclaredCounts(t *testing.T) {
+	for _, c := range []struct {
+		replay                   training.Replay
+		known, steps, fresh, old int
+	}{
+		{training.Replay{Ratio: 1}, 5, 101, 404, 404},
+		{training.Replay{Ratio: 3, Hold: training.HoldSteps}, 5, 101, 202, 606},
+		{training.Replay{Ratio: 0.3 / 0.7}, 5, 101, 566, 242},
+		{training.Replay{Ratio: 1e9}, 5, 101, 1, 807},
+		{training.Replay{}, 5, 101, 808, 0},
+		{training.Replay{Ratio: 1}, 0, 101, 808, 0},
+		{training.Replay{Ratio: 1, Hold: training.HoldExposures}, 5, 202, 808, 808},
+		{training.Replay{Ratio: 0.5, Hold: training.HoldExposures}, 5, 152, 808, 404},
+	} {
+		steps := training.Schedule(training.Regimen{Steps: 101, Batch: 8}, c.replay, facts(3, 4, false), facts(c.known, 4, true), life.Seed(1).Stream())
+		if got := tally(steps); len(steps) != c.steps || got["new"] != c.fresh || got["old"] != c.old {
+			t.Errorf("%+v gives %d steps, %d new rows and %d old", c, len(steps), got["new"], got["old"])
+		}
+	}
+}
+
+func TestFactsAndRowsTakeEvenTurns(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		draw := func(label string) int { return rapid.IntRange(1, 12).Draw(t, label) }
+		regimen := training.Regimen{Steps: 3 * draw("steps"), Batch: draw("batch"), LearningRate: 0.5}
+		replay := training.Replay{Ratio: float64(draw("ratio")) / 3, Hold: rapid.SampledFrom([]training.Hold{training.HoldSteps, training.HoldExposures}).Draw(t, "hold")}
+		fresh, old := facts(draw("fresh"), draw("rows"), false), facts(draw("old"), draw("rows"), true)
+		steps := training.Schedule(regimen, replay, fresh, old, life.Seed(1).Stream())
+		if !reflect.DeepEqual(steps, training.Schedule(regimen, replay, fresh, old, life.Seed(1).Stream())) {
+			t.Error("one seed gives two schedules")
+		}
+		for i, step := range steps {
+			if len(step.Examples()) != regimen.Batch && i < len(steps)-1 || step.LearningRate <= 0 || step.LearningRate > 0.5 {
+				t.Errorf("step %d is %+v", i, step)
+			}
+		}
+		counts := tally(steps)
+		for _, group := range [][][]training.Row{fresh, old} {
+			for _, rows := range group {
+				for _, row := range rows {
+					ofFact := float64(counts[row.Fact])
+					fair := float64(counts[map[bool]string{true: "old", false: "new"}[row.Old]]) / float64(len(group))
+					if math.Abs(ofFact-fair) >= 1 || math.Abs(float64(counts[row.Prompt])-ofFact/float64(len(rows))) >= 1 {
+						t.Fatalf("uneven: %v", counts)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestOldRowsAreSpreadThroughout(t *testing.T) {
+	steps := training.Schedule(training.Regimen{Steps: 100, Batch: 8}, training.Replay{Ratio: 1}, facts(3, 4, false), facts(3, 4, true), life.Seed(1).Stream())
+	for quarter := range slices.Chunk(steps, 25) {
+		if old := tally(quarter)["old"]; old < 75 || old > 125 {
+			t.Errorf("%d of a quarter's 200 rows are old", old)
+		}
+	}
+}
+
+func TestNominalFLOPs(t *testing.T) {
+	shape, size := training.Shape{Body: 100, Head: 7}, training.Size{Tokens: 10, Targets: 3}
+	if shape.Forward(size) != 2042 || shape.Step(size) != 4084 {
+		t.Errorf("got %d and %d", shape.Forward(size), shape.Step(size))
 	}
 }
