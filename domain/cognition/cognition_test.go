@@ -17,11 +17,11 @@ import (
 
 func TestALearnerRecallsFeedbackButNeverItself(t *testing.T) {
 	l := learner(t, episode.Model, parrot{}, lesson("a", green))
-	before := ask(t, l, known)
+	before := ask(t, l)
 	for range 20 {
 		must(l.Converse(t.Context(), []cognition.Turn{{Question: known}, {Question: unknown}}))
 	}
-	if after := ask(t, l, known); !reflect.DeepEqual(after, before) || len(must(l.Memory.Trusted(t.Context(), known, 9))) != 1 {
+	if after := ask(t, l); !reflect.DeepEqual(after, before) || len(must(l.Memory.Trusted(t.Context(), known, 9))) != 1 {
 		t.Errorf("got %+v, want %+v", after, before)
 	}
 	turn := cognition.Turn{Question: unknown, Judge: func(a episode.Answer) episode.Feedback {

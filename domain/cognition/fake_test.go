@@ -30,12 +30,6 @@ func lesson(id, summary string) curriculum.Lesson {
 	return curriculum.Lesson{ID: id, Summary: summary, SourceURL: "urn:test:" + id, License: "CC0-1.0"}
 }
 
-func correction(id, summary, of string) curriculum.Lesson {
-	l := lesson(id, summary)
-	l.Supersedes = of
-	return l
-}
-
 // A parrot is a model whose tokens are words. It says its line if it has one, else
 // the last word of the passage before the question, else "purple".
 type parrot struct {
@@ -81,6 +75,7 @@ func learner(t *testing.T, mode episode.Mode, model cognition.Model, lessons ...
 	return cognition.Learner{Faculties: experiment.Faculties{Answer: mode, Recall: true, Prompt: prompt.DefaultFrame()}, Memory: m, Model: model}
 }
 
-func ask(t *testing.T, l cognition.Learner, question string) cognition.Reply {
-	return must(l.Respond(t.Context(), []string{question}))[0]
+// ask puts the known question.
+func ask(t *testing.T, l cognition.Learner) cognition.Reply {
+	return must(l.Respond(t.Context(), []string{known}))[0]
 }

@@ -27,7 +27,7 @@ func TestHybridKeepsOnlyWhatAgrees(t *testing.T) {
 		if kept {
 			want = episode.Answer{Text: said, Source: episode.Context}
 		}
-		got := ask(t, learner(t, episode.Hybrid, parrot{line: said}, l), "What is the color of Velmite?")
+		got := ask(t, learner(t, episode.Hybrid, parrot{line: said}, l))
 		if got.Text != want.Text || got.Source != want.Source || got.Abstained || *got.RawModel != " "+said || !got.Evidence[0].Supports {
 			t.Errorf("%q gives %+v", said, got.Answer)
 		}
@@ -96,12 +96,12 @@ func TestThePromptKeepsToItsBudget(t *testing.T) {
 		25: "Q: up? A: down\n\n" + second + "\n" + green + "\n" + question,
 	} {
 		l.Prompt.Budget = budget
-		if got := ask(t, l, known); got.Prompt != want || len(got.Evidence) != strings.Count(want, "green") {
+		if got := ask(t, l); got.Prompt != want || len(got.Evidence) != strings.Count(want, "green") {
 			t.Errorf("%d tokens give %q and %v", budget, got.Prompt, got.Evidence)
 		}
 	}
 	l.Model = parrot{info: ports.ModelInfo{Adapter: "trained", Context: 20 + l.Prompt.MaxTokens}}
-	if got := ask(t, l, known).Prompt; got != green+"\n"+question {
+	if got := ask(t, l).Prompt; got != green+"\n"+question {
 		t.Errorf("a trained model with a short context gets %q", got)
 	}
 }
@@ -111,7 +111,7 @@ func TestAnOverlongTurnIsRefusedAndTheNextWorks(t *testing.T) {
 	if _, err := l.Converse(t.Context(), []cognition.Turn{{Question: strings.Repeat("why ", 900)}}); !errors.Is(err, ports.ErrTooLong) {
 		t.Errorf("got %v", err)
 	}
-	if got := ask(t, l, known); got.Text != "green" {
+	if got := ask(t, l); got.Text != "green" {
 		t.Errorf("got %+v", got)
 	}
 }

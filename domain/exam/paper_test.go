@@ -25,9 +25,10 @@ func lesson(id, summary string) curriculum.Lesson {
 	return curriculum.Lesson{ID: id, Summary: summary, SourceURL: "urn:test:" + id, License: "CC0-1.0"}
 }
 
-func correction(id, summary, of string) curriculum.Lesson {
+// correction supersedes the lesson "a".
+func correction(id, summary string) curriculum.Lesson {
 	l := lesson(id, summary)
-	l.Supersedes = of
+	l.Supersedes = "a"
 	return l
 }
 
@@ -101,14 +102,14 @@ func TestAFilesKeysFollowACorrection(t *testing.T) {
 }
 
 func TestADroppedSentenceIsNoStaleAnswer(t *testing.T) {
-	teacher := teacher(recipe("c", lesson("a", green+" "+cube), correction("b", green, "a")))
+	teacher := teacher(recipe("c", lesson("a", green+" "+cube), correction("b", green)))
 	give(t, teacher, teach("c"))
 	keys(t, must(teacher.Set(on("c"), nil)), "[green] []")
 }
 
 func TestKeysBeforeAndAfterCorrections(t *testing.T) {
 	all := curriculum.Recipe{Name: "all", From: []curriculum.Ref{{Name: "c"}, {Name: "fix"}, {Name: "c"}}}
-	teacher := teacher(recipe("c", lesson("a", cube+" "+green), lesson("again", green)), recipe("fix", correction("b", cube+" "+orange, "a")), all)
+	teacher := teacher(recipe("c", lesson("a", cube+" "+green), lesson("again", green)), recipe("fix", correction("b", cube+" "+orange)), all)
 	expect := func(name, want string) {
 		t.Helper()
 		keys(t, must(teacher.Set(on(name), nil)), want)

@@ -22,7 +22,7 @@ func TestReview(t *testing.T) {
 	own.Question = "Which hue has Velmite?"
 	spec := experiment.Spec{
 		Curricula: []curriculum.Recipe{
-			recipe("c", own, lesson("b", "Ask why tin bends.")), recipe("fix", correction("x", orange, "a")), recipe("empty", lesson("e", "Hello.")),
+			recipe("c", own, lesson("b", "Ask why tin bends.")), recipe("fix", correction("x", orange)), recipe("empty", lesson("e", "Hello.")),
 			{Name: "invented", Generate: []curriculum.Generator{{Kind: curriculum.Facts, Count: 8}}},
 		},
 		Papers: map[string]experiment.Paper{},

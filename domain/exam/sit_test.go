@@ -91,7 +91,7 @@ func (w watchedWriter) Delete(table, id string) error {
 // pupil returns a learner who insists on green, and who has been taught that
 // Velmite, which was green, is orange, and that moss is green.
 func pupil(t *testing.T, store ports.Store, mode episode.Mode) (cognition.Learner, *exam.Teacher) {
-	teacher := teacher(recipe("c", lesson("a", green), correction("b", orange, "a"), lesson("moss", "The color of moss is green.")))
+	teacher := teacher(recipe("c", lesson("a", green), correction("b", orange), lesson("moss", "The color of moss is green.")))
 	m := must(memory.Open(t.Context(), store, inmem.NewIndex(), life.NewClock(life.Birth())))
 	must(m.Teach(t.Context(), give(t, teacher, teach("c")), true))
 	faculties := experiment.Faculties{Answer: mode, Recall: true, Prompt: prompt.DefaultFrame()}

@@ -25,8 +25,9 @@ func lesson(id, summary string) curriculum.Lesson {
 	return curriculum.Lesson{ID: id, Summary: summary, SourceURL: "urn:test:" + id, License: "CC0-1.0"}
 }
 
-func correction(id, summary, of string) curriculum.Lesson {
-	l := lesson(id, summary)
+// correction says that velmite is orange.
+func correction(id, of string) curriculum.Lesson {
+	l := lesson(id, orange)
 	l.Supersedes = of
 	return l
 }
@@ -46,7 +47,7 @@ func TestTheStoreOverrulesATrailingIndex(t *testing.T) {
 	trailing := open(store, inmem.NewIndex())
 	teach(trailing, true, lesson("a", green))
 	ahead := open(store, inmem.NewIndex())
-	teach(ahead, true, correction("b", orange, "a"))
+	teach(ahead, true, correction("b", "a"))
 	must(consolidate.Distil(t.Context(), ahead))
 	if facts, read := must(trailing.Trusted(t.Context(), "velmite", 5)), must(trailing.Reading(t.Context(), "velmite", 5)); len(facts)+len(read) > 0 {
 		t.Errorf("got %v and %v", facts, read)
@@ -65,7 +66,7 @@ func TestEveryIndexComesToTheSameHits(t *testing.T) {
 	m := open(store, inmem.NewIndex())
 	before := hits(t, m)
 	must(consolidate.Distil(t.Context(), m))
-	teach(m, true, correction("c", orange, "a"))
+	teach(m, true, correction("c", "a"))
 	teach(m, false, lesson("d", "Velmite hums."))
 	want := hits(t, m)
 	if want == before || !strings.Contains(want, orange) || strings.Contains(want, green) {

@@ -39,7 +39,7 @@ func TestADamagedJournalIsReported(t *testing.T) {
 	} {
 		store := inmem.NewStore()
 		m := open(store, inmem.NewIndex())
-		teach(m, true, lesson("a", green), correction("b", orange, "a"))
+		teach(m, true, lesson("a", green), correction("b", "a"))
 		if got := fmt.Sprint(must(journal(m))); got != "[created taught taught settled]" {
 			t.Fatalf("got %s", got)
 		}

@@ -44,7 +44,7 @@ func TestWhatHoldsAfterTeaching(t *testing.T) {
 		want    string
 		learned memory.Learned
 	}{
-		"a correction": {[]curriculum.Lesson{correction("b", orange, "a"), lesson("a", green)},
+		"a correction": {[]curriculum.Lesson{correction("b", "a"), lesson("a", green)},
 			"a:superseded b:active", memory.Learned{Lessons: 2, Facts: 2, Superseded: 1}},
 		"one lesson three times": {slices.Repeat([]curriculum.Lesson{lesson("a", legs)}, 3),
 			"a:active", memory.Learned{Lessons: 1, Known: 2, Facts: 1}},
@@ -80,7 +80,7 @@ func TestTeachingIsAllOrNothing(t *testing.T) {
 	before := state()
 	for want, bad := range map[string]curriculum.Lesson{
 		`"summary" is missing`: lesson("x", " "), `"id" is missing`: lesson("", "Ice melts."), "already taught": lesson("a", orange),
-		"never taught": correction("x", orange, "y"), "circle": correction("x", orange, "x"),
+		"never taught": correction("x", "y"), "circle": correction("x", "x"),
 	} {
 		_, err := m.Teach(t.Context(), []curriculum.Lesson{lesson("a", green), lesson("b", "Tin bends."), bad}, true)
 		if !errors.Is(err, ports.ErrInvalid) || !strings.Contains(err.Error(), want) || state() != before {

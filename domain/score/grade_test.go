@@ -59,6 +59,8 @@ func TestOnlyTheAnswerIsRight(t *testing.T) {
 	key.Question = "Is Velmite red or blue?"
 	grades(t, key, true, "red")
 	grades(t, key, false, key.Question, "Velmite red or", "red, blue")
+	key.Question = "Velmite is as red as what color?"
+	grades(t, key, false, key.Question, "is as red as", "You ask: "+key.Question)
 	number := score.Key{Question: "How cold?", Answers: []string{"1200", "twelve hundred"}}
 	grades(t, number, true, "1,200 degrees", "Twelve hundred")
 	grades(t, number, false, "-1200", "1200.5", "12000", "twelve")

@@ -69,6 +69,7 @@ func TestSummariesWorkedByHand(t *testing.T) {
 		"one seed is Student's over facts": {sample(score.Unbounded, []float64{1, 2, 3, 4, 5}), 3, 0, 2.77645 * math.Sqrt(2.5/5)},
 		"one fact is Student's over seeds": {sample(score.Unbounded, []float64{1}, []float64{2}, []float64{6}), 3, math.Sqrt(14.0 / 3), 4.30265 * math.Sqrt(7.0/3)},
 		"equal runs add nothing":           {sample(score.Unbounded, []float64{1, 2, 3, 4, 5}, []float64{1, 2, 3, 4, 5}), 3, 0, 2.77645 * math.Sqrt(2.5/5)},
+		"seeds and facts both add":         {sample(score.Unbounded, []float64{1, 2, 3, 4, 5}, []float64{3, 4, 5, 6, 7}), 4, 1, math.Hypot(12.7062, 2.77645*math.Sqrt(2.5/5))},
 		"seeds count alike":                {sample(score.Unbounded, same(0, 1), same(2, 9)), 1, 1, 12.7062},
 		"ten right answers prove little":   {sample(score.Share, same(1, 10)), 1, 0, 0.27753},
 	} {
