@@ -100,6 +100,7 @@ func TestThePromptKeepsToItsBudget(t *testing.T) {
 			t.Errorf("%d tokens give %q and %v", budget, got.Prompt, got.Evidence)
 		}
 	}
+	l.Prompt.Budget = 99
 	l.Model = parrot{info: ports.ModelInfo{Adapter: "trained", Context: 20 + l.Prompt.MaxTokens}}
 	if got := ask(t, l).Prompt; got != green+"\n"+question {
 		t.Errorf("a trained model with a short context gets %q", got)
