@@ -45,7 +45,7 @@ together hold with 95% confidence, so narrow the comparison to what you mean to 
 				return err
 			}
 			if len(args) == 2 {
-				p.log.Info().Msgf("A is from %s, and B from %s", args[1], args[0])
+				p.log.Info().Msgf("the arms are from %s, and their baselines from %s", args[1], args[0])
 			}
 			if !p.json {
 				return render.Comparisons(os.Stdout, comparisons)

@@ -11,9 +11,9 @@ import (
 	"sbox/adapters/hub"
 )
 
-// TestFirstLife runs the README's experiment on GPT-2, which takes minutes. The
+// TestRealFirstLife runs the README's experiment on GPT-2, which takes minutes. The
 // model comes from the standard cache, and is downloaded to it if need be.
-func TestFirstLife(t *testing.T) {
+func TestRealFirstLife(t *testing.T) {
 	client := hub.New(hub.Options{})
 	if _, err := client.Model(t.Context(), defaultModel); err != nil {
 		t.Fatal(err)

@@ -144,6 +144,10 @@ func (s Sample) spread() spread {
 			value = math.Exp(min(mean, largestExponent))
 			return value, value
 		}
+		if s.Scale == Change {
+			// Equal shares, summed in another order, must differ by exactly nothing.
+			return float64(int64(math.Round(mean*1e14))) / 1e14, 1
+		}
 		return mean, 1
 	}
 	for _, seed := range p.seeds {
