@@ -20,7 +20,7 @@ type PlanRequest struct {
 
 // Plan says what a run would do and cost. It lives every trial with an understudy
 // in the model's place, so its counts come from the code that the run would take.
-// The model itself is only timed, for a few seconds.
+// The model itself is only timed, for a few seconds, and learns nothing.
 func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, error) {
 	spec := request.Spec
 	arms, seeds, err := request.resolve(spec)
@@ -67,7 +67,7 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 		}
 	}
 	for _, record := range records {
-		left, err := loads[record.Source].estimate(ctx, models[record.Source].Model, l.Meter)
+		left, err := loads[record.Source].estimate(ctx, l.Meter)
 		if err != nil {
 			return plan, fmt.Errorf("time %s: %w", record.Source, err)
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
+	"slices"
 
 	"sbox/domain/cognition"
 	"sbox/domain/experiment"
@@ -20,32 +20,27 @@ type understudy struct {
 	load *workload
 }
 
-// A workload is the work that a run would leave to one model, with some of it as a
-// sample to time.
-type workload struct {
-	generate, score, train experiment.Spend
-	prompts                []ports.Prompt
-	examples               []training.Example
-}
-
-// sampleSize is how many prompts, and how many examples, are timed.
-const sampleSize = 24
-
 func (u understudy) Info() ports.ModelInfo { return u.info }
 
 func (u understudy) Generate(_ context.Context, prompts []ports.Prompt) ([]ports.Completion, error) {
 	completions := make([]ports.Completion, len(prompts))
 	for i, p := range prompts {
 		completions[i] = ports.Completion{PromptTokens: len(u.Tokenize(p.Text)), Tokens: make([]ports.Prediction, p.MaxTokens)}
-		u.load.generate = u.load.generate.Plus(forward(u.info, generated(completions[i])))
-		if len(u.load.prompts) < sampleSize {
-			u.load.prompts = append(u.load.prompts, p)
-		}
 	}
+	n := min(len(prompts), sampleSize)
+	sample := slices.Clone(prompts[:n])
+	u.load.generate.add(spendOf(u.info, completions, generated), spendOf(u.info, completions[:n], generated), func(ctx context.Context) error {
+		_, err := u.Model.Generate(ctx, sample)
+		return err
+	})
 	return completions, nil
 }
 
 func (u understudy) Score(_ context.Context, examples []training.Example) ([]ports.Likelihood, error) {
+	scorer, err := ability[ports.Scorer](u.Model, "score a text")
+	if err != nil {
+		return nil, err
+	}
 	likelihoods := make([]ports.Likelihood, len(examples))
 	for i, example := range examples {
 		size, err := u.Measure(example)
@@ -53,9 +48,13 @@ func (u understudy) Score(_ context.Context, examples []training.Example) ([]por
 			return nil, err
 		}
 		likelihoods[i] = ports.Likelihood{Tokens: size.Tokens, Targets: make([]ports.Prediction, size.Targets)}
-		u.load.score = u.load.score.Plus(forward(u.info, size))
-		u.load.sample(example)
 	}
+	n := min(len(examples), sampleSize)
+	sample := slices.Clone(examples[:n])
+	u.load.score.add(spendOf(u.info, likelihoods, scored), spendOf(u.info, likelihoods[:n], scored), func(ctx context.Context) error {
+		_, err := scorer.Score(ctx, sample)
+		return err
+	})
 	return likelihoods, nil
 }
 
@@ -75,26 +74,33 @@ func (u understudy) Adapted(adapter []byte) (ports.Model, error) {
 
 func (u understudy) Train(_ context.Context, start ports.TrainingStart) (ports.Training, error) {
 	history, err := digest(start)
-	return &rehearsal{u, history}, err
+	return &rehearsal{u, start.LoRA, history}, err
 }
 
 // A rehearsal's adapter is a digest of its steps, so that equal trainings are seen
 // to share what follows them.
 type rehearsal struct {
 	understudy
+	lora    training.LoRA
 	history string
 }
 
 func (r *rehearsal) Step(_ context.Context, batch []training.Example, learningRate float64) (_ float64, err error) {
-	r.load.train.Steps++
+	spend := experiment.Spend{Steps: 1}
 	for _, example := range batch {
 		size, err := r.Measure(example)
 		if err != nil {
 			return 0, err
 		}
-		r.load.train = r.load.train.Plus(experiment.Spend{Tokens: int64(size.Tokens), FLOPs: r.info.Shape.Step(size)})
-		r.load.sample(example)
+		spend = spend.Plus(experiment.Spend{Tokens: int64(size.Tokens), FLOPs: r.info.Shape.Step(size)})
 	}
+	r.load.train.add(spend, spend, func(ctx context.Context) error {
+		session, err := r.load.scratch(ctx, r.Model, r.lora)
+		if err == nil {
+			_, err = session.Step(ctx, batch, 0) // at a rate of zero, nothing is learned
+		}
+		return err
+	})
 	r.history, err = digest(r.history, batch, learningRate)
 	return 0, err
 }
@@ -102,49 +108,3 @@ func (r *rehearsal) Step(_ context.Context, batch []training.Example, learningRa
 func (r *rehearsal) Adapter() ([]byte, error)    { return []byte(r.history), nil }
 func (r *rehearsal) Checkpoint() ([]byte, error) { return r.Adapter() }
 func (r *rehearsal) Close() error                { return nil }
-
-func (w *workload) sample(example training.Example) {
-	if len(w.examples) < sampleSize {
-		w.examples = append(w.examples, example)
-	}
-}
-
-// trainingDrag is how much longer a nominal FLOP takes in training than in scoring,
-// whose batches are larger and share more. It is measured on GPT-2 124M.
-const trainingDrag = 1.3
-
-// estimate returns the workload with the time that it would take, from the model's
-// speed on the sample.
-func (w *workload) estimate(ctx context.Context, model cognition.Model, meter ports.Meter) (experiment.Cost, error) {
-	cost := experiment.Cost{Spend: w.generate.Plus(w.score).Plus(w.train)}
-	// add times a call on its second run, the first having loaded and compiled.
-	add := func(flops float64, call func() (experiment.Spend, error)) error {
-		if flops == 0 {
-			return nil
-		}
-		if _, err := call(); err != nil {
-			return err
-		}
-		start := meter.Read()
-		sampled, err := call()
-		took, times := between(start, meter.Read()), flops/float64(max(1, sampled.FLOPs))
-		cost = cost.Plus(experiment.Cost{Seconds: took.Seconds * times, CPUSeconds: took.CPUSeconds * times})
-		return err
-	}
-	err := add(float64(w.generate.FLOPs), func() (experiment.Spend, error) {
-		completions, err := model.Generate(ctx, w.prompts)
-		return spendOf(model.Info(), completions, generated), err
-	})
-	if err != nil {
-		return cost, fmt.Errorf("generate: %w", err)
-	}
-	err = add(float64(w.score.FLOPs)+trainingDrag*float64(w.train.FLOPs), func() (experiment.Spend, error) {
-		scorer, err := ability[ports.Scorer](model, "score a text")
-		if err != nil {
-			return experiment.Spend{}, err
-		}
-		likelihoods, err := scorer.Score(ctx, w.examples)
-		return spendOf(model.Info(), likelihoods, scored), err
-	})
-	return cost, err
-}
