@@ -79,13 +79,17 @@ func consolidateIfDue(ctx context.Context, learner cognition.Learner) error {
 	return err
 }
 
-// savedAdapter returns the bytes of a learner's latest adapter, or nil.
-func savedAdapter(ctx context.Context, m *memory.Memory, blobs ports.Blobs) ([]byte, error) {
-	var adapters []memory.Adapter
+func adapterVersions(ctx context.Context, m *memory.Memory) (adapters []memory.Adapter, _ error) {
 	err := m.View(ctx, func(v memory.View) (err error) {
 		adapters, err = v.Adapters()
 		return err
 	})
+	return adapters, err
+}
+
+// savedAdapter returns the bytes of a learner's latest adapter, or nil.
+func savedAdapter(ctx context.Context, m *memory.Memory, blobs ports.Blobs) ([]byte, error) {
+	adapters, err := adapterVersions(ctx, m)
 	if err != nil || len(adapters) == 0 {
 		return nil, err
 	}

@@ -50,12 +50,7 @@ together hold with 95% confidence, so narrow the comparison to what you mean to 
 			if !p.json {
 				return render.Comparisons(os.Stdout, comparisons)
 			}
-			for _, comparison := range comparisons {
-				if err := printJSON(comparison); err != nil {
-					return err
-				}
-			}
-			return nil
+			return printEach(comparisons)
 		},
 	}
 	flags := command.Flags()

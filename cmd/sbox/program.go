@@ -64,6 +64,15 @@ func printJSON(result any) error {
 	return encoder.Encode(result)
 }
 
+func printEach[T any](results []T) error {
+	for _, result := range results {
+		if err := printJSON(result); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (p *program) printf(result any, format string, args ...any) error {
 	return p.print(result, func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, format, args...)

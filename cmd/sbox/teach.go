@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/material"
-	"sbox/domain/episode"
 	"sbox/ports"
 )
 
@@ -20,7 +19,7 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 		Example: `  sbox teach curricula/intro.jsonl --verify
   sbox teach notes.md --verify --source https://example.org/notes --license CC0-1.0`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) (err error) {
+		RunE: func(command *cobra.Command, args []string) error {
 			data, err := readInput(command.Context(), args[0])
 			if err != nil {
 				return err
@@ -29,21 +28,18 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 			if err != nil {
 				return err
 			}
-			box, err := p.openBox(command.Context(), episode.Safe, true)
-			if err != nil {
-				return err
-			}
-			defer closing(&err, box)
-			learned, err := box.Teach(command.Context(), lessons, verify)
-			if err != nil {
-				return err
-			}
-			if !verify && learned.Facts > 0 {
-				p.log.Info().Msg("these facts are unverified, so safe answers will not use them; teach the file again with --verify once you have checked it")
-			}
-			return p.printf(learned, "Taught %s (%d known already): %s, %d newly verified, %d merged, %d superseded.\n",
-				count(learned.Lessons, "lesson", "lessons"), learned.Known, count(learned.Facts, "fact", "facts"),
-				learned.Verified, learned.Merged, learned.Superseded)
+			return p.withNewBox(command.Context(), func(box *openBox) error {
+				learned, err := box.Teach(command.Context(), lessons, verify)
+				if err != nil {
+					return err
+				}
+				if !verify && learned.Facts > 0 {
+					p.log.Info().Msg("these facts are unverified, so safe answers will not use them; teach the file again with --verify once you have checked it")
+				}
+				return p.printf(learned, "Taught %s (%d known already): %s, %d newly verified, %d merged, %d superseded.\n",
+					count(learned.Lessons, "lesson", "lessons"), learned.Known, count(learned.Facts, "fact", "facts"),
+					learned.Verified, learned.Merged, learned.Superseded)
+			})
 		},
 	}
 	flags := command.Flags()

@@ -129,6 +129,29 @@ func (p *program) openBox(ctx context.Context, mode episode.Mode, recall bool) (
 	return b, nil
 }
 
+// withBox calls use with the box, which must exist: a mistyped folder should not
+// look like an empty memory.
+func (p *program) withBox(ctx context.Context, use func(*openBox) error) (err error) {
+	dir, err := p.boxDir()
+	if err != nil {
+		return err
+	}
+	if _, err := workspace.ReadSettings(dir); errors.Is(err, ports.ErrNotFound) {
+		return usagef("there is no box in %s yet; sbox teach makes one, and --box picks another", dir)
+	}
+	return p.withNewBox(ctx, use)
+}
+
+// withNewBox calls use with the box, making it if need be. No model is loaded.
+func (p *program) withNewBox(ctx context.Context, use func(*openBox) error) (err error) {
+	box, err := p.openBox(ctx, episode.Safe, true)
+	if err != nil {
+		return err
+	}
+	defer closing(&err, box)
+	return use(box)
+}
+
 func (b *openBox) equip(ctx context.Context, load bool, chosen string) error {
 	source := modelSource(chosen, b.settings)
 	if load {

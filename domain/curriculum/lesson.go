@@ -16,6 +16,9 @@ import (
 // defaultConfidence leaves room for a lesson to be surer than one that is silent.
 const defaultConfidence = 0.9
 
+// OperatorURL is the source of what the operator states without a file.
+const OperatorURL = "urn:sbox:operator"
+
 // longestID keeps ids usable as keys in every store.
 const longestID = 512
 
@@ -139,7 +142,7 @@ func (l Lesson) Facts() []fact.Fact {
 func (l Lesson) CorrectedTo(value, summary string) (Lesson, error) {
 	correction := Lesson{
 		ID: l.ID + "~" + fact.ID(value+"\n"+summary, 0)[:6], Summary: summary, Supersedes: l.ID,
-		SourceURL: "urn:sbox:operator", License: l.License, Title: l.Title, Concepts: l.Concepts, ValidFrom: l.ValidFrom,
+		SourceURL: OperatorURL, License: l.License, Title: l.Title, Concepts: l.Concepts, ValidFrom: l.ValidFrom,
 	}
 	if value == "" {
 		return correction, nil

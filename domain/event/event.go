@@ -34,6 +34,8 @@ const (
 	Created      Kind = "created"
 	Taught       Kind = "taught"
 	Verified     Kind = "verified"
+	Retired      Kind = "retired"
+	Restored     Kind = "restored"
 	Settled      Kind = "settled"
 	Answered     Kind = "answered"
 	Examined     Kind = "examined"
@@ -43,6 +45,11 @@ const (
 	Waited       Kind = "waited"
 	Restarted    Kind = "restarted"
 )
+
+// Kinds returns the kinds of event.
+func Kinds() []Kind {
+	return []Kind{Created, Taught, Verified, Retired, Restored, Settled, Answered, Examined, Consolidated, Trained, Phase, Waited, Restarted}
+}
 
 // After returns e as the event that follows previous, which is zero at the start
 // of a journal, with payload in JSON.

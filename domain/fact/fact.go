@@ -54,6 +54,9 @@ type Fact struct {
 	Order uint64 `json:"order"`
 	// Corrects has the ids of the facts that this one was taught to replace.
 	Corrects []string `json:"corrects,omitempty"`
+	// RetiredAfter is zero unless the operator has retired the fact. It is then the
+	// Order of the last fact that had been learned.
+	RetiredAfter uint64 `json:"retired_after,omitempty"`
 	// Consolidated is true once the fact stands in for the episode that taught it.
 	Consolidated bool `json:"consolidated,omitempty"`
 	Standing
@@ -77,7 +80,11 @@ const (
 	Active     Status = "active"
 	Merged     Status = "merged"
 	Superseded Status = "superseded"
+	Retired    Status = "retired"
 )
+
+// Statuses returns the statuses of a fact.
+func Statuses() []Status { return []Status{Active, Merged, Superseded, Retired} }
 
 // A Reason says why a fact was superseded.
 type Reason string

@@ -16,11 +16,14 @@ import (
 //  5. The higher confidence wins. Repetition does not raise confidence.
 //  6. The one learned later wins.
 //
+// A retired fact still beats what it beat, so retiring a correction does not bring
+// the mistake back. It has no say over what is learned afterwards.
+//
 // Standings are worked out afresh each time, so verifying a fact late gives the
 // same result as teaching it verified.
 func Settle(facts []Fact) []Fact {
 	settled := slices.Clone(facts)
-	slices.SortFunc(settled, func(a, b Fact) int { return cmp.Compare(a.Order, b.Order) })
+	slices.SortFunc(settled, ByOrder)
 	s := settlement{byID: map[string]*Fact{}, holder: map[string]*Fact{}, strongest: map[string]*Fact{}}
 	start := 0
 	for i, f := range settled {
@@ -29,8 +32,16 @@ func Settle(facts []Fact) []Fact {
 			start = i + 1
 		}
 	}
+	for i, f := range settled {
+		if f.Status == Active && f.RetiredAfter > 0 {
+			settled[i].Status = Retired
+		}
+	}
 	return settled
 }
+
+// ByOrder compares facts by when they were learned.
+func ByOrder(a, b Fact) int { return cmp.Compare(a.Order, b.Order) }
 
 type settlement struct {
 	byID map[string]*Fact
@@ -74,7 +85,7 @@ func (s *settlement) admit(f *Fact) bool {
 	replaced := slices.DeleteFunc(s.corrected(f), func(old *Fact) bool { return old.Topic() != topic })
 	s.byID[f.ID] = f
 
-	if rival := s.holder[topic]; rival != nil && rival.Status == Active {
+	if rival := s.holder[topic]; rival != nil && rival.Status == Active && !rival.retiredBefore(f) {
 		// Correcting what once held says nothing against what has held since.
 		s.contest(f, rival, slices.ContainsFunc(replaced, func(old *Fact) bool { return old.Reason != Outdated }))
 	}
@@ -82,6 +93,10 @@ func (s *settlement) admit(f *Fact) bool {
 		s.holder[topic] = f
 	}
 	return len(replaced) > 0
+}
+
+func (f *Fact) retiredBefore(later *Fact) bool {
+	return f.RetiredAfter > 0 && later.Order > f.RetiredAfter
 }
 
 // corrected returns what f corrects, following merges and earlier corrections

@@ -85,22 +85,24 @@ func Record[T any](ctx context.Context, m *Memory, kind event.Kind, payloads ...
 // Journal visits every event in order. It fails with [ports.ErrDamaged] where the
 // hash chain is broken or stops short.
 func (m *Memory) Journal(ctx context.Context, visit func(event.Event) error) error {
-	return m.View(ctx, func(v View) error {
-		var previous event.Event
-		err := v.events(0, func(e event.Event) error {
-			if err := e.Follows(previous); err != nil {
-				return fmt.Errorf("the box is %w: %w", ports.ErrDamaged, err)
-			}
-			previous = e
-			return visit(e)
-		})
-		if err != nil {
-			return err
+	return m.View(ctx, func(v View) error { return v.journal(visit) })
+}
+
+func (v View) journal(visit func(event.Event) error) error {
+	var previous event.Event
+	err := v.events(0, func(e event.Event) error {
+		if err := e.Follows(previous); err != nil {
+			return fmt.Errorf("the box is %w: %w", ports.ErrDamaged, err)
 		}
-		head, err := v.head()
-		if err == nil && head.Hash != previous.Hash {
-			err = fmt.Errorf("the box is %w: its journal ends at event %d of %d", ports.ErrDamaged, previous.Sequence, head.Sequence)
-		}
-		return err
+		previous = e
+		return visit(e)
 	})
+	if err != nil {
+		return err
+	}
+	head, err := v.head()
+	if err == nil && head.Hash != previous.Hash {
+		err = fmt.Errorf("the box is %w: its journal ends at event %d of %d", ports.ErrDamaged, previous.Sequence, head.Sequence)
+	}
+	return err
 }

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,6 +27,8 @@ const (
 
 	headID = "head" // in stateTable
 )
+
+var tables = []string{journalTable, lessonsTable, factsTable, topicsTable, episodesTable, pendingTable, adaptersTable, stateTable}
 
 // A head has the journal's last event, and counters that only learning advances.
 // Ids come from those and not from the journal, so that exams shift none.
@@ -73,7 +74,7 @@ func (v View) Fact(id string) (fact.Fact, error) {
 // Facts returns the facts of every status, in the order in which they were learned.
 func (v View) Facts() ([]fact.Fact, error) {
 	facts, err := all[fact.Fact](v.reader, factsTable)
-	slices.SortFunc(facts, func(a, b fact.Fact) int { return cmp.Compare(a.Order, b.Order) })
+	slices.SortFunc(facts, fact.ByOrder)
 	return facts, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -36,7 +37,7 @@ func (m *Memory) Teach(ctx context.Context, lessons []curriculum.Lesson, verifie
 	if err != nil {
 		return Learned{}, ports.Invalid(err)
 	}
-	return m.learn(ctx, len(lessons), func(l *learning, i int) error { return l.teach(lessons[i], verified) })
+	return m.learn(ctx, len(lessons), func(l *learning, i int) error { return l.teach(lessons[i], verified, nil) })
 }
 
 // Verify marks the facts of lessons as verified, all of them or none. A lesson
@@ -49,7 +50,7 @@ func (m *Memory) Verify(ctx context.Context, lessons []string) (Learned, error) 
 		} else if err != nil {
 			return err
 		}
-		return l.verify(t)
+		return l.verify(t.Facts)
 	})
 }
 
@@ -91,13 +92,15 @@ func (m *Memory) learn(ctx context.Context, n int, each func(l *learning, i int)
 	return l.Learned, nil
 }
 
-func (l *learning) teach(lesson curriculum.Lesson, verified bool) error {
+// teach teaches a lesson that corrects some facts, beside those of any lesson that
+// it supersedes.
+func (l *learning) teach(lesson curriculum.Lesson, verified bool, corrects []string) error {
 	if err := lesson.Validate(); err != nil {
 		return ports.Invalid(fmt.Errorf("lesson %q: %w", lesson.ID, err))
 	}
 	switch earlier, err := get[taught](l.reader, lessonsTable, lesson.ID); {
 	case errors.Is(err, ports.ErrNotFound):
-		return l.add(lesson, verified)
+		return l.add(lesson, verified, corrects)
 	case err != nil:
 		return err
 	case !earlier.Lesson.SameAs(lesson):
@@ -105,27 +108,27 @@ func (l *learning) teach(lesson curriculum.Lesson, verified bool) error {
 			lesson.ID, earlier.Lesson.Text(), lesson.ID))
 	case verified:
 		l.Known++
-		return l.verify(earlier)
+		return l.verify(earlier.Facts)
 	}
 	l.Known++
 	return nil
 }
 
-func (l *learning) add(lesson curriculum.Lesson, verified bool) error {
-	var corrects taught
+func (l *learning) add(lesson curriculum.Lesson, verified bool, corrects []string) error {
 	if lesson.Supersedes != "" {
-		var err error
-		if corrects, err = get[taught](l.reader, lessonsTable, lesson.Supersedes); errors.Is(err, ports.ErrNotFound) {
+		old, err := get[taught](l.reader, lessonsTable, lesson.Supersedes)
+		if errors.Is(err, ports.ErrNotFound) {
 			return ports.Invalid(fmt.Errorf("lesson %q supersedes %q, which was never taught; teach that first", lesson.ID, lesson.Supersedes))
 		} else if err != nil {
 			return err
 		}
+		corrects = append(corrects, old.Facts...)
 	}
 	facts := lesson.Facts()
 	record := taught{Lesson: lesson}
 	for _, f := range facts {
 		l.head.Facts++
-		f.Order, f.LearnedAt, f.Verified, f.Corrects, f.Status = l.head.Facts, l.now, verified, corrects.Facts, fact.Active
+		f.Order, f.LearnedAt, f.Verified, f.Corrects, f.Status = l.head.Facts, l.now, verified, corrects, fact.Active
 		if err := errors.Join(l.PutFact(f), l.file(f)); err != nil {
 			return err
 		}
@@ -161,56 +164,41 @@ func (l *learning) file(f fact.Fact) error {
 	return nil
 }
 
-// topics returns a fact's topic, and then those of the facts that it corrects.
-func (l *learning) topics(f fact.Fact) ([]string, error) {
-	topics := []string{f.Topic()}
-	for _, id := range f.Corrects {
-		old, err := l.Fact(id)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(topics, old.Topic()) {
-			topics = append(topics, old.Topic())
-		}
-	}
-	return topics, nil
+func (l *learning) verify(ids []string) error {
+	n, err := l.amend(ids, event.Verified, func(f *fact.Fact) { f.Verified = true })
+	l.Verified += n
+	return err
 }
 
-func (l *learning) verify(t taught) error {
-	before := l.Verified
-	for _, id := range t.Facts {
-		f, err := l.Fact(id)
+// amend changes facts, journals an event for each that is then different, and
+// returns how many were.
+func (l *learning) amend(ids []string, kind event.Kind, change func(*fact.Fact)) (changed int, _ error) {
+	for _, id := range ids {
+		was, err := l.Fact(id)
 		if err != nil {
-			return err
+			return 0, err
 		}
-		if f.Verified {
+		f := was
+		if change(&f); reflect.DeepEqual(f, was) {
 			continue
 		}
-		f.Verified = true
-		l.Verified++
+		changed++
 		l.unsettled = append(l.unsettled, f.Topic())
-		if err := l.PutFact(f); err != nil {
-			return err
+		if err := errors.Join(l.PutFact(f), l.Journal(kind, map[string]string{"lesson": f.Source.Lesson})); err != nil {
+			return 0, err
 		}
 	}
-	if l.Verified == before {
-		return nil
-	}
-	return l.Journal(event.Verified, map[string]string{"lesson": t.Lesson.ID})
+	return changed, nil
 }
 
 // settle works out the standing of every fact that the change can have touched,
 // and journals each one that is new.
 func (l *learning) settle() error {
-	before, err := l.related()
+	before, err := l.related(l.unsettled)
 	if err != nil {
 		return err
 	}
-	var facts []fact.Fact
-	for _, f := range before {
-		facts = append(facts, f)
-	}
-	for _, f := range fact.Settle(facts) {
+	for _, f := range fact.Settle(slices.Collect(maps.Values(before))) {
 		was := before[f.ID].Standing
 		if reflect.DeepEqual(f.Standing, was) {
 			continue
@@ -225,30 +213,4 @@ func (l *learning) settle() error {
 		}
 	}
 	return nil
-}
-
-// related returns the facts on the unsettled topics and on all linked to those.
-func (l *learning) related() (map[string]fact.Fact, error) {
-	facts, seen := map[string]fact.Fact{}, map[string]bool{}
-	for queue := l.unsettled; len(queue) > 0; queue = queue[1:] {
-		if seen[queue[0]] {
-			continue
-		}
-		seen[queue[0]] = true
-		ids, err := get[[]string](l.reader, topicsTable, queue[0])
-		if err != nil {
-			return nil, err
-		}
-		for _, id := range ids {
-			if facts[id], err = l.Fact(id); err != nil {
-				return nil, err
-			}
-			linked, err := l.topics(facts[id])
-			if err != nil {
-				return nil, err
-			}
-			queue = append(queue, linked...)
-		}
-	}
-	return facts, nil
 }

@@ -1,0 +1,90 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"sbox/domain/consolidate"
+	"sbox/domain/curriculum"
+	"sbox/domain/fact"
+	"sbox/domain/memory"
+)
+
+// A FactFilter picks facts. Its zero value picks the active ones.
+type FactFilter struct {
+	Statuses   []fact.Status
+	Unverified bool
+	// Text must stand in the fact's sentence, in any letter case.
+	Text string
+}
+
+// Facts returns the facts that pass a filter, in the order in which they were learned.
+func (b *Box) Facts(ctx context.Context, filter FactFilter) ([]fact.Fact, error) {
+	if len(filter.Statuses) == 0 {
+		filter.Statuses = []fact.Status{fact.Active}
+	}
+	facts, err := b.view(ctx, memory.View.Facts)
+	return slices.DeleteFunc(facts, func(f fact.Fact) bool {
+		return !slices.Contains(filter.Statuses, f.Status) || filter.Unverified && f.Verified ||
+			!strings.Contains(strings.ToLower(f.Text), strings.ToLower(filter.Text))
+	}), err
+}
+
+// Show returns facts by their ids or their lessons'.
+func (b *Box) Show(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return b.view(ctx, func(v memory.View) ([]fact.Fact, error) { return v.Named(ids...) })
+}
+
+// History returns facts with all that repeat, rival or correct them, oldest first.
+func (b *Box) History(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return b.view(ctx, func(v memory.View) ([]fact.Fact, error) { return v.History(ids...) })
+}
+
+func (b *Box) view(ctx context.Context, read func(memory.View) ([]fact.Fact, error)) (facts []fact.Fact, _ error) {
+	err := b.learner.Memory.View(ctx, func(v memory.View) (err error) {
+		facts, err = read(v)
+		return err
+	})
+	return facts, err
+}
+
+// Add teaches one lesson, which needs no id, and returns its facts. The id comes
+// from the text and its source, so adding them twice changes nothing.
+func (b *Box) Add(ctx context.Context, lesson curriculum.Lesson, verified bool) ([]fact.Fact, error) {
+	lesson.ID = "added-" + fact.ID(lesson.SourceURL+" "+lesson.Text(), 0)
+	if _, err := b.Teach(ctx, []curriculum.Lesson{lesson}, verified); err != nil {
+		return nil, err
+	}
+	return b.Show(ctx, []string{lesson.ID})
+}
+
+// Verify marks facts as verified.
+func (b *Box) Verify(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return b.edit(ctx, func() ([]fact.Fact, error) { return b.learner.Memory.VerifyFacts(ctx, ids) })
+}
+
+// Correct supersedes a fact with a new value or, if that is empty, a new text.
+func (b *Box) Correct(ctx context.Context, id, value, text string) ([]fact.Fact, error) {
+	return b.edit(ctx, func() ([]fact.Fact, error) { return b.learner.Memory.Correct(ctx, id, value, text) })
+}
+
+// Retire takes facts out of use, and erases nothing.
+func (b *Box) Retire(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return b.edit(ctx, func() ([]fact.Fact, error) { return b.learner.Memory.Retire(ctx, ids) })
+}
+
+// Restore puts retired or superseded facts back in use.
+func (b *Box) Restore(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return b.edit(ctx, func() ([]fact.Fact, error) { return b.learner.Memory.Restore(ctx, ids) })
+}
+
+// edit consolidates after a change, whatever the box's settings, since the model
+// could otherwise still read an episode that states what was just taken out of use.
+func (b *Box) edit(ctx context.Context, change func() ([]fact.Fact, error)) ([]fact.Fact, error) {
+	facts, err := change()
+	if err == nil {
+		_, err = consolidate.Distil(context.WithoutCancel(ctx), b.learner.Memory)
+	}
+	return facts, err
+}

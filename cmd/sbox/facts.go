@@ -1,0 +1,147 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/render"
+	"sbox/app"
+	"sbox/domain/curriculum"
+	"sbox/domain/fact"
+)
+
+func (p *program) factsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "facts",
+		Short: "List and edit a box's facts",
+		Long: `List and edit a box's facts. An ID is a fact's, or a lesson's for all of its facts.
+Each edit prints the facts as they then stand, is journalled, and erases nothing.`,
+		Example: "  sbox facts list\n  sbox facts correct velmite-color --value blue",
+		Args:    cobra.NoArgs,
+		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	byID := func(verb, short string, view func(io.Writer, []fact.Fact) error, do func(*app.Box, context.Context, []string) ([]fact.Fact, error)) *cobra.Command {
+		return &cobra.Command{
+			Use: verb + " ID...", Short: short, Example: "  sbox facts " + verb + " velmite-color", Args: cobra.MinimumNArgs(1),
+			RunE: func(command *cobra.Command, ids []string) error {
+				return p.withBox(command.Context(), func(box *openBox) error {
+					facts, err := do(box.Box, command.Context(), ids)
+					return p.printFacts(view, facts, err)
+				})
+			},
+		}
+	}
+	command.AddCommand(
+		p.factsListCommand(),
+		byID("show", "Show all that is known of facts", render.FactDetails, (*app.Box).Show),
+		byID("history", "List facts with all that repeat, rival or correct them", render.Facts, (*app.Box).History),
+		p.factsAddCommand(),
+		byID("verify", "Say that you have checked facts", render.Facts, (*app.Box).Verify),
+		p.factsCorrectCommand(),
+		byID("retire", "Take facts out of use", render.Facts, (*app.Box).Retire),
+		byID("restore", "Put retired or superseded facts back in use", render.Facts, (*app.Box).Restore),
+	)
+	return command
+}
+
+// printFacts prints facts, unless getting them failed.
+func (p *program) printFacts(view func(io.Writer, []fact.Fact) error, facts []fact.Fact, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case len(facts) == 0:
+		p.log.Info().Msg("no fact matches")
+		return nil
+	case p.json:
+		return printEach(facts)
+	}
+	return view(os.Stdout, facts)
+}
+
+func (p *program) factsListCommand() *cobra.Command {
+	var filter app.FactFilter
+	var all bool
+	var statuses []string
+	command := &cobra.Command{
+		Use:     "list [TEXT]",
+		Short:   "List the active facts, or those that hold a text",
+		Example: "  sbox facts list --unverified\n  sbox facts list velmite --all",
+		RunE: func(command *cobra.Command, args []string) error {
+			for _, status := range statuses {
+				if filter.Statuses = append(filter.Statuses, fact.Status(status)); !slices.Contains(fact.Statuses(), fact.Status(status)) {
+					return usagef("--status must be among %s, and not %q", strings.Trim(fmt.Sprint(fact.Statuses()), "[]"), status)
+				}
+			}
+			if filter.Text = strings.Join(args, " "); all {
+				filter.Statuses = fact.Statuses()
+			}
+			return p.withBox(command.Context(), func(box *openBox) error {
+				facts, err := box.Facts(command.Context(), filter)
+				return p.printFacts(render.Facts, facts, err)
+			})
+		},
+	}
+	command.Flags().BoolVar(&all, "all", false, "list facts of every status")
+	command.Flags().StringSliceVar(&statuses, "status", nil, "list facts of these `statuses`: active, merged, superseded or retired")
+	command.Flags().BoolVar(&filter.Unverified, "unverified", false, "list only facts that are not verified")
+	command.MarkFlagsMutuallyExclusive("all", "status")
+	return command
+}
+
+func (p *program) factsAddCommand() *cobra.Command {
+	var lesson curriculum.Lesson
+	var verify bool
+	command := &cobra.Command{
+		Use:   "add [TEXT]",
+		Short: "Teach a sentence, or a subject, relation and value",
+		Example: `  sbox facts add "The color of Velmite is green." --verify
+  sbox facts add --subject Oda --relation "works at" --value Brill --verify`,
+		RunE: func(command *cobra.Command, args []string) error {
+			lesson.Summary = strings.TrimSpace(strings.Join(args, " "))
+			if !lesson.Structured() && (lesson.Summary == "" || lesson.Claim != fact.Claim{}) {
+				return usagef("give a sentence, or all of --subject, --relation and --value")
+			}
+			return p.withNewBox(command.Context(), func(box *openBox) error {
+				facts, err := box.Add(command.Context(), lesson, verify)
+				return p.printFacts(render.Facts, facts, err)
+			})
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&verify, "verify", false, "say that you have checked it")
+	flags.StringVar(&lesson.Subject, "subject", "", "what the fact is about")
+	flags.StringVar(&lesson.Relation, "relation", "", "what it says of the subject, such as color")
+	flags.StringVar(&lesson.Value, "value", "", "the relation's value")
+	flags.StringVar(&lesson.SourceURL, "source", curriculum.OperatorURL, "the source's `URL`")
+	flags.StringVar(&lesson.License, "license", "unspecified", "the source's `license`")
+	return command
+}
+
+func (p *program) factsCorrectCommand() *cobra.Command {
+	var value string
+	command := &cobra.Command{
+		Use:   "correct ID [TEXT]",
+		Short: "Supersede a fact with a verified sentence or value",
+		Example: `  sbox facts correct velmite-color "The color of Velmite is blue."
+  sbox facts correct velmite-color --value blue`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			text, value := strings.TrimSpace(strings.Join(args[1:], " ")), strings.TrimSpace(value)
+			if (text == "") == (value == "") {
+				return usagef("give the whole new sentence or --value, and not both")
+			}
+			return p.withBox(command.Context(), func(box *openBox) error {
+				facts, err := box.Correct(command.Context(), args[0], value, text)
+				return p.printFacts(render.Facts, facts, err)
+			})
+		},
+	}
+	command.Flags().StringVar(&value, "value", "", "the new `value` of a structured fact")
+	return command
+}

@@ -1,0 +1,171 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"sbox/domain/curriculum"
+	"sbox/domain/event"
+	"sbox/domain/fact"
+	"sbox/ports"
+)
+
+// The operator's edits take ids as [View.Named] does, change all of the facts or
+// none, and return them as they then stand. None of them erases anything.
+
+// VerifyFacts marks facts as verified.
+func (m *Memory) VerifyFacts(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return m.edit(ctx, ids, func(l *learning, f fact.Fact) (string, error) {
+		return f.ID, l.verify([]string{f.ID})
+	})
+}
+
+// Retire takes facts out of use, with their duplicates. One that is superseded is
+// out of use already, and stays as it is.
+func (m *Memory) Retire(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return m.edit(ctx, ids, func(l *learning, f fact.Fact) (string, error) {
+		holder, group, err := l.duplicates(f)
+		if err == nil && holder.Status == fact.Active {
+			_, err = l.amend(group, event.Retired, func(f *fact.Fact) { f.RetiredAfter = l.head.Facts })
+		}
+		return holder.ID, err
+	})
+}
+
+// Restore puts facts back in use. A retired one is as it was, unless another has
+// taken its topic since. That one, or a superseded one, is stated again by the
+// operator as a correction of whatever holds its place. That verifies nothing.
+func (m *Memory) Restore(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return m.edit(ctx, ids, func(l *learning, f fact.Fact) (string, error) {
+		holder, group, err := l.duplicates(f)
+		if err != nil || holder.Status == fact.Active {
+			return holder.ID, err
+		}
+		rivals, err := l.rivals(holder)
+		switch {
+		case err != nil:
+			return "", err
+		case len(rivals) == 1 && rivals[0].Same(holder) && rivals[0].Status == fact.Active:
+			return rivals[0].ID, nil
+		case !holder.Verified && slices.ContainsFunc(rivals, fact.Fact.Trusted):
+			return "", ports.Invalid(fmt.Errorf("%q is not verified, so it cannot take a verified fact's place; verify it first", holder.Text))
+		case len(rivals) > 0:
+			return l.restate(holder, holder.Text, holder.Claim, holder.Verified, rivals)
+		}
+		_, err = l.amend(group, event.Restored, func(f *fact.Fact) { f.RetiredAfter = 0 })
+		return holder.ID, err
+	})
+}
+
+// Correct supersedes one fact, or whatever holds its place now, with a new value
+// for its claim or, if value is empty, a new text. The correction is verified.
+func (m *Memory) Correct(ctx context.Context, id, value, text string) ([]fact.Fact, error) {
+	done := false
+	return m.edit(ctx, []string{id}, func(l *learning, f fact.Fact) (string, error) {
+		if done {
+			return "", ports.Invalid(fmt.Errorf("lesson %q has several facts; name one of those that sbox facts show gives", id))
+		}
+		done = true
+		holder, err := l.standIn(f)
+		if err != nil {
+			return "", err
+		}
+		rivals, err := l.rivals(holder)
+		if err != nil {
+			return "", err
+		}
+		rivals = append(rivals, holder)
+		if value == "" {
+			return l.restate(holder, text, fact.Claim{}, true, rivals)
+		}
+		claim := cmp.Or(f.Claim, holder.Claim)
+		if !claim.Structured() {
+			return "", ports.Invalid(fmt.Errorf("%q has no single value to correct; give the whole new sentence", f.Text))
+		}
+		claim.Value = value
+		return l.restate(holder, claim.Sentence(), claim, true, rivals)
+	})
+}
+
+// edit changes each named fact. Change returns the id of the fact or lesson to show.
+func (m *Memory) edit(ctx context.Context, ids []string, change func(*learning, fact.Fact) (string, error)) (facts []fact.Fact, _ error) {
+	err := m.Update(ctx, func(c *Change) error {
+		named, err := c.Named(ids...)
+		if err != nil {
+			return err
+		}
+		shown := make([]string, len(named))
+		for i, f := range named {
+			l := learning{Change: c}
+			// An earlier change may have moved this fact's standing.
+			if f, err = c.Fact(f.ID); err == nil {
+				shown[i], err = change(&l, f)
+			}
+			if err == nil {
+				err = l.settle()
+			}
+			if err != nil {
+				return err
+			}
+		}
+		facts, err = c.Named(shown...)
+		return err
+	})
+	return facts, err
+}
+
+// duplicates returns the fact that f is merged into, or f, and the ids of that and
+// of all that are merged into it.
+func (l *learning) duplicates(f fact.Fact) (holder fact.Fact, ids []string, err error) {
+	history, err := l.History(f.ID)
+	byID := map[string]fact.Fact{}
+	for _, related := range history {
+		byID[related.ID] = related
+	}
+	mergedInto := func(f fact.Fact) fact.Fact {
+		for f.Status == fact.Merged {
+			f = byID[f.By]
+		}
+		return f
+	}
+	holder = mergedInto(f)
+	for _, related := range history {
+		if mergedInto(related).ID == holder.ID {
+			ids = append(ids, related.ID)
+		}
+	}
+	return holder, ids, err
+}
+
+// rivals returns the other facts that stand in f's way: the one that holds its
+// place, and those on its topic that are active, or were retired after taking it.
+func (l *learning) rivals(f fact.Fact) ([]fact.Fact, error) {
+	holder, err := l.standIn(f)
+	if err != nil {
+		return nil, err
+	}
+	history, err := l.History(f.ID)
+	return slices.DeleteFunc(history, func(other fact.Fact) bool {
+		holds := other.Status == fact.Active || other.Status == fact.Retired && other.Order > f.Order
+		return other.ID == f.ID || other.ID != holder.ID && (!holds || other.Topic() != f.Topic())
+	}), err
+}
+
+// restate teaches the operator's text about old as a correction of some facts, and
+// returns the new lesson's id. It can be found by old's words too.
+func (l *learning) restate(old fact.Fact, text string, claim fact.Claim, verified bool, corrects []fact.Fact) (string, error) {
+	lesson := curriculum.Lesson{
+		ID: "operator-" + fact.ID(text, int(l.head.Facts)), Summary: text, Claim: claim,
+		SourceURL: curriculum.OperatorURL, License: old.Source.License, Concepts: old.Tags, ValidFrom: old.ValidFrom,
+	}
+	if old.Structured() && !claim.Structured() && !slices.Contains(old.Tags, old.Relation) {
+		lesson.Concepts = append(slices.Clone(old.Tags), old.Relation)
+	}
+	ids := make([]string, len(corrects))
+	for i, f := range corrects {
+		ids[i] = f.ID
+	}
+	return lesson.ID, l.teach(lesson, verified, ids)
+}

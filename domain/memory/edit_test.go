@@ -1,0 +1,145 @@
+package memory_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"sbox/adapters/inmem"
+	"sbox/domain/curriculum"
+	"sbox/domain/fact"
+	"sbox/domain/memory"
+	"sbox/ports"
+)
+
+func active(t *testing.T, m *memory.Memory) (texts []string) {
+	for _, f := range everyFact(t, m) {
+		if f.Status == fact.Active {
+			texts = append(texts, f.Text)
+		}
+	}
+	return texts
+}
+
+func everyFact(t *testing.T, m *memory.Memory) (facts []fact.Fact) {
+	must(0, m.View(t.Context(), func(v memory.View) (err error) {
+		facts, err = v.Facts()
+		return err
+	}))
+	return facts
+}
+
+func TestARetiredFactHidesItsDuplicatesButNotWhatComesLater(t *testing.T) {
+	m := open(inmem.NewStore(), inmem.NewIndex())
+	sure := lesson("a", green)
+	sure.Confidence = new(1.0)
+	teach(m, false, sure, lesson("b", green))
+	must(m.Retire(t.Context(), []string{"b"}))
+	must(m.VerifyFacts(t.Context(), []string{"b"}))
+	if got := active(t, m); len(got) > 0 {
+		t.Errorf("verifying a retired fact's duplicate brought back %q", got)
+	}
+	teach(m, false, lesson("c", orange))
+	if got := active(t, m); !slices.Equal(got, []string{orange}) {
+		t.Errorf("after a later, weaker lesson, %q is active", got)
+	}
+}
+
+func TestEditsDoWhatTheySayAndLeaveASoundBox(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		ctx, m := t.Context(), open(inmem.NewStore(), inmem.NewIndex())
+		color := rapid.SampledFrom([]string{"green", "orange", "blue"})
+		for i := range rapid.IntRange(1, 12).Draw(r, "edits") {
+			before := everyFact(t, m)
+			action := rapid.IntRange(0, 4).Draw(r, "action")
+			if action == 0 || len(before) == 0 {
+				teach(m, rapid.Bool().Draw(r, "verified"), lesson(fmt.Sprint("l", i), "The color of velmite is "+color.Draw(r, "color")+"."))
+				continue
+			}
+			f := rapid.SampledFrom(before).Draw(r, "fact")
+			switch ids := []string{f.ID}; action {
+			case 1:
+				must(m.VerifyFacts(ctx, ids))
+			case 2:
+				if must(m.Retire(ctx, ids)); f.Status == fact.Active && len(active(t, m)) > 0 {
+					r.Fatalf("retiring the active fact left %q", active(t, m))
+				}
+			case 3:
+				value := color.Draw(r, "value")
+				if must(m.Correct(ctx, f.ID, value, "")); !slices.Equal(active(t, m), []string{"The color of velmite is " + value + "."}) {
+					r.Fatalf("correcting to %s left %q", value, active(t, m))
+				}
+			case 4:
+				_, err := m.Restore(ctx, ids)
+				if refused := errors.Is(err, ports.ErrInvalid) && !f.Verified; !refused && (err != nil || !slices.Equal(active(t, m), []string{f.Text})) {
+					r.Fatalf("restoring %q left %q: %v", f.Text, active(t, m), err)
+				}
+			}
+			if len(active(t, m)) > 1 || len(everyFact(t, m)) < len(before) {
+				r.Fatalf("%q are active, and %d of %d facts are left", active(t, m), len(everyFact(t, m)), len(before))
+			}
+		}
+		if _, err := m.Check(ctx); err != nil {
+			r.Fatal(err)
+		}
+	})
+}
+
+func TestOnlySoundRecordsAreImported(t *testing.T) {
+	from := open(inmem.NewStore(), inmem.NewIndex())
+	teach(from, true, lesson("a", green), correction("b", "a"))
+	records := must(from.Export(t.Context()))
+	noAdapters := func([]memory.Adapter) error { return nil }
+
+	to := open(inmem.NewStore(), inmem.NewIndex())
+	for name, spoil := range map[string]func(ports.Record) ports.Record{
+		"a changed event": func(r ports.Record) ports.Record {
+			r.Data = bytes.ReplaceAll(r.Data, []byte(`"kind":"taught"`), []byte(`"kind":"waited"`))
+			return r
+		},
+		"a changed standing": func(r ports.Record) ports.Record {
+			if r.Table == "facts" {
+				r.Data = bytes.ReplaceAll(r.Data, []byte("superseded"), []byte("active"))
+			}
+			return r
+		},
+		"a lost episode": func(r ports.Record) ports.Record {
+			if r.Table == "episodes" {
+				r.ID = "lost"
+			}
+			return r
+		},
+		"an unknown table": func(r ports.Record) ports.Record {
+			r.Table += "x"
+			return r
+		},
+	} {
+		spoilt := slices.Clone(records)
+		for i := range spoilt {
+			spoilt[i] = spoil(spoilt[i])
+		}
+		if _, err := to.Import(t.Context(), spoilt, noAdapters); !errors.Is(err, ports.ErrInvalid) || len(must(to.Export(t.Context()))) > 0 {
+			t.Errorf("%s gave %v, and left %d records", name, err, len(must(to.Export(t.Context()))))
+		}
+	}
+	must(to.Import(t.Context(), records, noAdapters))
+	if !reflect.DeepEqual(must(to.Export(t.Context())), records) || hits(t, to) != hits(t, from) {
+		t.Error("the import differs from the export")
+	}
+}
+
+func TestAFactIsRestoredPastALaterOneThatWasRetiredToo(t *testing.T) {
+	m := open(inmem.NewStore(), inmem.NewIndex())
+	for _, l := range []curriculum.Lesson{lesson("a", green), lesson("b", orange)} {
+		teach(m, true, l)
+		must(m.Retire(t.Context(), []string{l.ID}))
+	}
+	if must(m.Restore(t.Context(), []string{"a"})); !slices.Equal(active(t, m), []string{green}) {
+		t.Errorf("%q is active", active(t, m))
+	}
+}

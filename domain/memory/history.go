@@ -1,0 +1,104 @@
+package memory
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"sbox/domain/fact"
+	"sbox/ports"
+)
+
+// Named returns the facts that ids name, each once. An id is a fact's, or a lesson's
+// for all of its facts. One that is neither fails with [ports.ErrInvalid].
+func (v View) Named(ids ...string) ([]fact.Fact, error) {
+	var facts []fact.Fact
+	seen := map[string]bool{}
+	for _, name := range ids {
+		lesson, err := getOrZero[taught](v.reader, lessonsTable, cmp.Or(name, " "))
+		if err != nil {
+			return nil, err
+		}
+		if lesson.Facts == nil {
+			lesson.Facts = []string{cmp.Or(name, " ")}
+		}
+		for _, id := range lesson.Facts {
+			f, err := v.Fact(id)
+			if errors.Is(err, ports.ErrNotFound) {
+				return nil, ports.Invalid(fmt.Errorf("the box has no fact or lesson %q; sbox facts list --all shows their ids", name))
+			} else if err != nil {
+				return nil, err
+			}
+			if !seen[id] {
+				seen[id], facts = true, append(facts, f)
+			}
+		}
+	}
+	return facts, nil
+}
+
+// History returns the named facts, and all that repeat, rival or correct them, in
+// the order in which they were learned.
+func (v View) History(ids ...string) ([]fact.Fact, error) {
+	named, err := v.Named(ids...)
+	if err != nil {
+		return nil, err
+	}
+	topics := make([]string, len(named))
+	for i, f := range named {
+		topics[i] = f.Topic()
+	}
+	related, err := v.related(topics)
+	return slices.SortedFunc(maps.Values(related), fact.ByOrder), err
+}
+
+// standIn returns the fact that holds a fact's place now, which may be itself.
+func (v View) standIn(f fact.Fact) (_ fact.Fact, err error) {
+	for f.By != "" && err == nil {
+		f, err = v.Fact(f.By)
+	}
+	return f, err
+}
+
+// topics returns a fact's topic, and then those of the facts that it corrects.
+func (v View) topics(f fact.Fact) ([]string, error) {
+	topics := []string{f.Topic()}
+	for _, id := range f.Corrects {
+		old, err := v.Fact(id)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(topics, old.Topic()) {
+			topics = append(topics, old.Topic())
+		}
+	}
+	return topics, nil
+}
+
+// related returns the facts on some topics and on all that are linked to those.
+func (v View) related(topics []string) (map[string]fact.Fact, error) {
+	facts, seen := map[string]fact.Fact{}, map[string]bool{}
+	for queue := slices.Clone(topics); len(queue) > 0; queue = queue[1:] {
+		if seen[queue[0]] {
+			continue
+		}
+		seen[queue[0]] = true
+		ids, err := get[[]string](v.reader, topicsTable, queue[0])
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ids {
+			if facts[id], err = v.Fact(id); err != nil {
+				return nil, err
+			}
+			linked, err := v.topics(facts[id])
+			if err != nil {
+				return nil, err
+			}
+			queue = append(queue, linked...)
+		}
+	}
+	return facts, nil
+}
