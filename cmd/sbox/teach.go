@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/material"
+	"sbox/domain/memory"
 	"sbox/ports"
 )
 
@@ -18,7 +19,7 @@ input for "-". A bad file teaches nothing, and teaching a lesson again changes n
 Safe answers come only from verified lessons; teach a file again with --verify to verify it.`,
 		Example: `  sbox teach curricula/intro.jsonl --verify
   sbox teach notes.md --verify --source https://example.org/notes --license CC0-1.0`,
-		Args: cobra.ExactArgs(1),
+		Args: needs(1, 1, "one file of lessons"),
 		RunE: func(command *cobra.Command, args []string) error {
 			data, err := readInput(command.Context(), args[0])
 			if err != nil {
@@ -33,6 +34,7 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 				if err != nil {
 					return err
 				}
+				p.showConflicts(learned.Conflicts)
 				if !verify && learned.Facts > 0 {
 					p.log.Info().Msg("these facts are unverified, so safe answers will not use them; teach the file again with --verify once you have checked it")
 				}
@@ -48,4 +50,14 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 	flags.StringVar(&options.License, "license", "", "the `license` of lessons that give none")
 	flags.StringToStringVar(&options.Map, "map", nil, "the file's own name for a key, as `key=column`; may be repeated")
 	return command
+}
+
+func (p *program) showConflicts(conflicts []memory.Conflict) {
+	const mostShown = 10
+	for _, c := range conflicts[:min(len(conflicts), mostShown)] {
+		p.log.Warn().Msgf("%q gives way to %q (%s); to undo that: sbox facts restore %s", c.Lost, c.Won, c.Reason, c.Fact)
+	}
+	if rest := len(conflicts) - mostShown; rest > 0 {
+		p.log.Warn().Msgf("and %d more; see sbox facts list --status superseded", rest)
+	}
 }

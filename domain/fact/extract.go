@@ -32,11 +32,22 @@ func Extract(sentence string) Claim {
 		part := func(name string) string { return match[form.SubexpIndex(name)] }
 		claim := Claim{Subject: part("subject"), Relation: part("relation"), Value: part("value")}
 		if isName(claim.Subject, longestSubject) && isName(claim.Relation, longestRelation) &&
-			isName(claim.Value, longestValue) && !isPronoun(claim.Subject) {
+			isName(claim.Value, longestValue) && !isPronoun(claim.Subject) && !describes(claim) {
 			return claim
 		}
 	}
 	return Claim{}
+}
+
+// describes reports whether a sentence says one of many things about something, and
+// not which thing it is: "The Bank of England is old" has a name where a relation
+// would stand, and "Oda's office is on the left" or "is painted blue" no name for a value.
+func describes(c Claim) bool {
+	relation, value := words.Split(c.Relation), words.Split(c.Value)
+	last := relation[len(relation)-1]
+	proper := last != strings.ToLower(last) && last != strings.ToUpper(last)
+	participle := len(value) > 1 && len(value[0]) > len("red") && strings.HasSuffix(value[0], "ed") && value[0] == strings.ToLower(value[0])
+	return proper || participle || words.IsPreposition(value[0])
 }
 
 // isPronoun reports whether a subject means something else in each lesson. One in

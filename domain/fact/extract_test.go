@@ -29,6 +29,12 @@ func TestExtract(t *testing.T) {
 		"The color of velmite is green?":                 "||",
 		"The color of what was found is green.":          "||",
 		"The color of tin is gray and its price is low.": "||",
+		"The Bank of England is 330 years old.":          "||",
+		"Oda's office is on the third floor.":            "||",
+		"Oda's office is painted blue.":                  "||",
+		"The color of tin is red brown.":                 "tin|color|red brown",
+		"The SI unit of force is the newton.":            "force|SI unit|the newton",
+		"Oda's ID is United 7.":                          "Oda|ID|United 7",
 		"Tarnick has six legs.":                          "||",
 	} {
 		if c := fact.Extract(sentence); c.Subject+"|"+c.Relation+"|"+c.Value != want {

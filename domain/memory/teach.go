@@ -26,6 +26,17 @@ type Learned struct {
 	// Merged and Superseded count the facts, new or old, that became so.
 	Merged     int `json:"merged"`
 	Superseded int `json:"superseded"`
+	// Conflicts are those that a date, a confidence or the order of teaching settled.
+	// No lesson asked for them, so whoever teaches should see them.
+	Conflicts []Conflict `json:"conflicts,omitempty"`
+}
+
+// A Conflict is a fact that lost to another on its topic.
+type Conflict struct {
+	Fact   string      `json:"fact"`
+	Lost   string      `json:"lost"`
+	Won    string      `json:"won"`
+	Reason fact.Reason `json:"reason"`
 }
 
 // Teach stores each lesson as an episode and as the facts that it states, and
@@ -206,7 +217,9 @@ func (l *learning) settle() error {
 		if f.Status != was.Status && f.Status == fact.Merged {
 			l.Merged++
 		} else if f.Status != was.Status && f.Status == fact.Superseded {
-			l.Superseded++
+			if l.Superseded++; f.Reason != fact.Corrected && f.Reason != fact.Unverified {
+				l.Conflicts = append(l.Conflicts, Conflict{Fact: f.ID, Lost: f.Text, Won: before[f.By].Text, Reason: f.Reason})
+			}
 		}
 		if err := errors.Join(l.PutFact(f), l.Journal(event.Settled, f.Standing)); err != nil {
 			return err

@@ -51,12 +51,16 @@ func TestWhatHoldsAfterTeaching(t *testing.T) {
 		"three lessons of one fact": {[]curriculum.Lesson{lesson("a", legs), lesson("b", legs), lesson("c", legs)},
 			"a:active b:merged c:merged", memory.Learned{Lessons: 3, Facts: 3, Merged: 2}},
 		"a conflict": {[]curriculum.Lesson{claim("a", "my kiln", "is in", "Oslo", 0), claim("b", "My kiln", "is in", "Turku", 0)},
-			"a:superseded b:active", memory.Learned{Lessons: 2, Facts: 2, Superseded: 1}},
+			"a:superseded b:active", memory.Learned{Lessons: 2, Facts: 2, Superseded: 1, Conflicts: []memory.Conflict{
+				{Fact: fact.ID("a", 0), Lost: "My kiln is in Oslo.", Won: "My kiln is in Turku.", Reason: fact.Earlier},
+			}}},
 		"unrelated facts about one subject": {[]curriculum.Lesson{
 			lesson("a", "Oda works at Brill."), lesson("b", "Oda chairs the chess club."), lesson("c", "Oda speaks Finnish."), lesson("d", "Oda speaks Czech."),
 		}, "a:active b:active c:active d:active", memory.Learned{Lessons: 4, Facts: 4}},
 		"dates out of order": {[]curriculum.Lesson{claim("a", "Brill", "mayor", "Pell", 2031), claim("b", "Brill", "mayor", "Rusk", 2029)},
-			"a:active b:superseded", memory.Learned{Lessons: 2, Facts: 2, Superseded: 1}},
+			"a:active b:superseded", memory.Learned{Lessons: 2, Facts: 2, Superseded: 1, Conflicts: []memory.Conflict{
+				{Fact: fact.ID("b", 0), Lost: "The mayor of Brill is Rusk.", Won: "The mayor of Brill is Pell.", Reason: fact.Outdated},
+			}}},
 	} {
 		m := fresh()
 		learned := teach(m, true, c.lessons...)
@@ -67,7 +71,7 @@ func TestWhatHoldsAfterTeaching(t *testing.T) {
 				t.Errorf("%s: the confidence became %v", name, f.Confidence)
 			}
 		}
-		if strings.Join(got, " ") != c.want || learned != c.learned {
+		if strings.Join(got, " ") != c.want || !reflect.DeepEqual(learned, c.learned) {
 			t.Errorf("%s: got %v and %+v", name, got, learned)
 		}
 	}
