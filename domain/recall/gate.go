@@ -23,7 +23,9 @@ func fit(f fact.Fact, question string) int {
 	}
 	wanted := words.Content(question)
 	texts := append([]string{f.Text, f.Subject, f.Relation}, f.Tags...)
-	if nearlyNames(asked, words.Of(strings.Join(texts, " "))) {
+	written := words.Of(strings.Join(texts, " "))
+	untimed := len(asked) > 0 && asked[0] == "when" && !slices.ContainsFunc(written, words.TellsTime)
+	if untimed || nearlyNames(asked, written) || swapsOwner(f, question) {
 		return 0
 	}
 	known := words.Content(texts...)
@@ -41,7 +43,7 @@ func fit(f fact.Fact, question string) int {
 	}
 	relation := words.Content(f.Relation)
 	rest := words.Content(slices.Concat(asked[:at], asked[at+len(subject):])...)
-	if len(relation) > 0 && words.Within(relation, rest) && !goesBeyond(f, question, known) {
+	if len(relation) > 0 && words.Within(relation, rest) && !goesBeyond(f, question, known) && !extendsPhrase(f, question, known) {
 		return len(subject) + len(relation)
 	}
 	// A place, a time or a cause is a relation of its own, unless the question names
@@ -66,32 +68,6 @@ func quotes(question, opening string) bool {
 	before, _, found := strings.Cut(question, opening)
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " "))
 	return found && !unicode.IsLetter(last) && !unicode.IsDigit(last)
-}
-
-// goesBeyond reports whether a question that names a fact's subject and relation
-// asks for something else all the same: it has another name, a number or a
-// negation, narrows the relation with a word before it, or is about something that
-// the subject owns.
-func goesBeyond(f fact.Fact, question string, known []string) bool {
-	relation := words.Phrase(f.Relation)
-	for _, sentence := range words.Sentences(question) {
-		all := words.Of(sentence)
-		for i, written := range words.Split(sentence) {
-			word := strings.ToLower(written)
-			if words.IsFunction(word) || slices.Contains(known, words.Stem(word)) {
-				continue
-			}
-			first, _ := utf8.DecodeRuneInString(written)
-			narrows := words.Index(all[i+1:], relation) == 0
-			if words.IsNegation(word) || unicode.IsDigit(first) || i > 0 && (unicode.IsUpper(first) || narrows) {
-				return true
-			}
-		}
-	}
-	owner := strings.ToLower(f.Subject) + "'s "
-	_, owned, owns := strings.Cut(strings.ToLower(strings.ReplaceAll(question, "’", "'")), owner)
-	content := words.Content(owned)
-	return owns && len(content) > 0 && !slices.Contains(known, content[0])
 }
 
 func count(yes bool) int {

@@ -137,3 +137,20 @@ func TestPassages(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordAttachedToTheSubjectOrRelationMakesAnotherQuestion(t *testing.T) {
+	m := knowing(t, lesson("sine", "The derivative of sine is cosine."), lesson("dose", "The dose of Zorex is 5 mg."),
+		lesson("capital", "The capital of the Isle of Man is Douglas."))
+	finds(t, m, "", "What is the derivative of inverse sine?", "What is the derivative of sine squared?", "What is the dose of Zorex per kilo?",
+		"What is the dose of Zorex for children?", "What is the population of the capital of the Isle of Man?", "What is the dose of a relative of Zorex?")
+	finds(t, m, "dose", "What dose does Zorex need?", "Describe Zorex by its dose.", "What is the dose of Zorex, roughly?")
+	finds(t, m, "capital", "Which capital belongs to the Isle of Man?", "Remind me of the Isle of Man's capital.")
+}
+
+func TestWhenNeedsATimeAndAnOwnerStaysTheOwner(t *testing.T) {
+	m := knowing(t, lesson("born", "Oda was born in Turku."), lesson("rests", "Oda rests on Mondays."), lesson("mentor", "Tom is Anna's mentor."))
+	finds(t, m, "", "When was Oda born?", "Who is Tom's mentor?")
+	finds(t, m, "born", "Where was Oda born?")
+	finds(t, m, "rests", "When does Oda rest?")
+	finds(t, m, "mentor", "Who is Anna's mentor?", "Who's Anna's mentor?")
+}

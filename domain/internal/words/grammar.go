@@ -3,6 +3,7 @@ package words
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // These are English's closed classes, from grammar and from no exam's wording.
@@ -15,7 +16,12 @@ var (
 		what which who whom whose when where why how`)
 	negations  = strings.Fields(`not no never neither nor without except`)
 	exclusions = []string{"non", "anything but", "everything but", "all but", "other than", "rather than", "instead of"}
-	articles   = strings.Fields(`a an the`)
+	times      = strings.Fields(`january february march april may june july august september october november december
+		monday tuesday wednesday thursday friday saturday sunday spring summer autumn fall winter
+		dawn morning noon afternoon dusk evening night midnight yesterday today tomorrow
+		hour day week month year century hourly daily weekly monthly yearly time date
+		after before during once since until when whenever while`)
+	articles = strings.Fields(`a an the`)
 )
 
 // IsAuxiliary reports whether a lower-case word is a form of be, do or have, or
@@ -31,6 +37,15 @@ func IsNegation(word string) bool { return slices.Contains(negations, word) }
 // AsksCircumstance reports whether a lower-case word asks for a place, a time or a
 // cause.
 func AsksCircumstance(word string) bool { return word == "where" || word == "when" || word == "why" }
+
+// TellsTime reports whether a lower-case word can be part of a time: a number, or a
+// word of the calendar, the clock or the order of events.
+func TellsTime(word string) bool {
+	return strings.ContainsFunc(word, unicode.IsDigit) || slices.Contains(times, word) || slices.Contains(times, strings.TrimSuffix(word, "s"))
+}
+
+// IsArticle reports whether a lower-case word is "a", "an" or "the".
+func IsArticle(word string) bool { return slices.Contains(articles, word) }
 
 // Excludes reports whether lower-case words end in a phrase that rules out what
 // comes next, such as "other than". An article may follow the phrase.
