@@ -70,7 +70,7 @@ func TestSummariesGiveTheSameFigures(t *testing.T) {
 		tag.ReplaceAllString(show(t, render.HTML, run), " "),
 	} {
 		holds(t, summary, "Where should a small model keep what it is taught?", "Decision: fail", "14 of 15 trials finished",
-			"0.917 [0.74, 1.00]", "weights 66/72", "memory 63/63", "none 24/33", "known_accuracy", "28.48 [19.43, 37.53]",
+			"0.917 [0.74, 1.00]", "weights 66/72", "memory 63/63", "none 24/33", "known_accuracy", "28.48 [20.72, 39.14]",
 			"0.833 [0.641, 0.994]", "0.750 [0.563, 0.937]", "Unequal compute", "a trial of episodes failed",
 			"second 60 12 12 240 240", "lora[8] 120 23,040 9.22 T 57.6s", "episodes embedder 600",
 			"the disk is full", "the arm has no lora block", "The soft criterion large_gain failed.", "Nine trials came from the cache.")

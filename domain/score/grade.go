@@ -4,6 +4,7 @@ package score
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sbox/domain/episode"
@@ -72,7 +73,22 @@ func (k Key) withoutEcho(said []string) []string {
 	for i := words.Index(said, asked); i >= 0; i = words.Index(said, asked) {
 		said = slices.Concat(said[:i], said[i+len(asked):])
 	}
-	return k.withoutNames(said, asked)
+	return k.withoutPremise(k.withoutNames(said, asked), asked)
+}
+
+// withoutPremise blanks a negation that a reply takes from the question with the word
+// after it, so that "not open on Mondays" answers "When is it not open?".
+func (k Key) withoutPremise(said, asked []string) []string {
+	kept := slices.Clone(said)
+	for i := range len(said) - 1 {
+		inAnswer := slices.ContainsFunc(k.Answers, func(a string) bool {
+			return slices.Contains(words.Of(a), said[i]) || slices.Contains(words.Of(a), said[i+1])
+		})
+		if words.IsNegation(said[i]) && !words.IsArticle(said[i+1]) && !inAnswer && words.Contains(asked, said[i:i+2]) {
+			kept[i] = ""
+		}
+	}
+	return kept
 }
 
 // withoutNames blanks the pairs of content words that a reply takes from the
@@ -157,10 +173,16 @@ func (k Key) hedges(said, phrase []string) bool {
 	asked := words.Of(k.Question)
 	return slices.ContainsFunc(slices.Concat(k.Rivals, k.Outdated), func(rival string) bool {
 		other := words.Phrase(rival)
-		innocent := words.Contains(asked, other) && !words.Contains(asked, phrase) ||
+		innocent := words.Contains(asked, other) && !words.Contains(asked, phrase) || addsUnit(other, phrase) ||
 			slices.ContainsFunc(k.Answers, func(a string) bool { return words.Contains(words.Of(a), other) })
 		return !innocent && asserts(said, other)
 	})
+}
+
+// addsUnit reports whether longer is a bare number with more words after it.
+func addsUnit(longer, number []string) bool {
+	_, err := strconv.ParseFloat(strings.Join(number, " "), 64)
+	return err == nil && words.Index(longer, number) == 0 && !strings.ContainsAny(strings.Join(longer[1:], " "), "0123456789")
 }
 
 var listSeparator = regexp.MustCompile(`[,;] (and )?| and `)

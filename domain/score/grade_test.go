@@ -110,3 +110,20 @@ func TestRepetition(t *testing.T) {
 		}
 	}
 }
+
+func TestSignsAndUnits(t *testing.T) {
+	price := score.Key{Question: "How much?", Answers: []string{"€24"}}
+	grades(t, price, true, "€24", "It costs € 24.")
+	grades(t, price, false, "$24")
+	grades(t, score.Key{Question: "How many?", Answers: []string{">5"}}, false, "It is <5.")
+	cold := score.Key{Question: "How cold?", Answers: []string{"-2"}, Rivals: []string{"-2 °C", "-2 to 4", "7 °C"}}
+	grades(t, cold, true, "-2 °C")
+	grades(t, cold, false, "-2 to 4", "-2 °C and 7 °C")
+}
+
+func TestTheQuestionsOwnNegationDeniesNothing(t *testing.T) {
+	key := score.Key{Question: "The shop is not open on ...", Answers: []string{"Mondays"}}
+	grades(t, key, true, "It is not open on Mondays.")
+	grades(t, key, false, "not Mondays")
+	grades(t, score.Key{Question: "Is it red, or is it not red?", Answers: []string{"red"}}, false, "not red")
+}

@@ -72,7 +72,15 @@ func (s Sample) Summarize(level float64) (Summary, bool) {
 	if len(s.Observations) == 0 {
 		return Summary{}, false
 	}
-	return s.spread().summarize(level, s.Scale)
+	summary, ok := s.spread().summarize(level, s.Scale)
+	if ok && s.Scale == Exponential {
+		// A perplexity varies by factors, so its interval is taken on the loss.
+		var loss Summary
+		loss, ok = Sample{s.Observations, Positive}.Summarize(level)
+		summary.Low = min(summary.Mean, math.Exp(min(loss.Low, largestExponent)))
+		summary.High = max(summary.Mean, math.Exp(min(loss.High, largestExponent)))
+	}
+	return summary, ok
 }
 
 // Minus describes s less other, paired by seed and by fact. It uses the seeds that

@@ -114,3 +114,12 @@ func TestAnySummaryIsSound(t *testing.T) {
 		}
 	})
 }
+
+func TestAPerplexitysIntervalIsItsLosses(t *testing.T) {
+	losses := [][]float64{{10, 11}, {12, 13}, {11, 14}}
+	loss, _ := sample(score.Positive, losses...).Summarize(score.Level)
+	perplexity, _ := sample(score.Exponential, losses...).Summarize(score.Level)
+	if perplexity.Low != math.Exp(loss.Low) || perplexity.High != math.Exp(loss.High) || perplexity.Low <= 1 {
+		t.Errorf("the loss is %+v and the perplexity %+v", loss, perplexity)
+	}
+}

@@ -10,7 +10,8 @@ import (
 
 // Split returns text's words as they are written. A possessive "'s" is dropped
 // and "n't" becomes "not". A number keeps its minus sign and decimal point, and
-// loses its thousands separators. A name keeps a trailing "+" or "#".
+// loses its thousands separators. A name keeps a trailing "+" or "#". A sign of
+// currency or of comparison is a word.
 func Split(text string) []string {
 	var all []string
 	var word []rune
@@ -35,6 +36,9 @@ func Split(text string) []string {
 			word = append(word, '-')
 		case (r == '+' || r == '#') && len(word) > 0 && unicode.IsLetter(word[0]) && !inWord(after):
 			word = append(word, r)
+		case unicode.Is(unicode.Sc, r) || strings.ContainsRune("<>≤≥", r):
+			flush()
+			all = append(all, string(r))
 		default:
 			flush()
 		}
@@ -98,7 +102,7 @@ func Phrase(text string) []string {
 }
 
 // Key returns a text that is equal for two texts with the same [Phrase]. Texts
-// with no words at all, such as "≤" and "≥", are told apart by their signs.
+// with no words at all, such as "+" and "=", are told apart by their signs.
 func Key(text string) string {
 	if phrase := Phrase(text); len(phrase) > 0 {
 		return strings.Join(phrase, " ")
