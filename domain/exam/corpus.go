@@ -1,6 +1,7 @@
 package exam
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,6 +24,16 @@ type Corpus struct {
 type corpusText struct {
 	words  []string
 	origin string
+	// subject is that of the fact that the text is about, if it has one.
+	subject []string
+}
+
+// holds reports whether the text has a question in it. One that stops partway through
+// the subject is about another: "North Ridge" is not "North Ridge Reserve".
+func (t corpusText) holds(asked []string) bool {
+	at, subject := words.Index(t.words, asked), words.Index(t.words, t.subject)
+	end := at + len(asked)
+	return at >= 0 && (subject < 0 || end <= subject || end >= subject+len(t.subject))
 }
 
 // Add adds a text. Origin says where it is from, as a phrase for messages.
@@ -34,7 +45,7 @@ func (c *Corpus) Add(text, origin string) {
 	for _, r := range runs(all) {
 		c.runs[r] = append(c.runs[r], int32(len(c.texts)))
 	}
-	c.texts = append(c.texts, corpusText{all, origin})
+	c.texts = append(c.texts, corpusText{words: all, origin: origin})
 }
 
 // AddLesson adds a lesson's text and its own question and, if it is drilled by
@@ -54,7 +65,8 @@ func (c *Corpus) AddLesson(lesson curriculum.Lesson, drilled bool) {
 	}
 	for _, f := range lesson.Facts() {
 		for _, drill := range f.Drills() {
-			c.Add(drill.Question+" "+drill.Answer, "a training row of lesson "+lesson.ID)
+			c.Add(drill.Question+" "+drill.Answer, fmt.Sprintf("a training row of lesson %s, %q", lesson.ID, drill.Question))
+			c.texts[len(c.texts)-1].subject = words.Of(f.Subject)
 		}
 	}
 }
@@ -63,7 +75,7 @@ func (c *Corpus) AddLesson(lesson curriculum.Lesson, drilled bool) {
 // letter case and punctuation.
 func (c *Corpus) Find(question string) (origin string, found bool) {
 	asked := words.Of(question)
-	holds := func(text corpusText) bool { return words.Contains(text.words, asked) }
+	holds := func(text corpusText) bool { return text.holds(asked) }
 	if len(asked) < run {
 		i := slices.IndexFunc(c.texts, holds)
 		if i < 0 {

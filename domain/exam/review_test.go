@@ -22,7 +22,7 @@ func TestReview(t *testing.T) {
 	own.Question = "Which hue has Velmite?"
 	spec := experiment.Spec{
 		Curricula: []curriculum.Recipe{
-			recipe("c", own, lesson("b", "Ask why tin bends.")), recipe("fix", correction("x", orange)), recipe("empty", lesson("e", "Hello.")),
+			recipe("c", own, lesson("b", "Ask why tin bends."), lesson("n", "The age of North Ridge is 4.")), recipe("fix", correction("x", orange)), recipe("empty", lesson("e", "Hello.")),
 			{Name: "invented", Generate: []curriculum.Generator{{Kind: curriculum.Facts, Count: 8}}},
 		},
 		Papers: map[string]experiment.Paper{},
@@ -43,6 +43,8 @@ func TestReview(t *testing.T) {
 		{steps{teach("c"), train, file("Name the color of Velmite.", "")}, "is in a training row of lesson a"},
 		{steps{teach("c"), train, file("Name the color of Velmite.", fact.Trained)}, "<nil>"},
 		{steps{teach("c"), file("Name the color of Velmite.", "")}, "<nil>"},
+		{steps{teach("c"), train, file("What is the age of North?", "")}, "<nil>"},
+		{steps{teach("c"), train, file("State North Ridge's age", "")}, `lesson n, "State North Ridge's age, please."`},
 		{steps{file("What is the sport of Tewkin?", "")}, "primer"},
 		{steps{examine(on("empty"))}, "no question can be made"},
 		{steps{examine(on("nothing"))}, "no curriculum nothing"},
