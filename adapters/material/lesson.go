@@ -138,6 +138,7 @@ func keyedLessons(rows []record, keys *schema, options ports.LessonOptions, foun
 			`give one, or all of "subject", "relation" and "value", or name its column with --map summary=COLUMN`)
 		need(lesson.SourceURL != "", "source_url", sourceRemedy)
 		need(lesson.License != "", "license", licenseRemedy)
+		noteSlips(lesson, row, keys, found)
 		if err := lesson.Validate(); complete && err != nil {
 			found.add(row.line, "%s", strings.ReplaceAll(err.Error(), "\n", "; "))
 		}
@@ -145,6 +146,26 @@ func keyedLessons(rows []record, keys *schema, options ports.LessonOptions, foun
 	}
 	missing.report(len(rows), keys, found)
 	return lessons.values
+}
+
+// spreadsheetErrors are what a formula leaves in a cell when it fails.
+var spreadsheetErrors = []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}
+
+// noteSlips notes what would otherwise be taught wrongly without a word.
+func noteSlips(lesson curriculum.Lesson, row record, keys *schema, found *problems) {
+	for _, text := range []string{lesson.Summary, lesson.Subject, lesson.Relation, lesson.Value, lesson.Answer} {
+		if slices.Contains(spreadsheetErrors, text) {
+			found.add(row.line, "%s is a spreadsheet's error and not a value; mend the cell, or remove the row", text)
+		}
+	}
+	// These keys decide which fact holds, and a misspelt one would pass for another column.
+	for _, name := range slices.Sorted(maps.Keys(lesson.Columns)) {
+		for _, key := range []string{"supersedes", "confidence", "valid_from"} {
+			if alike(name, key) && len(keys.meanings(name)) == 0 {
+				found.add(row.line, "%s is not a lesson's key; did you mean %q? If not, name the column less like it", excerpt(name), key)
+			}
+		}
+	}
 }
 
 func lessonOf(e entry, options ports.LessonOptions) curriculum.Lesson {

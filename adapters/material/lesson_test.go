@@ -194,6 +194,9 @@ func TestBadFilesNameEveryProblem(t *testing.T) {
 		{"image.png", "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01", sourced, []string{"not a text file"}},
 		{"mixed.csv", "id,summary\na,café\nb,caf\xe9\n", sourced, []string{":3: the text is in an encoding"}},
 		{"cyrillic.csv", encoded(t, charmap.Windows1251, "id,summary\na,Привет"), sourced, []string{":2: the text is in an encoding"}},
+		{"slips.csv", "id,subject,relation,value,superseeds\na,Oda,age,#N/A,\nb,Oda,age,7,a\n", sourced, []string{
+			"slips.csv:2: #N/A is a spreadsheet's error", `slips.csv:3: "superseeds" is not a lesson's key; did you mean "supersedes"?`,
+		}},
 		{"half.csv", "\xff\xfei\x00d", sourced, []string{"in the middle of a character"}},
 		{"notes.md", "A fact.", ports.LessonOptions{}, []string{"--source", "--license"}},
 		{"headings.md", "# One\n## Two\n", sourced, []string{"no paragraph"}},
