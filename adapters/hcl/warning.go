@@ -24,8 +24,13 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 	taken := map[hcl.Range]bool{}
 	examined := l.spec.Matrix != ""
 	for _, a := range arms {
+		told := false // whether anything was taught or verified since the last training
 		for s := range a.taken() {
 			taken[s.where], examined = true, examined || s.Kind == experiment.Examine
+			if s.Kind == experiment.Train && !told {
+				add(s.where, "nothing new is taught before this train step, so arm %q will have no new fact to learn, and fail; add a teach step", a.Name)
+			}
+			told = s.Kind != experiment.Train && told || s.Kind == experiment.Teach || s.Kind == experiment.Correct || s.Kind == experiment.Verify
 		}
 		if a.LoRA != nil && !trains(a.Arm) {
 			add(a.where, "arm %q has a lora block but takes no train step, so its weights never change; add train {} to a phase", a.Name)
