@@ -25,6 +25,8 @@ const (
 	UpdateLock
 )
 
+const sinceLocked = "it was locked"
+
 // pinned is what a run's inputs turned out to be.
 type pinned struct {
 	models []experiment.ModelRecord
@@ -45,11 +47,14 @@ func (r *runner) pin(ctx context.Context, arms []experiment.Arm) (p pinned, err 
 		return p, err
 	}
 	now := experiment.Lock{Models: p.models, Files: r.Spec.Inputs}
-	changes, next := lock.Changes(now), lock.Union(now)
+	changes, next := lock.Changes(now, sinceLocked), lock.Union(now)
 	unpinned := !reflect.DeepEqual(next, lock.Union(experiment.Lock{}))
 	switch {
 	case r.Locking == UpdateLock:
-		p.notes, next = changes, now.Union(lock)
+		next = now.Union(lock)
+		for _, change := range changes {
+			p.notes = append(p.notes, change+"; it is now pinned as it is")
+		}
 	case r.Locking == Locked && len(changes) > 0:
 		return p, ports.Invalid(fmt.Errorf("%s.\nRestore what changed, or run with --update-lock to accept it", strings.Join(changes, ".\n")))
 	case r.Locking == Locked && unpinned:

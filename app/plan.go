@@ -36,7 +36,7 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 		return experiment.Plan{}, err
 	}
 	plan := experiment.Plan{Experiment: spec.Name, Question: spec.Question, Trials: len(arms) * len(seeds), Warnings: []string{}}
-	plan.Warnings = append(plan.Warnings, lock.Changes(experiment.Lock{Models: records, Files: spec.Inputs})...)
+	plan.Warnings = append(plan.Warnings, lock.Changes(experiment.Lock{Models: records, Files: spec.Inputs}, sinceLocked)...)
 	loads := map[string]*workload{}
 	for source := range models {
 		loads[source] = &workload{}

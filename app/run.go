@@ -21,6 +21,8 @@ type RunRequest struct {
 	Git       experiment.Git
 	Lock      ports.LockFile
 	Locking   Locking
+	// Earlier is the manifest of the run that is resumed, if one is.
+	Earlier *experiment.Manifest
 	// OpenArchive is called once the experiment is known to be able to start. The
 	// finished trials that the archive holds are kept, and the others are lived.
 	OpenArchive func() (ports.Archive, error)
@@ -51,6 +53,9 @@ func (l Lab) Run(ctx context.Context, request RunRequest) (experiment.Run, error
 	}
 	if run.Manifest.SpecSHA256, err = digest(request.Spec); err != nil {
 		return run, err
+	}
+	if request.Earlier != nil {
+		run.Manifest = run.Manifest.Resuming(*request.Earlier)
 	}
 	if r.archive, err = request.OpenArchive(); err != nil {
 		return run, err
@@ -160,7 +165,7 @@ func (t *trial) end(ctx context.Context, err error) {
 	case err == nil:
 		t.Status = experiment.Finished
 	case ctx.Err() != nil:
-		t.Status, t.Error = experiment.Interrupted, "interrupted"
+		t.Status, t.Error = experiment.Interrupted, "resume the run to finish it"
 	default:
 		t.Status, t.Error = experiment.Failed, err.Error()
 	}

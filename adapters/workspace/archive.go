@@ -53,12 +53,12 @@ type ArchiveOptions struct {
 	Views map[string]View
 }
 
-// CheckArchive fails with [ports.ErrInvalid] if dir holds anything that a run
-// would overwrite.
-func CheckArchive(dir string, options ArchiveOptions) error {
+// CheckArchive returns the manifest of the run that would be resumed in dir, if any.
+// It fails with [ports.ErrInvalid] if dir holds anything that a run would overwrite.
+func CheckArchive(dir string, options ArchiveOptions) (*experiment.Manifest, error) {
 	free, err := vacant(dir)
 	if err != nil || free {
-		return ports.Invalid(err)
+		return nil, ports.Invalid(err)
 	}
 	var manifest experiment.Manifest
 	switch err = read(filepath.Join(dir, manifestFile), experiment.ManifestHeader(), &manifest); {
@@ -70,13 +70,13 @@ func CheckArchive(dir string, options ArchiveOptions) error {
 	case !options.Resume:
 		err = fmt.Errorf("%s holds a run already; add --resume to finish it or judge it again, or give --out a new folder", dir)
 	}
-	return ports.Invalid(err)
+	return &manifest, ports.Invalid(err)
 }
 
 // OpenArchive takes dir for a run, making it if need be. It fails as [CheckArchive]
 // does, or with [ports.ErrLocked] while another run has it.
 func OpenArchive(dir string, options ArchiveOptions) (*Archive, error) {
-	if err := CheckArchive(dir, options); err != nil {
+	if _, err := CheckArchive(dir, options); err != nil {
 		return nil, err
 	}
 	lock, err := disk.TryLock(filepath.Join(dir, ".lock"))

@@ -22,7 +22,7 @@ in a second run from the same in the first. Intervals are widened so that all of
 together hold with 95% confidence, so narrow the comparison to what you mean to test.`,
 		Example: `  sbox compare runs/retention/1 --baseline 'replay[0]' --phase second --exam old
   sbox compare runs/retention/1 runs/retention/2 --metric stale --margin 0.05`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: needs(1, 2, "one or two runs' folders, such as runs/first-life/1"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if !(request.Margin >= 0) {
 				return usagef("--margin must not be negative")
@@ -45,6 +45,9 @@ together hold with 95% confidence, so narrow the comparison to what you mean to 
 				return err
 			}
 			if len(args) == 2 {
+				for _, change := range request.Runs[0].Manifest.Inputs().Changes(request.Runs[1].Manifest.Inputs(), "the first run") {
+					p.log.Warn().Msg(change)
+				}
 				p.log.Info().Msgf("the arms are from %s, and their baselines from %s", args[1], args[0])
 			}
 			if !p.json {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/fact"
 )
+
+var needsID = needs(1, math.MaxInt, "the id of a fact or a lesson")
 
 func (p *program) factsCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -28,7 +31,7 @@ Each edit prints the facts as they then stand, is journalled, and erases nothing
 	}
 	byID := func(verb, short string, view func(io.Writer, []fact.Fact) error, do func(*app.Box, context.Context, []string) ([]fact.Fact, error)) *cobra.Command {
 		return &cobra.Command{
-			Use: verb + " ID...", Short: short, Example: "  sbox facts " + verb + " velmite-color", Args: cobra.MinimumNArgs(1),
+			Use: verb + " ID...", Short: short, Example: "  sbox facts " + verb + " velmite-color", Args: needsID,
 			RunE: func(command *cobra.Command, ids []string) error {
 				return p.withBox(command.Context(), func(box *openBox) error {
 					facts, err := do(box.Box, command.Context(), ids)
@@ -130,7 +133,7 @@ func (p *program) factsCorrectCommand() *cobra.Command {
 		Short: "Supersede a fact with a verified sentence or value",
 		Example: `  sbox facts correct velmite-color "The color of Velmite is blue."
   sbox facts correct velmite-color --value blue`,
-		Args: cobra.MinimumNArgs(1),
+		Args: needsID,
 		RunE: func(command *cobra.Command, args []string) error {
 			text, value := strings.TrimSpace(strings.Join(args[1:], " ")), strings.TrimSpace(value)
 			if (text == "") == (value == "") {

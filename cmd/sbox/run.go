@@ -72,10 +72,14 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 	options := workspace.ArchiveOptions{Experiment: loaded.Spec.Name, Resume: flags.resume, Views: map[string]workspace.View{
 		"report.html": render.HTML, "report.md": render.Markdown, "results.csv": render.ResultsCSV, "answers.csv": render.AnswersCSV,
 	}}
+	var earlier *experiment.Manifest
 	if flags.out != "" {
-		if err := workspace.CheckArchive(flags.out, options); err != nil {
+		if earlier, err = workspace.CheckArchive(flags.out, options); err != nil {
 			return run, err
 		}
+	}
+	if flags.resume && earlier == nil {
+		p.log.Warn().Msg("there is no run to resume, so a new one starts")
 	}
 	cache := &struct{ ports.Cache }{sharedCache()}
 	lab, open, err := p.lab(loaded, cache)
@@ -87,7 +91,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 	var archive *workspace.Archive
 	run, err = lab.Run(ctx, app.RunRequest{
 		Spec: loaded.Spec, Selection: flags.selection(), Variables: loaded.Variables, Git: system.Git(ctx, loaded.Dir),
-		Lock: workspace.NewLockFile(loaded.Dir, loaded.Spec.Name), Locking: p.locking(*flags),
+		Lock: workspace.NewLockFile(loaded.Dir, loaded.Spec.Name), Locking: p.locking(*flags), Earlier: earlier,
 		OpenArchive: func() (_ ports.Archive, err error) {
 			if flags.out == "" {
 				if flags.out, err = workspace.NewRunDir(loaded.Spec.Name); err != nil {

@@ -44,6 +44,12 @@ func (r Run) Remarks() (warnings, notes []string) {
 	if len(spec.Criteria) == 0 {
 		notes = append(notes, "the experiment has no criterion, so passing means only that it ran")
 	}
+	if len(manifest.EditedCriteria) > 0 {
+		notes = append(notes, "these criteria were added, changed or removed after the run began: "+strings.Join(manifest.EditedCriteria, ", "))
+	}
+	if spec.Matrix != "" && slices.ContainsFunc(r.Trials, func(t Trial) bool { return t.corrects(spec.Matrix) }) {
+		notes = append(notes, "a corrected fact counts, at its new value, in each part that states it, so an early part's retention includes facts learned since")
+	}
 	if len(manifest.Seeds) == 1 {
 		notes = append(notes, "with one seed, intervals cover the choice of facts but not the chance in a run")
 	}
@@ -56,6 +62,13 @@ func (r Run) Remarks() (warnings, notes []string) {
 		seen[w] = true
 		return repeated
 	}), notes
+}
+
+// corrects reports whether a matrix's exams asked about a fact that was superseded.
+func (t Trial) corrects(matrix string) bool {
+	return slices.ContainsFunc(t.Sittings, func(s Sitting) bool {
+		return Names(matrix, s.Exam) && slices.ContainsFunc(s.Answers, func(g Graded) bool { return len(g.Outdated) > 0 })
+	})
 }
 
 // gaps describes what a trial could not examine, grade or train on.

@@ -17,12 +17,15 @@ type Lock struct {
 	Files  []Input       `json:"files"`
 }
 
-// Changes describes each input that differs from its pin.
-func (l Lock) Changes(now Lock) []string {
+// Inputs returns the pins of what a run used.
+func (m Manifest) Inputs() Lock { return Lock{Models: m.Models, Files: m.Spec.Inputs} }
+
+// Changes describes each input that differs from its pin. Since says when that was made.
+func (l Lock) Changes(now Lock, since string) []string {
 	var changes []string
 	changed := func(what, was, is string) {
 		if was != is {
-			changes = append(changes, fmt.Sprintf("%s has changed since it was locked: its SHA-256 was %.12s and is %.12s", what, was, is))
+			changes = append(changes, fmt.Sprintf("%s has changed since %s: its SHA-256 was %.12s and is %.12s", what, since, was, is))
 		}
 	}
 	for _, model := range now.Models {

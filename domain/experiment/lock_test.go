@@ -18,7 +18,7 @@ func TestLock(t *testing.T) {
 		Models: []experiment.ModelRecord{{Source: "m", Weights: "W", Tokenizer: "T"}},
 		Files:  []experiment.Input{{Path: "a.csv", SHA256: "3"}, {Path: "b.csv", SHA256: "4"}},
 	}
-	if got := pinned.Changes(now); !slices.EqualFunc(got, []string{"model m", "the tokenizer of m", "b.csv"}, strings.HasPrefix) || pinned.Changes(pinned) != nil {
+	if got := pinned.Changes(now, "it was locked"); !slices.EqualFunc(got, []string{"model m", "the tokenizer of m", "b.csv"}, strings.HasPrefix) || pinned.Changes(pinned, "it was locked") != nil {
 		t.Errorf("got %q", got)
 	}
 	want := experiment.Lock{Header: experiment.LockHeader(), Models: pinned.Models, Files: append(now.Files[:1:1], pinned.Files...)}

@@ -95,7 +95,8 @@ func (t *Table) addTransfer(arm Arm) {
 			if taught > 1 {
 				t.add(key(ForwardTransfer), score.Change, less(cell(taught-1), cell(0))...)
 			}
-			if taught < 0 || taught == last {
+			// Nothing is taught after the newest parts, so they would only dilute what is lost.
+			if taught < 0 || taught == slices.Max(m.TaughtIn) {
 				continue
 			}
 			best := taught

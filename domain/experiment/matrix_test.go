@@ -21,19 +21,23 @@ func graded(about, marks string) (answers []experiment.Graded) {
 }
 
 // study tabulates a life that teaches three parts in three phases. The marks are by
-// phase, from the baseline, and then by part.
-func study(marks [4][3]string) *experiment.Table {
+// phase, from the baseline, and then by part. Any later ones are of phases that teach nothing.
+func study(marks [4][3]string, later ...[3]string) *experiment.Table {
 	parts := []string{"1", "2", "3"}
 	arm := experiment.Arm{Name: "a"}
 	for _, part := range parts {
 		teach := experiment.Step{Kind: experiment.Teach, Curriculum: curriculum.Ref{Name: "c", Part: part}}
 		arm.Phases = append(arm.Phases, experiment.Phase{Name: "p" + part, Steps: []experiment.Step{teach}})
 	}
+	for i := range later {
+		arm.Phases = append(arm.Phases, experiment.Phase{Name: fmt.Sprint("rest", i)})
+	}
+	all := append(marks[:], later...)
 	arm = arm.Examining("c", parts)
 	trial := experiment.Trial{Arm: "a", Seed: 1, Status: experiment.Finished}
 	for i, phase := range arm.Phases {
 		for j, part := range parts {
-			trial.Sittings = append(trial.Sittings, experiment.Sitting{Phase: phase.Name, Exam: experiment.Instance("c", part), Answers: graded(part, marks[i][j])})
+			trial.Sittings = append(trial.Sittings, experiment.Sitting{Phase: phase.Name, Exam: experiment.Instance("c", part), Answers: graded(part, all[i][j])})
 		}
 	}
 	recipe := curriculum.Recipe{Name: "c", Generate: []curriculum.Generator{{Kind: curriculum.Facts, Count: 6}}, Split: curriculum.Split{Parts: 3}}
@@ -75,4 +79,10 @@ func TestTransferWorkedByHand(t *testing.T) {
 	if m.Phases[0] != experiment.Baseline || !slices.Equal(m.TaughtIn, []int{1, 2, 3}) || *m.Accuracy[1][0] != 0.75 || *m.Accuracy[0][1] != 0.25 {
 		t.Errorf("got %+v", m)
 	}
+}
+
+func TestAClosingPhaseThatTeachesNothingDoesNotDiluteForgetting(t *testing.T) {
+	final := [3]string{"--", "--", "yy"}
+	table := study([4][3]string{{"--", "--", "--"}, {"yy", "--", "--"}, {"--", "yy", "--"}, final}, final)
+	means(t, table, experiment.Overall, "c", map[experiment.Metric]float64{experiment.BackwardTransfer: -1, experiment.Forgetting: 1})
 }

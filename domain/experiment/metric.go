@@ -54,13 +54,14 @@ const (
 const (
 	// ACC is the mean of R[T][j].
 	ACC Metric = "acc"
-	// BackwardTransfer is the mean of R[T][j] − R[t(j)][j], for t(j) before T.
+	// BackwardTransfer is the mean of R[T][j] − R[t(j)][j], for the parts after
+	// which another is taught.
 	BackwardTransfer Metric = "backward_transfer"
 	// ForwardTransfer is the mean of R[t(j)−1][j] less the baseline, for t(j)
 	// after the first phase.
 	ForwardTransfer Metric = "forward_transfer"
 	// Forgetting is the mean of the best R[i][j], for i from t(j) to before T,
-	// less R[T][j].
+	// less R[T][j], for the same parts.
 	Forgetting Metric = "forgetting"
 )
 

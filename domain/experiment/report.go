@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"slices"
 	"time"
 
 	"sbox/domain/episode"
@@ -31,6 +32,8 @@ type Manifest struct {
 	SpecSHA256 string      `json:"spec_sha256"`
 	Arms       []string    `json:"arms"`
 	Seeds      []life.Seed `json:"seeds"`
+	// EditedCriteria names those that have not stayed as they were when the run began.
+	EditedCriteria []string `json:"edited_criteria,omitempty"`
 	// Variables has each variable's value, as source text.
 	Variables map[string]string `json:"variables,omitempty"`
 	Models    []ModelRecord     `json:"models"`
@@ -40,10 +43,23 @@ type Manifest struct {
 	Hardware Hardware `json:"hardware"`
 }
 
+// Resuming returns m as the manifest of a run that goes on from an earlier one.
+func (m Manifest) Resuming(earlier Manifest) Manifest {
+	m.Started, m.EditedCriteria = earlier.Started, slices.Clone(earlier.EditedCriteria)
+	for _, c := range slices.Concat(earlier.Spec.Criteria, m.Spec.Criteria) {
+		if !slices.ContainsFunc(earlier.Spec.Criteria, c.same) || !slices.ContainsFunc(m.Spec.Criteria, c.same) {
+			m.EditedCriteria = append(m.EditedCriteria, c.Name)
+		}
+	}
+	slices.Sort(m.EditedCriteria)
+	m.EditedCriteria = slices.Compact(m.EditedCriteria)
+	return m
+}
+
 // Tokenizer returns the digest of an arm's tokenizer, if the arm ran a model.
 func (m Manifest) Tokenizer(arm string) string {
 	for _, a := range m.Spec.Arms {
-		if model, ok := (Lock{Models: m.Models}).Model(a.Model); ok && a.Name == arm {
+		if model, ok := m.Inputs().Model(a.Model); ok && a.Name == arm {
 			return model.Tokenizer
 		}
 	}

@@ -122,6 +122,12 @@ type Criterion struct {
 	Scope json.RawMessage `json:"scope,omitempty"`
 }
 
+// same reports whether two criteria ask the same, however they are laid out.
+func (c Criterion) same(other Criterion) bool {
+	bare := func(c Criterion) string { return strings.Join(strings.Fields(c.Condition+string(c.Scope)), "") }
+	return c.Name == other.Name && c.Soft == other.Soft && bare(c) == bare(other)
+}
+
 // Instance returns the name of one instance of a repeated block, as replay[3].
 func Instance(label, key string) string {
 	return label + "[" + key + "]"
