@@ -22,7 +22,7 @@ in a second run from the same in the first. Intervals are widened so that all of
 together hold with 95% confidence, so narrow the comparison to what you mean to test.`,
 		Example: `  sbox compare runs/retention/1 --baseline 'replay[0]' --phase second --exam old
   sbox compare runs/retention/1 runs/retention/2 --metric stale --margin 0.05`,
-		Args: needs(1, 2, "one or two runs' folders, such as runs/first-life/1"),
+		Args: needs(2, "one or two runs' folders, such as runs/first-life/1"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if !(request.Margin >= 0) {
 				return usagef("--margin must not be negative")

@@ -17,7 +17,7 @@ import (
 	"sbox/domain/fact"
 )
 
-var needsID = needs(1, math.MaxInt, "the id of a fact or a lesson")
+var needsID = needs(math.MaxInt, "the id of a fact or a lesson")
 
 func (p *program) factsCommand() *cobra.Command {
 	command := &cobra.Command{

@@ -23,7 +23,7 @@ func (p *program) generateCommand() *cobra.Command {
 box's model and adapter write it. Under --json, each token comes with its log-probability.`,
 		Example: `  sbox generate "The lighthouse keeper" --max-tokens 20
   sbox generate "Once" --temperature 0.8 --seed 7 --json`,
-		Args: needs(1, math.MaxInt, `a text, or "-" for standard input`),
+		Args: needs(math.MaxInt, `a text, or "-" for standard input`),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if prompt.MaxTokens < 1 || prompt.TopK < 0 || !(prompt.Temperature >= 0) || math.IsInf(prompt.Temperature, 0) {
 				return usagef("--max-tokens must be positive, and --temperature and --top-k not negative")

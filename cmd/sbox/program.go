@@ -80,10 +80,10 @@ func (p *program) printf(result any, format string, args ...any) error {
 	})
 }
 
-// needs checks the number of a command's arguments, and says what they should be.
-func needs(least, most int, what string) cobra.PositionalArgs {
+// needs checks that a command has one or more arguments, and says what they should be.
+func needs(most int, what string) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
+		if len(args) == 0 || len(args) > most {
 			return fmt.Errorf("%s takes %s", command.CommandPath(), what)
 		}
 		return nil

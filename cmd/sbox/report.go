@@ -17,7 +17,7 @@ func (p *program) reportCommand() *cobra.Command {
 		Long:  "Print the report of a run's folder, or of the latest run in runs/NAME.",
 		Example: `  sbox report runs/first-life
   sbox report runs/first-life/1 --format markdown`,
-		Args: needs(1, 1, "a run's folder, such as runs/first-life"),
+		Args: needs(1, "a run's folder, such as runs/first-life"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			view, ok := map[string]workspace.View{
 				"text": render.Text, "markdown": render.Markdown, "html": render.HTML, "csv": render.ResultsCSV, "answers": render.AnswersCSV,

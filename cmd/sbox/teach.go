@@ -19,7 +19,7 @@ input for "-". A bad file teaches nothing, and teaching a lesson again changes n
 Safe answers come only from verified lessons; teach a file again with --verify to verify it.`,
 		Example: `  sbox teach curricula/intro.jsonl --verify
   sbox teach notes.md --verify --source https://example.org/notes --license CC0-1.0`,
-		Args: needs(1, 1, "one file of lessons"),
+		Args: needs(1, "one file of lessons"),
 		RunE: func(command *cobra.Command, args []string) error {
 			data, err := readInput(command.Context(), args[0])
 			if err != nil {

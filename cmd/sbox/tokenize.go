@@ -25,7 +25,7 @@ func (p *program) tokenizeCommand() *cobra.Command {
 		Short:   "Show how the model cuts a text into tokens",
 		Long:    `Print the id and text of each token of a text, or of standard input for "-". No weights are downloaded.`,
 		Example: `  sbox tokenize "Velmite is orange." --json`,
-		Args:    needs(1, math.MaxInt, `a text, or "-" for standard input`),
+		Args:    needs(math.MaxInt, `a text, or "-" for standard input`),
 		RunE: func(command *cobra.Command, args []string) error {
 			text, err := textArgument(command.Context(), args)
 			if err != nil {

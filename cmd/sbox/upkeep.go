@@ -69,7 +69,7 @@ func (p *program) importCommand() *cobra.Command {
 		Short:   "Fill a new box from an export",
 		Long:    `Fill a new or empty box from what sbox export wrote, in a file or on standard input for "-".`,
 		Example: "  sbox import backup.jsonl --box copy.box",
-		Args:    needs(1, 1, "one file that sbox export wrote"),
+		Args:    needs(1, "one file that sbox export wrote"),
 		RunE: func(command *cobra.Command, args []string) error {
 			file, err := readInput(command.Context(), args[0])
 			if err != nil {
