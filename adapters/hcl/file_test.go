@@ -137,6 +137,7 @@ criterion "k" {
 	want := read(func(text string) string { return text })
 	for name, save := range map[string]func(string) string{
 		"CRLF":            crlf,
+		"CR":              func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 		"BOM":             func(text string) string { return "\uFEFF" + text },
 		"UTF-16 LE":       func(text string) string { return wide(binary.LittleEndian, "\uFEFF"+crlf(text)) },
 		"UTF-16 BE":       func(text string) string { return wide(binary.BigEndian, "\uFEFF"+text) },

@@ -49,7 +49,8 @@ func normalize(data []byte) []byte {
 		data = []byte(string(utf16.Decode(units)))
 	}
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
-	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 }
 
 // utf16Order returns nil unless data is UTF-16. Without a mark, the zero byte of
