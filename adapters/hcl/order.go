@@ -1,6 +1,7 @@
 package hcl
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -56,7 +57,7 @@ func (l *loader) checkOrder(arms []*arm) {
 		if syllabus := a.syllabus(); !checked[syllabus] {
 			checked[syllabus] = true
 			for _, library := range libraries {
-				if !(register{arm: a.Name, library: library, taught: map[string]curriculum.Lesson{}}).follow(a.taken()) {
+				if !(register{arm: a.Name, library: library, taught: curriculum.Register{}}).follow(a.taken()) {
 					break
 				}
 			}
@@ -74,70 +75,63 @@ func (l *loader) checkCalendar(a *arm) {
 	}
 }
 
-// A register has the lessons that an arm has been taught so far.
+// A register puts an arm's steps to a [curriculum.Register], and reports its refusal
+// beside the attribute that is at fault.
 type register struct {
 	arm     string
 	library *curriculum.Library
-	taught  map[string]curriculum.Lesson
+	taught  curriculum.Register
 }
 
 func (r register) follow(steps iter.Seq[step]) bool {
 	for s := range steps {
-		given, _ := r.library.Get(s.Curriculum)
-		ok := true
-		switch {
-		case s.Correction.Lesson != "":
-			ok = r.correct(s)
-		case s.Kind == experiment.Teach || s.Kind == experiment.Correct:
-			ok = r.teach(s, given.Lessons)
-		case s.Kind == experiment.Verify:
-			ok = !slices.ContainsFunc(s.Lessons, func(id string) bool { return !r.need(s, "lessons", id, "The step verifies") }) &&
-				!slices.ContainsFunc(given.Lessons, func(l curriculum.Lesson) bool { return !r.need(s, "curriculum", l.ID, "The step verifies") })
-		}
-		if !ok {
+		if err := r.take(s); err != nil {
+			r.report(s, err)
 			return false
 		}
 	}
 	return true
 }
 
-func (r register) teach(s step, lessons []curriculum.Lesson) bool {
-	lessons, err := curriculum.InTeachingOrder(lessons)
-	if err != nil {
-		s.fields.report("curriculum", "Circular corrections", "%s Remove one of their \"supersedes\".", phrase.Sentence(err))
-		return false
-	}
-	for _, lesson := range lessons {
-		if lesson.Supersedes != "" && !r.need(s, "curriculum", lesson.Supersedes, fmt.Sprintf("Lesson %q supersedes", lesson.ID)) {
-			return false
+func (r register) take(s step) (err error) {
+	given, _ := r.library.Get(s.Curriculum)
+	if c := s.Correction; c.Lesson != "" {
+		given.Lessons = make([]curriculum.Lesson, 1)
+		if given.Lessons[0], err = r.taught.Correction(c.Lesson, c.Value, c.Summary); err != nil {
+			return err
 		}
-		r.taught[lesson.ID] = lesson
 	}
-	return true
+	switch s.Kind {
+	case experiment.Teach, experiment.Correct:
+		_, err = r.taught.Teach(given.Lessons)
+	case experiment.Verify:
+		err = r.taught.Need(slices.Concat(s.Lessons, given.IDs())...)
+	}
+	return err
 }
 
-func (r register) correct(s step) bool {
-	if !r.need(s, "lesson", s.Correction.Lesson, "The step corrects") {
-		return false
-	}
-	correction, err := r.taught[s.Correction.Lesson].CorrectedTo(s.Correction.Value, s.Correction.Summary)
-	if err != nil {
+func (r register) report(s step, err error) {
+	untaught, ok := errors.AsType[curriculum.UntaughtError](err)
+	attribute, claim := "curriculum", "The step verifies"
+	switch {
+	case !ok && s.Correction.Lesson != "":
 		s.fields.report("value", "Invalid correction", "%s", phrase.Sentence(err))
-		return false
+		return
+	case !ok:
+		s.fields.report(attribute, "Circular corrections", "%s Remove one of their \"supersedes\".", phrase.Sentence(err))
+		return
+	case untaught.By != "":
+		claim = fmt.Sprintf("Lesson %q supersedes", untaught.By)
+	case s.Correction.Lesson != "":
+		attribute, claim = "lesson", "The step corrects"
+	case len(s.Lessons) > 0:
+		attribute = "lessons"
 	}
-	r.taught[correction.ID] = correction
-	return true
-}
-
-func (r register) need(s step, attribute, id, claim string) bool {
-	if _, ok := r.taught[id]; ok {
-		return true
-	}
-	if _, ok := r.library.Lesson(id); ok {
+	id := untaught.ID
+	if _, exists := r.library.Lesson(id); exists {
 		s.fields.report(attribute, "Lesson not yet taught", "%s %q, which arm %q has not been taught by then. Teach it in an earlier step.", claim, id, r.arm)
-		return false
+		return
 	}
 	s.fields.report(attribute, "Unknown lesson", "%s %q, and no curriculum has such a lesson. %s", claim, id,
 		phrase.Remedy(id, slices.Sorted(maps.Keys(r.taught)), "Give the id of a lesson that has been taught."))
-	return false
 }

@@ -18,11 +18,7 @@ func (t *Teacher) Practice(ref curriculum.Ref, random *rand.Rand) ([]cognition.T
 	if err != nil {
 		return nil, err
 	}
-	ids := make([]string, len(c.Lessons))
-	for i, lesson := range c.Lessons {
-		ids[i] = lesson.ID
-	}
-	if err := t.needTaught(ids, "practised"); err != nil {
+	if err := explain(t.lessons.Need(c.IDs()...), "practised"); err != nil {
 		return nil, err
 	}
 	truths, err := t.truths(c.Lessons)

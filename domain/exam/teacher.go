@@ -3,6 +3,7 @@
 package exam
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -15,13 +16,13 @@ import (
 // keeps its own record, so that a memory that loses a fact is marked wrong.
 type Teacher struct {
 	library *curriculum.Library
-	lessons map[string]curriculum.Lesson
+	lessons curriculum.Register
 	facts   []fact.Fact
 }
 
 // NewTeacher returns a teacher who has taught nothing of a library yet.
 func NewTeacher(library *curriculum.Library) *Teacher {
-	return &Teacher{library: library, lessons: map[string]curriculum.Lesson{}}
+	return &Teacher{library: library, lessons: curriculum.Register{}}
 }
 
 // Give returns the lessons of a teach or correct step, and whether they are
@@ -31,43 +32,27 @@ func (t *Teacher) Give(step experiment.Step) ([]curriculum.Lesson, bool, error) 
 	if err != nil {
 		return nil, false, err
 	}
-	lessons, err := curriculum.InTeachingOrder(given.Lessons)
+	fresh, err := t.lessons.Teach(given.Lessons)
 	if err != nil {
 		return nil, false, err
 	}
 	verified := given.Verified || step.Kind == experiment.Correct
-	var again []string
-	for _, lesson := range lessons {
-		if _, ok := t.lessons[lesson.ID]; ok {
-			again = append(again, lesson.ID)
-			continue
-		}
-		if _, ok := t.lessons[lesson.Supersedes]; !ok && lesson.Supersedes != "" {
-			return nil, false, fmt.Errorf("lesson %q supersedes %q, which has not been taught by then", lesson.ID, lesson.Supersedes)
-		}
-		t.lessons[lesson.ID] = lesson
+	for _, lesson := range fresh {
 		t.facts = t.append(t.facts, lesson, verified)
 	}
 	if verified {
-		t.markVerified(again)
+		t.markVerified(given.IDs())
 	}
-	return lessons, verified, nil
+	lessons, err := curriculum.InTeachingOrder(given.Lessons)
+	return lessons, verified, err
 }
 
 func (t *Teacher) material(step experiment.Step) (curriculum.Curriculum, error) {
 	if step.Correction.Lesson == "" {
 		return t.curriculum(step.Curriculum)
 	}
-	old, ok := t.lessons[step.Correction.Lesson]
-	if !ok {
-		return curriculum.Curriculum{}, fmt.Errorf("lesson %q cannot be corrected, because it has not been taught by then", step.Correction.Lesson)
-	}
-	lesson, err := old.CorrectedTo(step.Correction.Value, step.Correction.Summary)
-	// Going back to an earlier value is a new lesson too.
-	for base, n := lesson.ID, 2; t.lessons[lesson.ID].ID != ""; n++ {
-		lesson.ID = fmt.Sprintf("%s-%d", base, n)
-	}
-	return curriculum.Curriculum{Lessons: []curriculum.Lesson{lesson}}, err
+	lesson, err := t.lessons.Correction(step.Correction.Lesson, step.Correction.Value, step.Correction.Summary)
+	return curriculum.Curriculum{Lessons: []curriculum.Lesson{lesson}}, explain(err, "corrected")
 }
 
 // Vouch returns the ids of the lessons of a verify step, and notes them as verified.
@@ -78,22 +63,21 @@ func (t *Teacher) Vouch(step experiment.Step) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, lesson := range c.Lessons {
-			ids = append(ids, lesson.ID)
-		}
+		ids = c.IDs()
 	}
-	if err := t.needTaught(ids, "verified"); err != nil {
+	if err := explain(t.lessons.Need(ids...), "verified"); err != nil {
 		return nil, err
 	}
 	t.markVerified(ids)
 	return ids, nil
 }
 
-func (t *Teacher) needTaught(ids []string, verb string) error {
-	if i := slices.IndexFunc(ids, func(id string) bool { return t.lessons[id].ID == "" }); i >= 0 {
-		return fmt.Errorf("lesson %q cannot be %s, because it has not been taught by then", ids[i], verb)
+// explain says what cannot be done with a lesson that has not been taught.
+func explain(err error, done string) error {
+	if untaught, ok := errors.AsType[curriculum.UntaughtError](err); ok {
+		return fmt.Errorf("lesson %q cannot be %s, because it has not been taught by then", untaught.ID, done)
 	}
-	return nil
+	return err
 }
 
 func (t *Teacher) markVerified(lessons []string) {
