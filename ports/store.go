@@ -28,6 +28,13 @@ type Store interface {
 	Close() error
 }
 
+// An Eraser is a [Store] that can make deletion final.
+type Eraser interface {
+	// Erase rewrites the store's files to hold the records as they stand, and no byte of
+	// any that was replaced or deleted. If it is cut short, no record is lost.
+	Erase(ctx context.Context) error
+}
+
 // A Reader reads records. Tables have lower-case ASCII names; ids are any bytes
 // but not empty. The data that it hands out belongs to the caller.
 type Reader interface {
