@@ -1,10 +1,14 @@
 package portstest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -24,6 +28,31 @@ func mustFailWith(t *testing.T, err, want error) {
 	t.Helper()
 	if !errors.Is(err, want) {
 		t.Fatalf("got the error %v, want %v", err, want)
+	}
+}
+
+// expectBytes searches every file under dir for each of texts.
+func expectBytes(t *testing.T, dir string, present bool, texts ...string) {
+	t.Helper()
+	found := map[string]string{}
+	mustSucceed(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		for _, text := range texts {
+			if bytes.Contains(data, []byte(text)) {
+				found[text] = path
+			}
+		}
+		return err
+	}))
+	for _, text := range texts {
+		if path, is := found[text]; is && !present {
+			t.Errorf("%q is still in %s", text, path)
+		} else if !is && present {
+			t.Errorf("%q is in no file, so a search for it proves nothing", text)
+		}
 	}
 }
 

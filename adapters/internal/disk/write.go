@@ -5,9 +5,11 @@ package disk
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -26,6 +28,18 @@ const (
 // and makes its folder if need be. Once it returns nil, a crash loses nothing.
 // It also removes what killed writers left in that folder long ago.
 func Write(path string, parts ...[]byte) error {
+	return Stream(path, func(file io.Writer) error {
+		for _, part := range parts {
+			if _, err := file.Write(part); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Stream is [Write] for content too large to hold twice. It keeps nothing if fill fails.
+func Stream(path string, fill func(io.Writer) error) error {
 	dir := filepath.Dir(path)
 	scratch := filepath.Join(dir, scratchName)
 	if err := MakeDir(scratch); err != nil {
@@ -37,15 +51,13 @@ func Write(path string, parts ...[]byte) error {
 		return err
 	}
 	defer func() { _ = file.Cleanup() }() // What stays is swept later.
-	for _, part := range parts {
-		if _, err := file.Write(part); err != nil {
-			return err
-		}
+	if err := fill(file); err != nil {
+		return err
 	}
 	if err := file.CloseAtomicallyReplace(); err != nil {
 		return err
 	}
-	return syncDir(dir)
+	return SyncDir(dir)
 }
 
 // sweep ignores errors, since another process may be sweeping too.
@@ -56,6 +68,23 @@ func sweep(scratch string) {
 			_ = os.Remove(filepath.Join(scratch, entry.Name()))
 		}
 	}
+}
+
+// RemoveUnfinished removes what unfinished writes to path left, however recently.
+// A write to path that is still running may fail.
+func RemoveUnfinished(path string) error {
+	scratch := filepath.Join(filepath.Dir(path), scratchName)
+	entries, err := os.ReadDir(scratch)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		// renameio names a pending file with a dot, its final name and digits.
+		if strings.HasPrefix(entry.Name(), "."+filepath.Base(path)) {
+			err = errors.Join(err, Remove(filepath.Join(scratch, entry.Name())))
+		}
+	}
+	return err
 }
 
 // MakeDir makes a folder and its parents, so that they survive a crash.
@@ -73,10 +102,11 @@ func MakeDir(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	return syncDir(parent)
+	return SyncDir(parent)
 }
 
-func syncDir(dir string) error {
+// SyncDir makes the names in a folder survive a crash, as they now stand.
+func SyncDir(dir string) error {
 	file, err := os.Open(dir)
 	if err != nil {
 		return err
