@@ -25,14 +25,11 @@ type Store interface {
 	// much that is. It keeps nothing if change fails. Updates run one at a time,
 	// and one that returned nil is there when the store is next opened.
 	Update(ctx context.Context, change func(Writer) error) error
-	Close() error
-}
-
-// An Eraser is a [Store] that can make deletion final.
-type Eraser interface {
 	// Erase rewrites the store's files to hold the records as they stand, and no byte of
-	// any that was replaced or deleted. If it is cut short, no record is lost.
+	// any that was replaced or deleted, its id included. If it is cut short, no record is
+	// lost, but it must run again. It may wait for views, so no view or update may call it.
 	Erase(ctx context.Context) error
+	Close() error
 }
 
 // A Reader reads records. Tables have lower-case ASCII names; ids are any bytes
@@ -60,6 +57,9 @@ type Blobs interface {
 	Put(ctx context.Context, data []byte) (digest string, err error)
 	// Get fails with [ErrNotFound] or [ErrDamaged].
 	Get(ctx context.Context, digest string) ([]byte, error)
+	// Delete removes the blob, if there is one, and whatever any Put that was cut short
+	// left behind. A Put that runs meanwhile may fail.
+	Delete(ctx context.Context, digest string) error
 }
 
 // A Cache keeps finished work under a hexadecimal digest of all that determined

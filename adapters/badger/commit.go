@@ -37,6 +37,31 @@ func split(writes []overlay.Entry) (batches [][]overlay.Entry, total int64) {
 	return append(batches, writes[start:]), total
 }
 
+// A batcher makes writes in as few transactions as will hold them.
+type batcher struct {
+	store   *Store
+	pending []overlay.Entry
+	size    int
+}
+
+func cost(write overlay.Entry) int {
+	return len(write.Key) + len(write.Data) + writeOverhead
+}
+
+func (b *batcher) add(write overlay.Entry) (err error) {
+	if b.size+cost(write) > batchSize {
+		err = b.flush()
+	}
+	b.pending, b.size = append(b.pending, write), b.size+cost(write)
+	return err
+}
+
+func (b *batcher) flush() error {
+	err := b.store.transact(b.pending...)
+	b.pending, b.size = b.pending[:0], 0
+	return err
+}
+
 // commit makes all the writes or none.
 func (s *Store) commit(ctx context.Context, writes []overlay.Entry) error {
 	writes = append(writes, overlay.Entry{Key: committedKey, Data: binary.BigEndian.AppendUint64(nil, s.committed+1)})

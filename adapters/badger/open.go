@@ -25,7 +25,7 @@ type Options struct {
 }
 
 // Open opens the store in dir, making it if need be, and finishes or undoes an
-// update that a crash interrupted. It fails at once with [ports.ErrLocked], and
+// update or erasure that a crash interrupted. It fails at once with [ports.ErrLocked], and
 // also with [ports.ErrNewerFormat], with [ports.ErrDamaged] if an acknowledged
 // update is lost, or if the disk is nearly full.
 func Open(dir string, options Options) (*Store, error) {
@@ -40,12 +40,16 @@ func (s *Store) dataDir() string     { return filepath.Join(s.dir, "data") }
 func (s *Store) receiptPath() string { return filepath.Join(s.dir, "receipt") }
 
 func (s *Store) open() (err error) {
+	s.idle.L = &s.state
 	if s.lock, err = disk.TryLock(filepath.Join(s.dir, "lock")); err != nil {
 		return err
 	}
 	acknowledged, err := readReceipt(s.receiptPath())
 	hasReceipt := err == nil
 	if !hasReceipt && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := s.settleErasure(); err != nil {
 		return err
 	}
 	if err := s.needSpace(0); err != nil {
@@ -93,10 +97,20 @@ func (s *Store) openDatabase() error {
 	return nil
 }
 
+func (s *Store) closeDatabase() error {
+	db := s.db
+	if db == nil {
+		return nil
+	}
+	s.db = nil
+	// DISCARD is a megabyte of statistics about the value log, which is unused.
+	return errors.Join(guard(db.Close), disk.Remove(filepath.Join(s.dataDir(), "DISCARD")))
+}
+
 // current returns the value that one of Badger's own keys has now.
 func (s *Store) current(key string) ([]byte, error) {
-	records := snapshot{s.db.NewTransaction(false)}
-	defer records.txn.Discard()
+	records := snapshot{txn: s.db.NewTransaction(false)}
+	defer records.discard()
 	return records.value(key)
 }
 
@@ -127,11 +141,7 @@ func (s *Store) settings() badger.Options {
 
 // release closes whatever is open, the lock last.
 func (s *Store) release() error {
-	var errs []error
-	if s.db != nil {
-		// DISCARD is a megabyte of statistics about the value log, which is unused.
-		errs = append(errs, guard(s.db.Close), disk.Remove(filepath.Join(s.dataDir(), "DISCARD")))
-	}
+	errs := []error{s.closeDatabase()}
 	if s.receipt != nil {
 		errs = append(errs, s.receipt.close())
 	}

@@ -38,6 +38,8 @@ type snapshot struct {
 	txn *badger.Txn
 }
 
+func (s snapshot) discard() { s.txn.Discard() }
+
 // value fails with [ports.ErrNotFound].
 func (s snapshot) value(key string) (value []byte, err error) {
 	err = guard(func() error {

@@ -7,6 +7,7 @@
 //	receipt  the format's version, and the number of the last acknowledged update
 //	staged/  a large update, while it is being written
 //	data/    Badger's own files
+//	erasing/ a copy of the live records, while Erase makes it
 package badger
 
 import (
@@ -44,8 +45,10 @@ type Store struct {
 	state  sync.Mutex
 	closed bool
 	// broken is set when a write's outcome is unknown, which only opening settles.
-	broken  error
-	running sync.WaitGroup
+	broken error
+	// running counts the snapshots in use, and idle tells when there are none.
+	running int
+	idle    sync.Cond
 }
 
 var _ ports.Store = (*Store)(nil)
@@ -86,32 +89,44 @@ func (s *Store) Update(ctx context.Context, change func(ports.Writer) error) err
 func (s *Store) begin() (snapshot, error) {
 	s.state.Lock()
 	defer s.state.Unlock()
+	if err := s.usable(); err != nil {
+		return snapshot{}, err
+	}
+	s.running++
+	return snapshot{txn: s.db.NewTransaction(false)}, nil
+}
+
+func (s *Store) usable() error {
 	if s.closed {
-		return snapshot{}, errClosed
+		return errClosed
 	}
 	if s.broken != nil {
-		return snapshot{}, fmt.Errorf("the store in %s must be opened again after a failed write: %w", s.dir, s.broken)
+		return fmt.Errorf("the store in %s must be opened again after a failed write: %w", s.dir, s.broken)
 	}
-	s.running.Add(1)
-	return snapshot{s.db.NewTransaction(false)}, nil
+	return nil
 }
 
 func (s *Store) end(records snapshot) {
-	records.txn.Discard()
-	s.running.Done()
+	records.discard()
+	s.state.Lock()
+	defer s.state.Unlock()
+	if s.running--; s.running == 0 {
+		s.idle.Broadcast()
+	}
 }
 
 // Close waits for running views and updates, and frees the folder. Closing again
 // does nothing.
 func (s *Store) Close() error {
 	s.state.Lock()
-	closed := s.closed
-	s.closed = true
-	s.state.Unlock()
-	if closed {
+	defer s.state.Unlock()
+	if s.closed {
 		return nil
 	}
-	s.running.Wait()
+	s.closed = true
+	for s.running > 0 {
+		s.idle.Wait()
+	}
 	if err := s.release(); err != nil {
 		return fmt.Errorf("close the store in %s: %w", s.dir, err)
 	}

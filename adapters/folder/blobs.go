@@ -58,6 +58,21 @@ func (b *Blobs) Get(ctx context.Context, digest string) ([]byte, error) {
 	return data, nil
 }
 
+// Delete implements [ports.Blobs]. Every unfinished file goes, since nobody was ever
+// told the digest of a killed Put, to ask for it by.
+func (b *Blobs) Delete(ctx context.Context, digest string) error {
+	if err := check(ctx, digest); err != nil {
+		return err
+	}
+	if err := errors.Join(disk.Remove(b.path(digest)), disk.RemoveUnfinished(b.dir)); err != nil {
+		return fmt.Errorf("delete %s: %w", b.path(digest), err)
+	}
+	if err := disk.SyncDir(b.dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 func (b *Blobs) path(digest string) string {
 	return filepath.Join(b.dir, digest+b.extension)
 }

@@ -72,3 +72,15 @@ func TestAbandonedFilesAreSwept(t *testing.T) {
 		t.Errorf("the scratch folder holds %v, %v; want only the living writer's file", left, err)
 	}
 }
+
+func TestDeleteLeavesNoFile(t *testing.T) {
+	dir := t.TempDir()
+	blobs := folder.NewBlobs(dir, ".safetensors")
+	digest, err := blobs.Put(t.Context(), []byte("weights"))
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(dir, ".incomplete", "killed"), []byte("weig"), 0o600))
+	must(t, blobs.Delete(t.Context(), digest))
+	if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
+		t.Errorf("the folder holds %v, %v", left, err)
+	}
+}

@@ -33,3 +33,8 @@ func (b *Blobs) Put(ctx context.Context, data []byte) (string, error) {
 func (b *Blobs) Get(ctx context.Context, digest string) ([]byte, error) {
 	return b.byDigest.Get(ctx, digest)
 }
+
+// Delete implements [ports.Blobs].
+func (b *Blobs) Delete(ctx context.Context, digest string) error {
+	return b.byDigest.Delete(ctx, digest)
+}

@@ -61,12 +61,13 @@ func (h *home) load() (records overlay.Tree, err error) {
 	return records, err
 }
 
+// save also removes what a killed save left, which may hold records deleted since.
 func (h *home) save(records overlay.Tree) error {
 	var payload []byte
 	for entry := range records.All() {
 		payload = entry.Append(payload)
 	}
-	if err := disk.Write(h.path, snapshotFormat.Header(payload), payload); err != nil {
+	if err := errors.Join(disk.RemoveUnfinished(filepath.Dir(h.path)), disk.Write(h.path, snapshotFormat.Header(payload), payload)); err != nil {
 		return fmt.Errorf("save the store's snapshot: %w", err)
 	}
 	return nil

@@ -63,3 +63,18 @@ func TestBadSnapshotIsRefusedAndKept(t *testing.T) {
 		}
 	}
 }
+
+func TestEraseRemovesAnUnfinishedSnapshot(t *testing.T) {
+	dir := t.TempDir()
+	killed := filepath.Join(dir, ".incomplete", ".snapshot123")
+	store, err := inmem.OpenStore(dir)
+	if err := errors.Join(err, os.Mkdir(filepath.Dir(killed), 0o700), os.WriteFile(killed, []byte("green"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(store.Erase(t.Context()), store.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(killed); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("looking for the unfinished snapshot gives %v", err)
+	}
+}

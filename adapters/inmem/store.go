@@ -43,7 +43,7 @@ func (s *Store) View(ctx context.Context, read func(ports.Reader) error) error {
 	return overlay.Read(ctx, snapshot{*records}, read)
 }
 
-// Update implements [ports.Store]. An update reaches the disk only in Close.
+// Update implements [ports.Store]. An update reaches the disk only in Erase or Close.
 func (s *Store) Update(ctx context.Context, change func(ports.Writer) error) error {
 	s.updating.Lock()
 	defer s.updating.Unlock()
@@ -65,6 +65,24 @@ func (s *Store) Update(ctx context.Context, change func(ports.Writer) error) err
 		s.changed = true
 	}
 	s.records.Store(&after)
+	return nil
+}
+
+// Erase implements [ports.Store]. It saves the records of a store from [OpenStore].
+func (s *Store) Erase(ctx context.Context) error {
+	s.updating.Lock()
+	defer s.updating.Unlock()
+	records := s.records.Load()
+	if records == nil {
+		return errStoreClosed
+	}
+	if err := ctx.Err(); err != nil || s.home == nil {
+		return err
+	}
+	if err := s.home.save(*records); err != nil {
+		return err
+	}
+	s.changed = false
 	return nil
 }
 

@@ -15,6 +15,9 @@ var notDigests = []string{"", "../abc", "ab/cd", "ABCD", "."}
 
 // Blobs checks the contract of [ports.Blobs], given an empty one.
 func Blobs(t *testing.T, blobs ports.Blobs) {
+	mustSucceed(t, blobs.Delete(t.Context(), strings.Repeat("ab", 32)))
+	other, err := blobs.Put(t.Context(), []byte("other"))
+	mustSucceed(t, err)
 	for text, want := range map[string]string{ // the standard's own examples
 		"abc": "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
 		"":    "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
@@ -37,10 +40,19 @@ func Blobs(t *testing.T, blobs ports.Blobs) {
 				}
 			}
 		}
+		mustFailWith(t, blobs.Delete(cancelled, other), context.Canceled)
+		for range 2 {
+			mustSucceed(t, blobs.Delete(t.Context(), want))
+			_, err = blobs.Get(t.Context(), want)
+			mustFailWith(t, err, ports.ErrNotFound)
+		}
+	}
+	if data, err := blobs.Get(t.Context(), other); err != nil || string(data) != "other" {
+		t.Errorf("another blob is now %q, %v", data, err)
 	}
 	for _, digest := range notDigests {
-		if _, err := blobs.Get(t.Context(), digest); err == nil {
-			t.Errorf("Get accepted %q as a digest", digest)
+		if _, err := blobs.Get(t.Context(), digest); err == nil || blobs.Delete(t.Context(), digest) == nil {
+			t.Errorf("%q was accepted as a digest", digest)
 		}
 	}
 }

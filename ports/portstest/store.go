@@ -28,13 +28,14 @@ func Store(t *testing.T, create func(t *testing.T) ports.Store) {
 		{"shows views whole updates", storeIsolatesViews},
 		{"runs updates one at a time", storeSerializesUpdates},
 		{"keeps records of any size", storeKeepsLargeRecords},
+		{"erases among views and updates", storeErasesAmongOthers},
 	} {
 		t.Run(check.name, func(t *testing.T) {
 			store := create(t)
 			check.run(t, store)
 			mustSucceed(t, store.Close())
 			if store.View(t.Context(), func(ports.Reader) error { return nil }) == nil ||
-				store.Update(t.Context(), func(ports.Writer) error { return nil }) == nil {
+				store.Update(t.Context(), func(ports.Writer) error { return nil }) == nil || store.Erase(t.Context()) == nil {
 				t.Error("a closed store still works")
 			}
 		})
@@ -42,8 +43,14 @@ func Store(t *testing.T, create func(t *testing.T) ports.Store) {
 }
 
 // LastingStore checks what a [ports.Store] that lives in a folder adds to the
-// contract: it is there when opened again, and has one opener at a time.
+// contract: it is there when opened again, has one opener at a time, and keeps
+// nothing of what it has erased.
 func LastingStore(t *testing.T, open func(dir string) (ports.Store, error)) {
+	t.Run("lasts", func(t *testing.T) { storeLasts(t, open) })
+	t.Run("erases", func(t *testing.T) { storeErases(t, open) })
+}
+
+func storeLasts(t *testing.T, open func(dir string) (ports.Store, error)) {
 	dir := t.TempDir() + "/not/yet"
 	want := records{}
 	for round := range 3 {
@@ -64,6 +71,69 @@ func LastingStore(t *testing.T, open func(dir string) (ports.Store, error)) {
 		delete(want, gone)
 		mustSucceed(t, store.Close())
 	}
+}
+
+// storeErases deletes records that were saved long ago, and others just written.
+func storeErases(t *testing.T, open func(dir string) (ports.Store, error)) {
+	dir := t.TempDir()
+	store, err := open(dir)
+	mustSucceed(t, err)
+	mustSucceed(t, store.Erase(t.Context()))
+	padding := strings.Repeat(".", 2<<20)
+	// A store may leave out what an id shares with the one before it.
+	records{"1 old-id": "old-data", "large": padding + "large-data", "replaced": "old-value", "kept": padding + "kept-data"}.put(t, store)
+	mustSucceed(t, store.Close())
+	expectBytes(t, dir, true, "old-id", "old-data", "large-data", "old-value")
+
+	store, err = open(dir)
+	mustSucceed(t, err)
+	records{"2 new-id": "new-data", "replaced": "new-value", "empty": ""}.put(t, store)
+	mustSucceed(t, store.Update(t.Context(), func(w ports.Writer) error {
+		return errors.Join(w.Delete("facts", "1 old-id"), w.Delete("facts", "2 new-id"), w.Delete("facts", "3 unknown-id"),
+			w.Put("facts", "large", []byte("small")), w.Put("facts", "replaced", []byte("last-value")))
+	}))
+	mustSucceed(t, store.Erase(t.Context()))
+	gone := []string{"old-id", "old-data", "large-data", "old-value", "new-id", "new-data", "new-value", "unknown-id"}
+	expectBytes(t, dir, false, gone...)
+	expectBytes(t, dir, true, "kept-data", "last-value")
+	_, err = open(dir)
+	mustFailWith(t, err, ports.ErrLocked)
+	records{"later": "1"}.put(t, store)
+	mustSucceed(t, store.Close())
+
+	store, err = open(dir)
+	mustSucceed(t, err)
+	records{"large": "small", "replaced": "last-value", "kept": padding + "kept-data", "empty": "", "later": "1"}.check(t, store)
+	mustSucceed(t, store.Close())
+	expectBytes(t, dir, false, gone...)
+}
+
+// storeErasesAmongOthers has views that update, which a careless lock would deadlock.
+func storeErasesAmongOthers(t *testing.T, store ports.Store) {
+	records{"tally": ""}.put(t, store)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	mustFailWith(t, store.Erase(cancelled), context.Canceled)
+	count := func(r ports.Reader) error {
+		err := store.Update(t.Context(), func(w ports.Writer) error {
+			tally, err := w.Get("facts", "tally")
+			return errors.Join(err, w.Put("facts", "tally", append(tally, '|')))
+		})
+		_, getErr := r.Get("facts", "tally")
+		return errors.Join(err, getErr)
+	}
+	var users sync.WaitGroup
+	for range 3 {
+		users.Go(func() {
+			for range 2 {
+				if err := errors.Join(store.View(t.Context(), count), store.Erase(t.Context())); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	users.Wait()
+	records{"tally": "||||||"}.check(t, store)
 }
 
 func storeKeepsNothingOfFailure(t *testing.T, store ports.Store) {

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -70,21 +69,10 @@ func sweep(scratch string) {
 	}
 }
 
-// RemoveUnfinished removes what unfinished writes to path left, however recently.
-// A write to path that is still running may fail.
-func RemoveUnfinished(path string) error {
-	scratch := filepath.Join(filepath.Dir(path), scratchName)
-	entries, err := os.ReadDir(scratch)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for _, entry := range entries {
-		// renameio names a pending file with a dot, its final name and digits.
-		if strings.HasPrefix(entry.Name(), "."+filepath.Base(path)) {
-			err = errors.Join(err, Remove(filepath.Join(scratch, entry.Name())))
-		}
-	}
-	return err
+// RemoveUnfinished removes what unfinished writes left in a folder, however recently.
+// A write there that is still running may fail.
+func RemoveUnfinished(dir string) error {
+	return os.RemoveAll(filepath.Join(dir, scratchName))
 }
 
 // MakeDir makes a folder and its parents, so that they survive a crash.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"sbox/adapters/internal/disk"
 	"sbox/adapters/internal/sealed"
@@ -36,7 +37,7 @@ type logFile struct {
 
 // load hands over each committed batch, and cuts off whatever follows the last.
 func (l *logFile) load(commit func([]ports.Vector, mark)) (discarded int64, err error) {
-	if err := disk.RemoveUnfinished(l.path); err != nil {
+	if err := disk.RemoveUnfinished(filepath.Dir(l.path)); err != nil {
 		return 0, err
 	}
 	file, err := os.Open(l.path)
