@@ -1,12 +1,10 @@
-// Package gomlx runs language models on the CPU: it generates, scores and trains
-// LoRA adapters in float32. docs/performance.md explains the design.
+// Package gomlx runs models on the CPU in float32. With language models it
+// generates, scores and trains LoRA adapters, and with encoders it embeds and
+// reranks. docs/performance.md explains the design.
 package gomlx
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"os"
 	"sync"
 
 	"sbox/adapters/gomlx/internal/bridge"
@@ -26,13 +24,6 @@ type Model struct {
 // Close waits for the work in hand and frees the weights. From then on the
 // model, its adapted models and its trainings fail to compute.
 func (m *Model) Close() error { return m.close() }
-
-func newModel(shared *base, weights *os.File) *Model {
-	return &Model{view: view{base: shared}, close: sync.OnceValue(func() error {
-		shared.engine.Close()
-		return weights.Close()
-	})}
-}
 
 // A base is what a model shares with its adapted models.
 type base struct {
@@ -64,8 +55,7 @@ func (b *base) Adapted(data []byte) (ports.Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ports.ErrBadAdapter, err)
 	}
-	digest := sha256.Sum256(data)
-	return &view{base: b, adapter: adapter, adapterDigest: hex.EncodeToString(digest[:])}, nil
+	return &view{base: b, adapter: adapter, adapterDigest: sha256Of(data)}, nil
 }
 
 var kernels = sync.OnceValues(bridge.Kernels)

@@ -1,12 +1,14 @@
 package gomlx
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"sbox/adapters/gomlx/internal/engine"
 	"sbox/adapters/gomlx/internal/gpt2"
@@ -24,7 +26,7 @@ const (
 // Open opens a Hugging Face folder. It checks the configuration, the tokenizer
 // and every tensor's name, shape and size, but reads the weights only when they
 // are first needed.
-func Open(folder ports.ModelFolder) (_ *Model, err error) {
+func Open(folder ports.ModelFolder) (*Model, error) {
 	load, err := readConfig(filepath.Join(folder.Path, configFile))
 	if err != nil {
 		return nil, err
@@ -33,41 +35,41 @@ func Open(folder ports.ModelFolder) (_ *Model, err error) {
 	if err != nil {
 		return nil, err
 	}
-	weights, err := os.Open(filepath.Join(folder.Path, weightsFile))
-	if err != nil {
-		return nil, fmt.Errorf("open the model's weights: %w", err)
-	}
-	defer func() {
-		if err != nil {
-			_ = weights.Close() // It was only read, and err says more.
-		}
-	}()
-	network, err := readNetwork(weights, load)
+	network, weights, err := openWeights(folder, load)
 	if err != nil {
 		return nil, err
 	}
 	shared, err := newBase(folder, network, words)
 	if err != nil {
+		_ = weights.Close() // It was only read, and err says more.
 		return nil, err
 	}
-	return newModel(shared, weights), nil
+	return &Model{view: view{base: shared}, close: closer(shared.engine.Close, weights)}, nil
 }
 
 // A family makes a network from its weights.
 type family func(*layer.Loader) (layer.Network, error)
 
-func readConfig(path string) (family, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("read the model's configuration: %w", err)
+// readModelType returns the contents of config.json, and the family that it names.
+func readModelType(path string) (data []byte, modelType string, err error) {
+	if data, err = os.ReadFile(path); err != nil {
+		return nil, "", fmt.Errorf("read the model's configuration: %w", err)
 	}
 	var kind struct {
 		ModelType string `json:"model_type"`
 	}
 	if err := json.Unmarshal(data, &kind); err != nil {
-		return nil, damaged(path, err)
+		return nil, "", damaged(path, err)
 	}
-	switch kind.ModelType {
+	return data, kind.ModelType, nil
+}
+
+func readConfig(path string) (family, error) {
+	data, modelType, err := readModelType(path)
+	if err != nil {
+		return nil, err
+	}
+	switch modelType {
 	case "gpt2":
 		config, err := gpt2.ParseConfig(data)
 		if err != nil {
@@ -75,21 +77,40 @@ func readConfig(path string) (family, error) {
 		}
 		return func(from *layer.Loader) (layer.Network, error) { return gpt2.Load(config, from) }, nil
 	default:
-		return nil, fmt.Errorf(`%s: the model_type %q is not supported: use a model of type "gpt2"`, path, kind.ModelType)
+		return nil, fmt.Errorf(`%s: the model_type %q is not supported: use a model of type "gpt2"`, path, modelType)
 	}
 }
 
-func readNetwork(weights *os.File, load family) (layer.Network, error) {
+// openWeights returns a network, and the open file from which it will read.
+func openWeights[N any](folder ports.ModelFolder, load func(*layer.Loader) (N, error)) (network N, _ *os.File, err error) {
+	weights, err := os.Open(filepath.Join(folder.Path, weightsFile))
+	if err != nil {
+		return network, nil, fmt.Errorf("open the model's weights: %w", err)
+	}
+	defer func() {
+		if err != nil {
+			_ = weights.Close() // It was only read, and err says more.
+		}
+	}()
 	blame := func(err error) error { return damaged(weights.Name(), err) }
 	stat, err := weights.Stat()
 	if err != nil {
-		return nil, fmt.Errorf("open the model's weights: %w", err)
+		return network, nil, fmt.Errorf("open the model's weights: %w", err)
 	}
 	file, err := tensorfile.Open(weights, stat.Size())
 	if err != nil {
-		return nil, blame(err)
+		return network, nil, blame(err)
 	}
-	return load(layer.NewLoader(file, blame))
+	network, err = load(layer.NewLoader(file, blame))
+	return network, weights, err
+}
+
+// closer returns a function that stops an engine and closes its file, once.
+func closer(stop func(), weights *os.File) func() error {
+	return sync.OnceValue(func() error {
+		stop()
+		return weights.Close()
+	})
 }
 
 func damaged(path string, err error) error {
@@ -98,29 +119,47 @@ func damaged(path string, err error) error {
 
 func newBase(folder ports.ModelFolder, network layer.Network, words tokenizer) (*base, error) {
 	spec, wordFiles := network.Spec(), tokenizerFiles(folder)
-	if size := words.bpe.Size(); size > spec.Vocabulary {
-		return nil, damaged(filepath.Join(folder.Path, wordFiles[0]),
-			fmt.Errorf("it has %d tokens, and the model of %s only %d", size, configFile, spec.Vocabulary))
+	if err := checkVocabulary(filepath.Join(folder.Path, wordFiles[0]), words.bpe.Size(), spec.Vocabulary); err != nil {
+		return nil, err
 	}
 	b := &base{tokenizer: words, spec: spec, engine: engine.New(network)}
 	var err error
-	if b.adaptable.Weights, err = digest(folder, configFile, weightsFile); err != nil {
-		return nil, err
-	}
-	if b.adaptable.Tokenizer, err = digest(folder, wordFiles...); err != nil {
+	if b.adaptable.Weights, b.adaptable.Tokenizer, err = digests(folder, wordFiles...); err != nil {
 		return nil, err
 	}
 	b.info = ports.ModelInfo{
 		Family: spec.Family, Parameters: spec.Parameters, Context: spec.Context,
-		Weights: b.adaptable.Weights, Tokenizer: b.adaptable.Tokenizer, Precision: "float32",
+		Weights: b.adaptable.Weights, Tokenizer: b.adaptable.Tokenizer,
 	}
-	b.info.Kernels, _ = Kernels()
+	describe(&b.info, spec.Projections)
 	b.info.Shape.Head = int64(spec.Head.In) * int64(spec.Head.Out)
 	for _, p := range spec.Projections {
-		b.info.Shape.Body += int64(p.In) * int64(p.Out)
 		b.adaptable.Modules = append(b.adaptable.Modules, lora.Module{Name: p.Name, In: p.In, Out: p.Out})
 	}
 	return b, nil
+}
+
+func checkVocabulary(path string, tokens, rows int) error {
+	if tokens > rows {
+		return damaged(path, fmt.Errorf("it has %d tokens, and the model of %s only %d", tokens, configFile, rows))
+	}
+	return nil
+}
+
+// describe adds the size of the blocks, and what computes them.
+func describe(info *ports.ModelInfo, projections []*layer.Linear) {
+	info.Precision = "float32"
+	info.Kernels, _ = Kernels()
+	for _, p := range projections {
+		info.Shape.Body += int64(p.In) * int64(p.Out)
+	}
+}
+
+// digests identifies a folder's network, and its tokenizer of the named files.
+func digests(folder ports.ModelFolder, wordFiles ...string) (weights, words string, err error) {
+	weights, weightsErr := digest(folder, configFile, weightsFile)
+	words, wordsErr := digest(folder, wordFiles...)
+	return weights, words, cmp.Or(weightsErr, wordsErr)
 }
 
 // digest returns the SHA-256 of what sha256sum prints for the files.
@@ -132,6 +171,10 @@ func digest(folder ports.ModelFolder, names ...string) (string, error) {
 		}
 		listing = fmt.Appendf(listing, "%s  %s\n", folder.SHA256[name], name)
 	}
-	sum := sha256.Sum256(listing)
-	return hex.EncodeToString(sum[:]), nil
+	return sha256Of(listing), nil
+}
+
+func sha256Of(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
 }

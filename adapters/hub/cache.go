@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,6 +30,8 @@ var (
 //	models--OWNER--NAME/blobs/DIGEST           a file's content
 //	models--OWNER--NAME/snapshots/COMMIT/FILE  a relative link to a blob
 //	models--OWNER--NAME/refs/REVISION          the commit of a branch or tag
+//	models--OWNER--NAME/.no_exist/COMMIT/FILE  a note that the commit has no such file
+//	models--OWNER--NAME/trees/COMMIT.json      Python's list of the commit's files
 //	.locks/models--OWNER--NAME/DIGEST.lock     held while a blob is changed
 type repository struct {
 	name, revision string
@@ -82,14 +85,40 @@ func (r repository) setCommit(commit string) error {
 }
 
 func (r repository) link(commit, name, blob string) error {
-	if err := disk.MakeDir(r.snapshotDir(commit)); err != nil {
+	path := filepath.Join(r.snapshotDir(commit), name)
+	if err := disk.MakeDir(filepath.Dir(path)); err != nil {
 		return err
 	}
-	path, target := filepath.Join(r.snapshotDir(commit), name), filepath.Join("..", "..", "blobs", blob)
+	target := filepath.Join(strings.Repeat("../", 2+strings.Count(name, "/")), "blobs", blob)
 	if current, _ := os.Readlink(path); current == target {
 		return nil
 	}
 	return renameio.Symlink(target, path)
+}
+
+func (r repository) absencePath(commit, name string) string {
+	return filepath.Join(r.dir, ".no_exist", commit, name)
+}
+
+func (r repository) markAbsent(commit, name string) error {
+	path := r.absencePath(commit, name)
+	if err := disk.MakeDir(filepath.Dir(path)); err != nil {
+		return err
+	}
+	return os.WriteFile(path, nil, 0o666)
+}
+
+// knownAbsent reports whether the cache says that a commit has no such file.
+func (r repository) knownAbsent(commit, name string) bool {
+	if _, err := os.Stat(r.absencePath(commit, name)); err == nil {
+		return true
+	}
+	var tree struct {
+		Version int            `json:"format_version"`
+		Files   map[string]any `json:"files"`
+	}
+	data, _ := os.ReadFile(filepath.Join(r.dir, "trees", commit+".json"))
+	return json.Unmarshal(data, &tree) == nil && tree.Version == 1 && len(tree.Files) > 0 && tree.Files[name] == nil
 }
 
 // lockBlob waits for any other process, Python's too, that is changing a blob.
@@ -118,6 +147,12 @@ func (c *Client) fromCache(ctx context.Context, repo repository, parts []part) (
 	names, lacking := filesIn(folder.Path, parts)
 	if commit == "" || lacking != nil {
 		return ports.ModelFolder{}, fmt.Errorf("it is %w at %s", errNotCached, c.settings.cacheDir)
+	}
+	// To go without a file that the model has would give wrong results in silence.
+	for _, name := range leftOut(parts, names) {
+		if !repo.knownAbsent(commit, name) {
+			return ports.ModelFolder{}, fmt.Errorf("its %s, if it has one, is %w at %s", name, errNotCached, c.settings.cacheDir)
+		}
 	}
 	var damaged []string
 	for _, name := range names {

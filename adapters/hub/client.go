@@ -59,6 +59,13 @@ func (c *Client) Tokenizer(ctx context.Context, source string) (ports.ModelFolde
 	return c.resolve(ctx, source, tokenizerParts)
 }
 
+// Encoder is [Client.Model] for an embedder or a reranker. The folder also has the
+// files that say how to pool and where to cut, if the model does. The cache
+// remembers those that it does not have, so the hub is asked only once.
+func (c *Client) Encoder(ctx context.Context, source string) (ports.ModelFolder, error) {
+	return c.resolve(ctx, source, encoderParts)
+}
+
 // Cached reports whether all of a model's files are on this machine. It does not
 // check their content.
 func (c *Client) Cached(source string) bool {

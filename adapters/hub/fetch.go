@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,6 +52,11 @@ func (c *Client) fetch(ctx context.Context, repo repository, parts []part) (port
 			return ports.ModelFolder{}, c.explainDisk(err)
 		}
 	}
+	for _, name := range leftOut(parts, slices.Collect(maps.Keys(folder.SHA256))) {
+		if err := repo.markAbsent(commit, name); err != nil {
+			return ports.ModelFolder{}, c.explainDisk(err)
+		}
+	}
 	return folder, c.explainDisk(repo.setCommit(commit))
 }
 
@@ -77,14 +84,14 @@ func (c *Client) list(ctx context.Context, hub *server, repo, revision string, p
 	var files []remoteFile
 	for _, p := range parts {
 		var found []remoteFile
-		for i := 0; found == nil; i++ {
-			if i == len(p.choices) {
-				return nil, p.missing(place)
-			}
+		for i := 0; found == nil && i < len(p.choices); i++ {
 			var err error
 			if found, err = lookUpAll(p.choices[i]); err != nil && !errors.Is(err, errNoFile) {
 				return nil, err
 			}
+		}
+		if found == nil && !p.optional {
+			return nil, p.missing(place)
 		}
 		files = append(files, found...)
 	}

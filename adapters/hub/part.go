@@ -15,6 +15,8 @@ type part struct {
 	// choices are the sets of files that each supply it, best first.
 	choices [][]string
 	remedy  string
+	// optional marks a single file that only some models have.
+	optional bool
 }
 
 var (
@@ -33,7 +35,24 @@ var (
 
 	tokenizerParts = []part{configPart, tokenizerPart}
 	modelParts     = []part{configPart, tokenizerPart, weightsPart}
+	encoderParts   = []part{
+		configPart, {choices: tokenizerPart.choices[:1], remedy: tokenizerPart.remedy},
+		optionalPart("modules.json"), optionalPart("1_Pooling/config.json"),
+		optionalPart("sentence_bert_config.json"), optionalPart("tokenizer_config.json"), weightsPart,
+	}
 )
+
+func optionalPart(name string) part { return part{choices: [][]string{{name}}, optional: true} }
+
+// leftOut returns the optional parts' files that are not among names.
+func leftOut(parts []part, names []string) (files []string) {
+	for _, p := range parts {
+		if p.optional && !slices.Contains(names, p.choices[0][0]) {
+			files = append(files, p.choices[0][0])
+		}
+	}
+	return files
+}
 
 // missing is the error for a place that lacks the part.
 func (p part) missing(place string) error {
@@ -44,8 +63,8 @@ func (p part) missing(place string) error {
 	return fmt.Errorf("%s %w in %s; %s", strings.Join(choices, " or "), ports.ErrNotFound, place, p.remedy)
 }
 
-// filesIn returns the files in dir that supply the parts, and the first part that
-// it lacks, if any.
+// filesIn returns the files in dir that supply the parts, and the first needed
+// part that it lacks, if any.
 func filesIn(dir string, parts []part) (names []string, lacking *part) {
 	absent := func(name string) bool {
 		info, err := os.Stat(filepath.Join(dir, name))
@@ -53,10 +72,11 @@ func filesIn(dir string, parts []part) (names []string, lacking *part) {
 	}
 	for _, p := range parts {
 		best := slices.IndexFunc(p.choices, func(names []string) bool { return !slices.ContainsFunc(names, absent) })
-		if best < 0 {
+		if best >= 0 {
+			names = append(names, p.choices[best]...)
+		} else if !p.optional {
 			return nil, &p
 		}
-		names = append(names, p.choices[best]...)
 	}
 	return names, nil
 }

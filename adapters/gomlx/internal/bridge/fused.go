@@ -44,13 +44,25 @@ func (p *Program) GELU(x *graph.Node) *graph.Node {
 		return must(f.FusedActivation(x, compute.ActivationConfig{Type: compute.ActivationGeluApproximate}))
 	}, func(v *graph.Node) *graph.Node {
 		z := graph.Mul(graph.AddScalar(graph.MulScalar(graph.Mul(x, x), b), a), x)
-		gate := p.splice(z, func(z compute.Value) compute.Value { return must(f.FusedActivation(z, sigmoid)) }, nil)
+		gate := p.activate(z, sigmoid.Type)
 		slope, y := graph.Sub(graph.MulScalar(z, 3), graph.MulScalar(x, 2*a)), p.value(gate) // x·dz/dx
 		bend := p.splice(slope, func(slope compute.Value) compute.Value {
 			return must(f.FusedActivationVJP(y, nil, slope, sigmoid))
 		}, nil)
 		return graph.Mul(v, graph.Add(bend, gate))
 	})
+}
+
+// ExactGELU applies the erf form of the activation. It has no gradient.
+func (p *Program) ExactGELU(x *graph.Node) *graph.Node { return p.activate(x, compute.ActivationGelu) }
+
+// Tanh applies the activation. It has no gradient.
+func (p *Program) Tanh(x *graph.Node) *graph.Node { return p.activate(x, compute.ActivationTanh) }
+
+func (p *Program) activate(x *graph.Node, kind compute.ActivationType) *graph.Node {
+	return p.splice(x, func(x compute.Value) compute.Value {
+		return must(p.main.inner.FusedActivation(x, compute.ActivationConfig{Type: kind}))
+	}, nil)
 }
 
 // Softmax normalises the last axis of x.
@@ -68,13 +80,25 @@ func (p *Program) Softmax(x *graph.Node) *graph.Node {
 // of [keys, heads, size] that a boolean mask of [queries, keys] shows it. It has
 // no gradient, because the backend has no kernel for one.
 func (p *Program) Attention(query, key, value, mask *graph.Node) *graph.Node {
-	k, v := p.value(graph.ExpandAxes(key, 0)), p.value(graph.ExpandAxes(value, 0))
 	config := &compute.ScaledDotProductAttentionConfig{Mask: p.value(mask)}
-	mixed := p.splice(graph.ExpandAxes(query, 0), func(q compute.Value) compute.Value {
+	mixed := p.attention(graph.ExpandAxes(query, 0), graph.ExpandAxes(key, 0), graph.ExpandAxes(value, 0), config)
+	return graph.ReshapeWithShape(mixed, query.Shape())
+}
+
+// SlotAttention takes tensors of [slots, tokens, heads, size], and lets the first
+// lengths[slot] tokens of each slot read one another. The rest cost nothing, and
+// give zeros. It has no gradient.
+func (p *Program) SlotAttention(query, key, value, lengths *graph.Node) *graph.Node {
+	n := p.value(lengths)
+	return p.attention(query, key, value, &compute.ScaledDotProductAttentionConfig{QuerySeqLen: n, KeyValueSeqLen: n})
+}
+
+func (p *Program) attention(query, key, value *graph.Node, config *compute.ScaledDotProductAttentionConfig) *graph.Node {
+	k, v := p.value(key), p.value(value)
+	return p.splice(query, func(q compute.Value) compute.Value {
 		out, _, err := p.main.inner.FusedScaledDotProductAttention(q, k, v, compute.AttentionAxesLayoutBSHD, config)
 		return must(out, err)
 	}, nil)
-	return graph.ReshapeWithShape(mixed, query.Shape())
 }
 
 // Split cuts x of [rows, columns] into n equal groups of columns, all of which

@@ -1,13 +1,11 @@
-// Package engine runs a network over tries of tokens. It decides the shapes of
-// passes, and owns the compiled graphs and the key-value cache.
+// Package engine runs a language model over tries of tokens, and an encoder over
+// texts. It decides the shapes of passes, and owns the compiled graphs and the
+// key-value cache.
 package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"runtime"
-	"runtime/metrics"
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
@@ -19,34 +17,18 @@ import (
 	"sbox/adapters/gomlx/internal/trie"
 )
 
-const (
-	// PassTokens is the size of a full pass: enough to make the matrix products
-	// efficient, while the activations and the quadratic attention stay small.
-	PassTokens = 192
-	// maxGraphs bounds the compiled graphs. The least recently used goes first.
-	maxGraphs = 96
-	// maxGarbage is how many bytes may be allocated between collections.
-	maxGarbage = 128 << 20
-)
+// PassTokens is the size of a full pass: enough to make the matrix products
+// efficient, while the activations and the quadratic attention stay small.
+const PassTokens = 192
 
-// ErrClosed reports the use of an engine after [Engine.Close].
-var ErrClosed = errors.New("the model is closed")
-
-// An Engine is safe for concurrent use. Callers take turns, since one pass
-// already fills every core, and so share one cache and one set of activations.
+// An Engine runs a language model. It is safe for concurrent use.
 type Engine struct {
+	runner[shape]
 	network layer.Network
 	spec    layer.Spec
-	// turn holds a value while a caller has the fields below.
-	turn   chan struct{}
-	closed bool
-	device *bridge.Device
-	// graphs has the most recently used last.
-	graphs []compiled
-	// cache has the keys and then the values of each layer, by trie node.
+	// cache has the keys and then the values of each layer, by trie node. It
+	// belongs to whoever has the turn.
 	cache []bridge.Buffer
-	// collected is the process's total allocation at the last collection.
-	collected uint64
 }
 
 // A shape identifies a graph.
@@ -57,27 +39,15 @@ type shape struct {
 	adapter string
 }
 
-type compiled struct {
-	shape      shape
-	executable *bridge.Executable
-}
-
 // New returns an engine that has loaded nothing yet.
 func New(network layer.Network) *Engine {
-	return &Engine{network: network, spec: network.Spec(), turn: make(chan struct{}, 1)}
+	return &Engine{runner: newRunner[shape](), network: network, spec: network.Spec()}
 }
 
-// Close waits for the current turn, and frees the weights.
+// Close waits for the current turn, and frees the weights and the cache.
 func (e *Engine) Close() {
-	e.turn <- struct{}{}
-	defer func() { <-e.turn }()
-	for _, g := range e.graphs {
-		g.executable.Free()
-	}
-	if e.device != nil {
-		e.device.Close()
-	}
-	e.closed, e.device, e.graphs, e.cache = true, nil, nil, nil
+	e.runner.Close()
+	e.cache = nil // No turn can begin any more.
 }
 
 // A Turn is sole use of the engine, with one adapter attached.
@@ -90,30 +60,18 @@ type Turn struct {
 }
 
 // Take waits for the engine and calls work, which must not keep the turn.
-func (e *Engine) Take(ctx context.Context, adapter lora.Adapter, work func(*Turn) error) (err error) {
-	select {
-	case e.turn <- struct{}{}:
-		defer func() { <-e.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if e.closed {
-		return ErrClosed
-	}
-	if e.device == nil {
-		if e.device, err = bridge.Open(); err != nil {
-			return err
+func (e *Engine) Take(ctx context.Context, adapter lora.Adapter, work func(*Turn) error) error {
+	return e.take(ctx, func() error {
+		t := &Turn{engine: e, adapter: adapter, signature: fmt.Sprint(adapter.Rank, adapter.Alpha, adapter.Modules)}
+		for _, m := range adapter.Matrices(adapter.Values) {
+			buffer, err := e.device.Upload(m.Values, m.Rows, m.Columns)
+			if err != nil {
+				return fmt.Errorf("attach the adapter: %w", err)
+			}
+			t.matrices = append(t.matrices, buffer)
 		}
-	}
-	t := &Turn{engine: e, adapter: adapter, signature: fmt.Sprint(adapter.Rank, adapter.Alpha, adapter.Modules)}
-	for _, m := range adapter.Matrices(adapter.Values) {
-		buffer, err := e.device.Upload(m.Values, m.Rows, m.Columns)
-		if err != nil {
-			return fmt.Errorf("attach the adapter: %w", err)
-		}
-		t.matrices = append(t.matrices, buffer)
-	}
-	return work(t)
+		return work(t)
+	})
 }
 
 // run executes the graph of a shape. Its first inputs are the adapter's matrices
@@ -122,24 +80,13 @@ func (t *Turn) run(
 	ctx context.Context, s shape, build func(pass *layer.Pass, matrices []*graph.Node) []*graph.Node,
 	nodes []trie.Node, outputs []int, rest ...any,
 ) ([]bridge.Buffer, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
 	s.adapter = t.signature
-	executable, err := t.engine.compile(ctx, s, func(p *bridge.Program) []*graph.Node { return build(t.declare(p, s)) })
-	if err != nil {
-		return nil, fmt.Errorf("prepare the model: %w", err)
-	}
 	tokens, positions := make([]int32, s.tokens), make([]int32, s.tokens)
 	for i, node := range nodes {
 		tokens[i], positions[i] = int32(node.Token), int32(node.Position)
 	}
-	t.engine.collect()
-	results, err := executable.Run(slices.Concat(t.matrices, []any{tokens, positions, padded(outputs, s.outputs)}, rest)...)
-	if err != nil {
-		return nil, fmt.Errorf("run the model: %w", err)
-	}
-	return results, nil
+	return t.engine.execute(ctx, s, func(p *bridge.Program) []*graph.Node { return build(t.declare(p, s)) },
+		slices.Concat(t.matrices, []any{tokens, positions, padded(outputs, s.outputs)}, rest)...)
 }
 
 func (t *Turn) declare(p *bridge.Program, s shape) (pass *layer.Pass, matrices []*graph.Node) {
@@ -154,37 +101,6 @@ func (t *Turn) declare(p *bridge.Program, s shape) (pass *layer.Pass, matrices [
 	pass.Positions = p.Input(dtypes.Int32, s.tokens, 1)
 	pass.Outputs = p.Input(dtypes.Int32, s.outputs, 1)
 	return pass, matrices
-}
-
-func (e *Engine) compile(
-	ctx context.Context, s shape, build func(*bridge.Program) []*graph.Node,
-) (*bridge.Executable, error) {
-	if i := slices.IndexFunc(e.graphs, func(g compiled) bool { return g.shape == s }); i >= 0 {
-		found := e.graphs[i]
-		e.graphs = append(slices.Delete(e.graphs, i, i+1), found)
-		return found.executable, nil
-	}
-	executable, err := e.device.Compile(ctx, build)
-	if err != nil {
-		return nil, err
-	}
-	if len(e.graphs) == maxGraphs {
-		e.graphs[0].executable.Free()
-		e.graphs = slices.Delete(e.graphs, 0, 1)
-	}
-	e.graphs = append(e.graphs, compiled{s, executable})
-	return executable, nil
-}
-
-// collect bounds the garbage that passes leave. Left alone, Go lets garbage grow
-// as large as the live heap, and here that is hundreds of megabytes of tensors.
-func (e *Engine) collect() {
-	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	if allocated := sample[0].Value.Uint64(); allocated-e.collected > maxGarbage {
-		runtime.GC()
-		e.collected = allocated
-	}
 }
 
 // bucket rounds a count of rows up, so that passes share graphs. Eight rows are

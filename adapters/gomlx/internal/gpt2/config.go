@@ -2,9 +2,10 @@ package gpt2
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
+
+	"sbox/adapters/gomlx/internal/layer"
 )
 
 // A Config is the part of config.json that decides what the model computes.
@@ -27,9 +28,6 @@ type Config struct {
 	PrunedHeads    map[string]any `json:"pruned_heads"`
 	Quantization   any            `json:"quantization_config"`
 }
-
-// maxSize keeps every product of two sizes far from overflow.
-const maxSize = 1 << 24
 
 // ParseConfig reads config.json, with Transformers' defaults for absent keys.
 func ParseConfig(data []byte) (Config, error) {
@@ -68,28 +66,16 @@ func (c Config) unsupported() string {
 }
 
 func (c Config) check() error {
-	for _, field := range []struct {
-		key              string
-		value, low, high int
-	}{
-		{"vocab_size", c.Vocabulary, 1, maxSize},
-		{"n_positions", c.Context, 1, maxSize},
-		{"n_embd", c.Width, 1, maxSize},
-		{"n_inner", c.Inner, 1, maxSize},
-		{"n_layer", c.Layers, 1, maxSize},
-		{"n_head", c.Heads, 1, maxSize},
-		{"bos_token_id", c.Start, 0, c.Vocabulary - 1},
-		{"eos_token_id", c.End, 0, c.Vocabulary - 1},
-	} {
-		if field.value < field.low || field.value > field.high {
-			return fmt.Errorf("%s is %d, and must be from %d to %d", field.key, field.value, field.low, field.high)
-		}
-	}
-	if c.Width%c.Heads != 0 {
-		return fmt.Errorf("n_embd, %d, must be a multiple of n_head, %d", c.Width, c.Heads)
-	}
-	if c.Epsilon <= 0 {
-		return errors.New("layer_norm_epsilon must be above 0")
-	}
-	return nil
+	var limits layer.Limits
+	limits.Size("vocab_size", c.Vocabulary)
+	limits.Size("n_positions", c.Context)
+	limits.Size("n_embd", c.Width)
+	limits.Size("n_inner", c.Inner)
+	limits.Size("n_layer", c.Layers)
+	limits.Size("n_head", c.Heads)
+	limits.Within("bos_token_id", c.Start, 0, c.Vocabulary-1)
+	limits.Within("eos_token_id", c.End, 0, c.Vocabulary-1)
+	limits.Multiple("n_embd", c.Width, "n_head", c.Heads)
+	limits.Positive("layer_norm_epsilon", c.Epsilon)
+	return limits.Err
 }

@@ -35,12 +35,29 @@ type Spec struct {
 	Head        *Linear
 }
 
+// An Encoder is a network of some family that reads whole texts.
+type Encoder interface {
+	Spec() EncoderSpec
+	// Encode returns a row for each token, or for each output if the spec says FirstOnly.
+	Encode(pass *Pass) *graph.Node
+}
+
+// An EncoderSpec is what the engine needs to know of an encoder.
+type EncoderSpec struct {
+	Family string
+	// FirstOnly says that a text is read out at its first token alone.
+	FirstOnly  bool
+	Parameters int64
+	// Projections are those of the blocks.
+	Projections []*Linear
+}
+
 // A Pass is one run of a network over packed tokens.
 type Pass struct {
 	*bridge.Program
-	// Tokens and Positions are indexes of [T, 1].
-	Tokens, Positions *graph.Node
-	// Outputs, of [N, 1], indexes the tokens whose logits are wanted.
+	// Tokens, Positions and an encoder's token Types are indexes of [T, 1].
+	Tokens, Positions, Types *graph.Node
+	// Outputs, of [N, 1], indexes the tokens that are read out.
 	Outputs *graph.Node
 	// Attend mixes values for a layer. All four tensors are [T, H, D].
 	Attend func(layer int, query, key, value *graph.Node) *graph.Node

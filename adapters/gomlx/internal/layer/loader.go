@@ -91,6 +91,13 @@ func (l *Loader) Linear(name string, in, out int) *Linear {
 	return &Linear{Name: name, In: in, Out: out, layout: bridge.OutIn, matrix: l.weight(name+".weight", out, in)}
 }
 
+// Affine is [Loader.Linear] with a bias.
+func (l *Loader) Affine(name string, in, out int) *Linear {
+	linear := l.Linear(name, in, out)
+	linear.bias = l.weight(name+".bias", out)
+	return linear
+}
+
 // Embedding loads a table.
 func (l *Loader) Embedding(name string, rows, width int) *Embedding {
 	return &Embedding{table: l.weight(name+".weight", rows, width)}
