@@ -83,6 +83,22 @@ func openAt(tb testing.TB, path string) *Model {
 	return model
 }
 
+func embedderAt(tb testing.TB, path string) *Embedder {
+	tb.Helper()
+	embedder, err := OpenEmbedder(folderAt(tb, path))
+	check(tb, err)
+	tb.Cleanup(func() { check(tb, embedder.Close()) })
+	return embedder
+}
+
+func rerankerAt(tb testing.TB, path string) *Reranker {
+	tb.Helper()
+	reranker, err := OpenReranker(folderAt(tb, path))
+	check(tb, err)
+	tb.Cleanup(func() { check(tb, reranker.Close()) })
+	return reranker
+}
+
 func read(tb testing.TB, path ...string) []byte {
 	tb.Helper()
 	data, err := os.ReadFile(filepath.Join(path...))

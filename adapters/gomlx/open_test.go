@@ -21,15 +21,23 @@ type edit func(t *testing.T, files map[string][]byte)
 // variant returns the path of an edited copy of the tiny model.
 func variant(t *testing.T, edits ...edit) string {
 	t.Helper()
+	return variantOf(t, tinyPath, edits...)
+}
+
+func variantOf(t *testing.T, original string, edits ...edit) string {
+	t.Helper()
 	files := map[string][]byte{}
-	for _, name := range []string{configFile, weightsFile, tokenizerFile} {
-		files[name] = read(t, tinyPath, name)
+	for _, name := range []string{configFile, weightsFile, tokenizerFile, modulesFile, poolingFile, sentenceFile} {
+		if _, err := os.Stat(filepath.Join(original, name)); err == nil {
+			files[name] = read(t, original, name)
+		}
 	}
 	for _, edit := range edits {
 		edit(t, files)
 	}
 	path := t.TempDir()
 	for name, data := range files {
+		check(t, os.MkdirAll(filepath.Join(path, filepath.Dir(name)), 0o700))
 		check(t, os.WriteFile(filepath.Join(path, name), data, 0o600))
 	}
 	return path

@@ -18,19 +18,24 @@ import (
 // realPath returns GPT-2's folder: SBOX_GPT2, or else the Hugging Face cache's.
 func realPath(tb testing.TB) string {
 	tb.Helper()
-	path := os.Getenv("SBOX_GPT2")
-	if path == "" {
-		home, _ := os.UserHomeDir() // Without a home, the model is reported as missing.
-		cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
-		cache = cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cache, "huggingface"))
-		cache = cmp.Or(os.Getenv("HF_HUB_CACHE"), filepath.Join(cache, "hub"))
-		repository := filepath.Join(cache, "models--openai-community--gpt2")
-		revision, _ := os.ReadFile(filepath.Join(repository, "refs", "main")) // Likewise.
-		path = filepath.Join(repository, "snapshots", strings.TrimSpace(string(revision)))
+	if path := os.Getenv("SBOX_GPT2"); path != "" {
+		return path
 	}
+	return cachedPath(tb, "openai-community/gpt2")
+}
+
+// cachedPath returns a model's folder in the Hugging Face cache.
+func cachedPath(tb testing.TB, name string) string {
+	tb.Helper()
+	home, _ := os.UserHomeDir() // Without a home, the model is reported as missing.
+	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
+	cache = cmp.Or(os.Getenv("HF_HOME"), filepath.Join(cache, "huggingface"))
+	cache = cmp.Or(os.Getenv("HF_HUB_CACHE"), filepath.Join(cache, "hub"))
+	repository := filepath.Join(cache, "models--"+strings.ReplaceAll(name, "/", "--"))
+	revision, _ := os.ReadFile(filepath.Join(repository, "refs", "main")) // Likewise.
+	path := filepath.Join(repository, "snapshots", strings.TrimSpace(string(revision)))
 	if _, err := os.Stat(filepath.Join(path, weightsFile)); err != nil {
-		tb.Fatalf("GPT-2 is missing: %v\nRun `hf download openai-community/gpt2 %s %s %s`, or set SBOX_GPT2 to its folder.",
-			err, configFile, weightsFile, tokenizerFile)
+		tb.Fatalf("%s is missing: %v\nRun `hf download %[1]s --include '*.json' --include %[3]s`.", name, err, weightsFile)
 	}
 	return path
 }

@@ -14,6 +14,8 @@ import (
 	"sbox/ports"
 )
 
+const referencePath = "../../testdata/reference"
+
 // A reference is what testdata/peers/reference.py got from Transformers and PEFT.
 type reference struct {
 	// Stride is the distance between the logits that were kept.
@@ -42,9 +44,8 @@ type tokenized struct {
 
 func readReference(tb testing.TB, name string) reference {
 	tb.Helper()
-	const folder = "../../testdata/reference"
-	r := reference{tensors: unpack(tb, read(tb, folder, name+".safetensors")).tensors}
-	check(tb, json.Unmarshal(read(tb, folder, name+".json"), &r))
+	r := reference{tensors: unpack(tb, read(tb, referencePath, name+".safetensors")).tensors}
+	check(tb, json.Unmarshal(read(tb, referencePath, name+".json"), &r))
 	if len(r.Texts) == 0 || len(r.Prompts) == 0 {
 		tb.Fatalf("the reference %s is empty", name)
 	}

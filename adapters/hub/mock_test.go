@@ -66,8 +66,8 @@ func newMock(t *testing.T) *mock {
 
 func (m *mock) handler(wantToken string) http.Handler {
 	routes := http.NewServeMux()
-	routes.HandleFunc("/"+model+"/resolve/{revision}/{name}", m.resolve)
-	routes.HandleFunc("/content/{name}", m.content)
+	routes.HandleFunc("/"+model+"/resolve/{revision}/{name...}", m.resolve)
+	routes.HandleFunc("/content/{name...}", m.content)
 	routes.HandleFunc("/tiny/", func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, "/acme"+r.URL.Path, http.StatusTemporaryRedirect)
 	})

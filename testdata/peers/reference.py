@@ -11,6 +11,7 @@ from safetensors.torch import save_file
 from tokenizers import Tokenizer
 from transformers import GPT2LMHeadModel
 
+import encoders
 from peer import TESTDATA, Example, adapt, encode, load, real_gpt2
 
 FOLDER = TESTDATA / "reference"
@@ -173,6 +174,7 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     write("tiny-gpt2", TESTDATA / "tiny-gpt2", tiny=True)
     write("gpt2", real_gpt2(), tiny=False)
+    encoders.main()
 
 
 if __name__ == "__main__":

@@ -1,15 +1,30 @@
-"""Write testdata/tiny-gpt2: a random GPT-2 that is small enough for unit tests."""
+"""Write testdata/tiny-*: random models that are small enough for unit tests."""
 
 import json
+import re
+import string
 from pathlib import Path
 
 import torch
 from safetensors.torch import save_file
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
-from transformers import GPT2Config, GPT2LMHeadModel
+from tokenizers import (
+    Tokenizer,
+    decoders,
+    models,
+    normalizers,
+    pre_tokenizers,
+    processors,
+    trainers,
+)
+from transformers import (
+    BertConfig,
+    BertForSequenceClassification,
+    BertModel,
+    GPT2Config,
+    GPT2LMHeadModel,
+)
 
 HERE = Path(__file__).parent
-FOLDER = HERE.parent / "tiny-gpt2"
 END = "<|endoftext|>"
 VOCABULARY = 512
 
@@ -38,17 +53,27 @@ def draw(name: str, shape: torch.Size) -> torch.Tensor:
     noise = torch.randn(shape)
     if name.endswith("bias"):
         return 0.05 * noise
-    if ".ln_" in name:
+    if ".ln_" in name or ".LayerNorm." in name:
         return 1 + 0.1 * noise
     if ".wte." in name:
         return 0.25 * noise
     return 0.1 * noise
 
 
-def main() -> None:
-    FOLDER.mkdir(exist_ok=True)
+def save(name: str, model: torch.nn.Module, tokenizer: Tokenizer, files: dict[str, object]) -> None:
+    """Write a folder with random weights for the model, the tokenizer, and files of JSON."""
+    folder = HERE.parent / name
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(json.dumps(content, indent=2) + "\n")
+    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    torch.manual_seed(0)
+    weights = {key: draw(key, value.shape) for key, value in model.named_parameters()}
+    save_file(weights, folder / "model.safetensors", metadata={"format": "pt"})
+
+
+def write_gpt2() -> None:
     tokenizer = train_tokenizer()
-    tokenizer.save(str(FOLDER / "tokenizer.json"), pretty=False)
     end = tokenizer.token_to_id(END)
     config = {
         "architectures": ["GPT2LMHeadModel"],
@@ -61,11 +86,69 @@ def main() -> None:
         "bos_token_id": end,
         "eos_token_id": end,
     }
-    (FOLDER / "config.json").write_text(json.dumps(config, indent=2) + "\n")
-    model = GPT2LMHeadModel(GPT2Config.from_dict(config))
-    torch.manual_seed(0)
-    weights = {name: draw(name, value.shape) for name, value in model.named_parameters()}
-    save_file(weights, FOLDER / "model.safetensors", metadata={"format": "pt"})
+    save(
+        "tiny-gpt2",
+        GPT2LMHeadModel(GPT2Config.from_dict(config)),
+        tokenizer,
+        {"config.json": config},
+    )
+
+
+def wordpiece() -> Tokenizer:
+    """Return BERT's tokenizer over the words of corpus.txt, a few endings, and characters."""
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    letters = [*string.ascii_lowercase, *string.digits]
+    endings = [f"##{ending}" for ending in [*letters, "ed", "er", "ing"]]
+    words = re.findall("[a-z]{2,}", (HERE / "corpus.txt").read_text().lower())
+    pieces = [*special, *string.punctuation, "東", *letters, *endings, *sorted(set(words))]
+    vocabulary = {piece: i for i, piece in enumerate(pieces)}
+    tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
+    tokenizer.add_special_tokens(special)
+    tokenizer.normalizer = normalizers.BertNormalizer()
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single="[CLS] $A [SEP]",
+        pair="[CLS] $A [SEP] $B:1 [SEP]:1",
+        special_tokens=[(token, vocabulary[token]) for token in ("[CLS]", "[SEP]")],
+    )
+    return tokenizer
+
+
+def write_encoders() -> None:
+    tokenizer = wordpiece()
+    shared = {
+        "model_type": "bert",
+        "vocab_size": tokenizer.get_vocab_size(),
+        "max_position_embeddings": 300,
+        "hidden_size": 32,
+        "intermediate_size": 64,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 4,
+    }
+    config = {"architectures": ["BertModel"], **shared}
+    modules = {"": "Transformer", "1_Pooling": "Pooling", "2_Normalize": "Normalize"}
+    files: dict[str, object] = {
+        "config.json": config,
+        "modules.json": [
+            {"name": str(i), "path": path, "type": f"sentence_transformers.models.{kind}"}
+            for i, (path, kind) in enumerate(modules.items())
+        ],
+        "1_Pooling/config.json": {"word_embedding_dimension": 32, "pooling_mode_mean_tokens": True},
+        "sentence_bert_config.json": {"max_seq_length": 256, "do_lower_case": False},
+    }
+    save("tiny-bert", BertModel(BertConfig.from_dict(config)), tokenizer, files)
+    config = {
+        "architectures": ["BertForSequenceClassification"],
+        "id2label": {"0": "score"},
+        **shared,
+    }
+    reranker = BertForSequenceClassification(BertConfig.from_dict(config))
+    save("tiny-reranker", reranker, tokenizer, {"config.json": config})
+
+
+def main() -> None:
+    write_gpt2()
+    write_encoders()
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@ package wordpiece
 
 import (
 	"iter"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -38,11 +37,11 @@ func (n normalizer) appendRune(normal []rune, r rune) []rune {
 }
 
 func (n normalizer) appendPlain(normal []rune, r rune) []rune {
-	if !n.stripAccents || r < utf8.RuneSelf {
+	if !n.stripAccents || r < utf8.RuneSelf || !isKnown(r) {
 		return n.appendCased(normal, r)
 	}
 	for _, part := range norm.NFD.String(string(r)) {
-		if !unicode.Is(unicode.Mn, part) {
+		if !isAccent(part) {
 			normal = n.appendCased(normal, part)
 		}
 	}
@@ -57,22 +56,4 @@ func (n normalizer) appendCased(normal []rune, r rune) []rune {
 		return append(normal, 'i', '\u0307')
 	}
 	return append(normal, unicode.ToLower(r))
-}
-
-func isNoise(r rune) bool {
-	if r < utf8.RuneSelf {
-		return unicode.IsControl(r) && !strings.ContainsRune("\t\n\r", r)
-	}
-	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)
-}
-
-func isPunctuation(r rune) bool {
-	return unicode.IsPunct(r) || r < utf8.RuneSelf && unicode.IsSymbol(r)
-}
-
-// isIdeograph has Hugging Face's ranges, which leave out U+2B820 to U+2B91F.
-func isIdeograph(r rune) bool {
-	return r >= 0x3400 && r <= 0x4dbf || r >= 0x4e00 && r <= 0x9fff || r >= 0xf900 && r <= 0xfaff ||
-		r >= 0x20000 && r <= 0x2a6df || r >= 0x2a700 && r <= 0x2b81f || r >= 0x2b920 && r <= 0x2ceaf ||
-		r >= 0x2f800 && r <= 0x2fa1f
 }

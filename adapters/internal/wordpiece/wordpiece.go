@@ -7,6 +7,7 @@ package wordpiece
 
 import (
 	"iter"
+	"math"
 	"unicode"
 	"unicode/utf8"
 )
@@ -53,6 +54,9 @@ func (t *Tokenizer) Encode(text string, limit int) Input {
 func (t *Tokenizer) EncodePair(a, b string, limit int) Input {
 	room := limit - 3
 	keepA, keepB := t.count(a, limit), t.count(b, limit)
+	if min(keepA, keepB) >= limit {
+		keepA, keepB = t.count(a, math.MaxInt), t.count(b, math.MaxInt)
+	}
 	if keepA > keepB {
 		keepB = min(keepB, room/2)
 		keepA = room - keepB
@@ -64,8 +68,17 @@ func (t *Tokenizer) EncodePair(a, b string, limit int) Input {
 	return Input{Tokens: t.appendText(first, b, keepB), First: len(first)}
 }
 
-// count counts a text's tokens, up to limit.
-func (t *Tokenizer) count(text string, limit int) int { return len(t.appendText(nil, text, limit)) - 1 }
+// count counts a text's tokens, and stops once it has enough.
+func (t *Tokenizer) count(text string, enough int) (n int) {
+	var pieces []int
+	for word := range t.words(text) {
+		pieces = t.appendWord(pieces[:0], word)
+		if n += len(pieces); n >= enough {
+			break
+		}
+	}
+	return n
+}
 
 // appendText appends up to n tokens of text, and the separator.
 func (t *Tokenizer) appendText(tokens []int, text string, n int) []int {

@@ -26,11 +26,11 @@ const (
 
 // A Model is a BERT of any size.
 type Model struct {
-	spec                     layer.EncoderSpec
-	heads                    int
-	tokens, positions, types *layer.Embedding
-	norm                     *layer.Norm
-	blocks                   []block
+	spec             layer.EncoderSpec
+	heads            int
+	positions, types *layer.Embedding
+	norm             *layer.Norm
+	blocks           []block
 	// pooler and classifier are nil unless the readout is a [Logit].
 	pooler, classifier *layer.Linear
 }
@@ -44,9 +44,11 @@ type block struct {
 func Load(c Config, readout Readout, from *layer.Loader) (*Model, error) {
 	from.OptionalPrefix("bert.")
 	m := &Model{
-		spec:      layer.EncoderSpec{Family: "bert", FirstOnly: readout != EveryToken},
+		spec: layer.EncoderSpec{
+			Family: "bert", FirstOnly: readout != EveryToken,
+			Lexicon: from.Lexicon("bert.embeddings.word_embeddings", c.Vocabulary, c.Width),
+		},
 		heads:     c.Heads,
-		tokens:    from.Embedding("bert.embeddings.word_embeddings", c.Vocabulary, c.Width),
 		positions: from.Embedding("bert.embeddings.position_embeddings", c.Context, c.Width),
 		types:     from.Embedding("bert.embeddings.token_type_embeddings", c.Types, c.Width),
 		norm:      from.LayerNorm("bert.embeddings.LayerNorm", c.Width, c.Epsilon),
@@ -85,7 +87,7 @@ func (m *Model) Spec() layer.EncoderSpec { return m.spec }
 
 // Encode implements [layer.Encoder].
 func (m *Model) Encode(pass *layer.Pass) *graph.Node {
-	x := graph.Add(m.tokens.Forward(pass, pass.Tokens), m.types.Forward(pass, pass.Types))
+	x := graph.Add(pass.Vectors, m.types.Forward(pass, pass.Types))
 	x = m.norm.Forward(pass, graph.Add(x, m.positions.Forward(pass, pass.Positions))) // [T, W]
 	for i, b := range m.blocks {
 		heads := func(projection *layer.Linear) *graph.Node {

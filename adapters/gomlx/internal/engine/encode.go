@@ -27,6 +27,7 @@ const encoderTokens = 256
 type Encoder struct {
 	runner[encoderShape]
 	network layer.Encoder
+	spec    layer.EncoderSpec
 }
 
 // An encoderShape identifies a graph. Its slots each have room for slotSize tokens.
@@ -34,7 +35,7 @@ type encoderShape struct{ tokens, slots, slotSize int }
 
 // NewEncoder returns an encoder that has loaded nothing yet.
 func NewEncoder(network layer.Encoder) *Encoder {
-	return &Encoder{runner: newRunner[encoderShape](), network: network}
+	return &Encoder{runner: newRunner[encoderShape](), network: network, spec: network.Spec()}
 }
 
 // Encode calls visit with each text's index and its rows of [layer.Encoder.Encode],
@@ -72,27 +73,52 @@ func nextPass(texts []wordpiece.Input, order []int) (n int, s encoderShape) {
 
 func powerOfTwo(atLeast int) int { return 1 << bits.Len(uint(atLeast-1)) }
 
-func (e *Encoder) encode(
-	ctx context.Context, s encoderShape, texts []wordpiece.Input, members []int, visit func(int, []float32),
-) error {
-	tokens, positions, types := make([]int32, s.tokens), make([]int32, s.tokens), make([]int32, s.tokens)
-	starts, lengths := make([]int32, bucket(s.slots)), make([]int32, s.slots)
-	toSlots, fromSlots := make([]int32, s.slots*s.slotSize), make([]int32, s.tokens)
-	var at int32
+// A packing is the inputs of a pass. Padding has zeros in all of them.
+type packing struct {
+	// vectors, positions and types describe the tokens.
+	vectors          []float32
+	positions, types []int32
+	// starts and lengths locate each text among the tokens.
+	starts, lengths []int32
+	// toSlots has the token for each place in the slots, and fromSlots the reverse.
+	toSlots, fromSlots []int32
+}
+
+func (e *Encoder) pack(s encoderShape, texts []wordpiece.Input, members []int) (packing, error) {
+	width := e.spec.Lexicon.Width
+	p := packing{
+		vectors: make([]float32, s.tokens*width), positions: make([]int32, s.tokens), types: make([]int32, s.tokens),
+		starts: make([]int32, bucket(s.slots)), lengths: make([]int32, s.slots),
+		toSlots: make([]int32, s.slots*s.slotSize), fromSlots: make([]int32, s.tokens),
+	}
+	at := 0
 	for slot, member := range members {
 		text := texts[member]
-		starts[slot], lengths[slot] = at, int32(len(text.Tokens))
+		p.starts[slot], p.lengths[slot] = int32(at), int32(len(text.Tokens))
 		for position, token := range text.Tokens {
+			if err := e.spec.Lexicon.Read(token, p.vectors[at*width:][:width]); err != nil {
+				return packing{}, err
+			}
 			place := slot*s.slotSize + position
-			tokens[at], positions[at], toSlots[place], fromSlots[at] = int32(token), int32(position), at, int32(place)
+			p.positions[at], p.toSlots[place], p.fromSlots[at] = int32(position), int32(at), int32(place)
 			if position >= text.First {
-				types[at] = 1
+				p.types[at] = 1
 			}
 			at++
 		}
 	}
+	return p, nil
+}
+
+func (e *Encoder) encode(
+	ctx context.Context, s encoderShape, texts []wordpiece.Input, members []int, visit func(int, []float32),
+) error {
+	in, err := e.pack(s, texts, members)
+	if err != nil {
+		return err
+	}
 	build := func(p *bridge.Program) []*graph.Node { return e.graph(p, s) }
-	results, err := e.execute(ctx, s, build, tokens, positions, types, starts, lengths, toSlots, fromSlots)
+	results, err := e.execute(ctx, s, build, in.vectors, in.positions, in.types, in.starts, in.lengths, in.toSlots, in.fromSlots)
 	if err != nil {
 		return err
 	}
@@ -104,12 +130,12 @@ func (e *Encoder) encode(
 		return errors.New("the model's output is not finite: its weights are too large")
 	}
 	for slot, member := range members {
-		if e.network.Spec().FirstOnly {
-			width := len(values) / len(starts)
+		if e.spec.FirstOnly {
+			width := len(values) / len(in.starts)
 			visit(member, values[slot*width:][:width])
 		} else {
 			width := len(values) / s.tokens
-			visit(member, values[int(starts[slot])*width:][:int(lengths[slot])*width])
+			visit(member, values[int(in.starts[slot])*width:][:int(in.lengths[slot])*width])
 		}
 	}
 	return nil
@@ -117,9 +143,8 @@ func (e *Encoder) encode(
 
 func (e *Encoder) graph(p *bridge.Program, s encoderShape) []*graph.Node {
 	indexes := func(dims ...int) *graph.Node { return p.Input(dtypes.Int32, append(dims, 1)...) }
-	pass := &layer.Pass{Program: p}
-	pass.Tokens, pass.Positions, pass.Types = indexes(s.tokens), indexes(s.tokens), indexes(s.tokens)
-	pass.Outputs = indexes(bucket(s.slots))
+	pass := &layer.Pass{Program: p, Vectors: p.Input(dtypes.Float32, s.tokens, e.spec.Lexicon.Width)}
+	pass.Positions, pass.Types, pass.Outputs = indexes(s.tokens), indexes(s.tokens), indexes(bucket(s.slots))
 	lengths := p.Input(dtypes.Int32, s.slots)
 	toSlots, fromSlots := indexes(s.slots, s.slotSize), indexes(s.tokens)
 	pass.Attend = func(_ int, query, key, value *graph.Node) *graph.Node {

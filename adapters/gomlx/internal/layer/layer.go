@@ -45,6 +45,8 @@ type Encoder interface {
 // An EncoderSpec is what the engine needs to know of an encoder.
 type EncoderSpec struct {
 	Family string
+	// Lexicon gives a pass its Vectors.
+	Lexicon Lexicon
 	// FirstOnly says that a text is read out at its first token alone.
 	FirstOnly  bool
 	Parameters int64
@@ -55,8 +57,10 @@ type EncoderSpec struct {
 // A Pass is one run of a network over packed tokens.
 type Pass struct {
 	*bridge.Program
-	// Tokens, Positions and an encoder's token Types are indexes of [T, 1].
-	Tokens, Positions, Types *graph.Node
+	// Tokens and Positions are indexes of [T, 1].
+	Tokens, Positions *graph.Node
+	// Vectors, of [T, W], and Types, of [T, 1], take the place of Tokens for an encoder.
+	Vectors, Types *graph.Node
 	// Outputs, of [N, 1], indexes the tokens that are read out.
 	Outputs *graph.Node
 	// Attend mixes values for a layer. All four tensors are [T, H, D].
@@ -102,6 +106,14 @@ func (e *Embedding) Forward(pass *Pass, indexes *graph.Node) *graph.Node {
 // Tied returns the output layer that shares the table.
 func (e *Embedding) Tied() *Linear {
 	return &Linear{In: e.table.Dims[1], Out: e.table.Dims[0], layout: bridge.OutIn, matrix: e.table}
+}
+
+// A Lexicon is a table of tokens' vectors that is read a row at a time, because it
+// is half of a small encoder's weights and a text needs few of its rows.
+type Lexicon struct {
+	Width int
+	// Read fills one row.
+	Read func(token int, into []float32) error
 }
 
 // A Norm normalises each row, then scales and shifts it.

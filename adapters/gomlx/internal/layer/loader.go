@@ -70,12 +70,14 @@ func (l *Loader) weight(name string, dims ...int) *bridge.Weight {
 		size *= int64(dim)
 	}
 	l.parameters += size
-	return &bridge.Weight{Dims: dims, Read: func(into []float32) error {
-		if err := l.file.Read(name, into); err != nil {
-			return l.blame(err)
-		}
-		return nil
-	}}
+	return &bridge.Weight{Dims: dims, Read: func(into []float32) error { return l.read(name, 0, into) }}
+}
+
+func (l *Loader) read(stored string, from int, into []float32) error {
+	if err := l.file.ReadPart(stored, from, into); err != nil {
+		return l.blame(err)
+	}
+	return nil
 }
 
 // Conv1D loads a projection that is stored as [in, out], with a bias.
@@ -101,6 +103,13 @@ func (l *Loader) Affine(name string, in, out int) *Linear {
 // Embedding loads a table.
 func (l *Loader) Embedding(name string, rows, width int) *Embedding {
 	return &Embedding{table: l.weight(name+".weight", rows, width)}
+}
+
+// Lexicon checks a table, and leaves it in the file.
+func (l *Loader) Lexicon(name string, rows, width int) Lexicon {
+	l.weight(name+".weight", rows, width)
+	stored := l.stored(name + ".weight")
+	return Lexicon{Width: width, Read: func(token int, into []float32) error { return l.read(stored, token*width, into) }}
 }
 
 // LayerNorm loads a normalisation.

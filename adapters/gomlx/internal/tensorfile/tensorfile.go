@@ -147,10 +147,13 @@ func (f *File) Expect(name string, dims ...int) error {
 
 // Read converts a tensor that passed [File.Expect]. It fails on a value that is
 // not a finite number.
-func (f *File) Read(name string, into []float32) error {
+func (f *File) Read(name string, into []float32) error { return f.ReadPart(name, 0, into) }
+
+// ReadPart is [File.Read] for the values from an index on, which the tensor must have.
+func (f *File) ReadPart(name string, from int, into []float32) error {
 	info := f.tensors[name]
 	width := int(info.DType.Size())
-	data := io.NewSectionReader(f.source, f.start+int64(info.DataOffsets[0]), int64(len(into)*width))
+	data := io.NewSectionReader(f.source, f.start+int64(info.DataOffsets[0])+int64(from)*int64(width), int64(len(into)*width))
 	block := make([]byte, min(blockBytes, len(into)*width))
 	for values := range slices.Chunk(into, blockBytes/width) {
 		if _, err := io.ReadFull(data, block[:len(values)*width]); err != nil {
