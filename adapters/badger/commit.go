@@ -1,11 +1,13 @@
 package badger
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 
 	"github.com/dgraph-io/badger/v4"
 
@@ -21,63 +23,37 @@ const (
 	// spareSpace is for Badger's logs and compactions. It maps its files into
 	// memory, so a full disk would kill the process and not fail a call.
 	spareSpace = 64 << 20
+	// An update of rewriteFrom bytes, and a rewriteShare'th of the store, rewrites the
+	// store. That is quicker than Badger's log, memtables and compactions would be.
+	rewriteFrom  = 4 << 20
+	rewriteShare = 8
 )
-
-// split cuts writes into batches that each fit a transaction, and sums their size.
-func split(writes []overlay.Entry) (batches [][]overlay.Entry, total int64) {
-	start, size := 0, 0
-	for i, write := range writes {
-		cost := len(write.Key) + len(write.Data) + writeOverhead
-		if size+cost > batchSize {
-			batches, start, size = append(batches, writes[start:i]), i, 0
-		}
-		size += cost
-		total += int64(cost)
-	}
-	return append(batches, writes[start:]), total
-}
-
-// A batcher makes writes in as few transactions as will hold them.
-type batcher struct {
-	store   *Store
-	pending []overlay.Entry
-	size    int
-}
 
 func cost(write overlay.Entry) int {
 	return len(write.Key) + len(write.Data) + writeOverhead
 }
 
-func (b *batcher) add(write overlay.Entry) (err error) {
-	if b.size+cost(write) > batchSize {
-		err = b.flush()
-	}
-	b.pending, b.size = append(b.pending, write), b.size+cost(write)
-	return err
-}
-
-func (b *batcher) flush() error {
-	err := b.store.transact(b.pending...)
-	b.pending, b.size = b.pending[:0], 0
-	return err
-}
-
-// commit makes all the writes or none.
-func (s *Store) commit(ctx context.Context, writes []overlay.Entry) error {
-	writes = append(writes, overlay.Entry{Key: committedKey, Data: binary.BigEndian.AppendUint64(nil, s.committed+1)})
-	batches, size := split(writes)
-	// Staged, written and being compacted, the data can be on disk three times.
-	if err := s.needSpace(3 * size); err != nil {
-		return err
-	}
-	write := func() error { return s.transact(writes...) }
-	if len(batches) > 1 {
-		if err := cmp.Or(s.stage(writes, size), ctx.Err()); err != nil {
-			return errors.Join(err, s.sweep())
+// split cuts writes into batches that each fit a transaction, and sums their size.
+func split(writes []overlay.Entry) (batches [][]overlay.Entry, total int64) {
+	start, size := 0, 0
+	for i, write := range writes {
+		if size+cost(write) > batchSize {
+			batches, start, size = append(batches, writes[start:i]), i, 0
 		}
-		write = func() error { return s.publish(batches) }
+		size += cost(write)
+		total += int64(cost(write))
 	}
-	if err := s.exclusively(write); err != nil {
+	return append(batches, writes[start:]), total
+}
+
+// commit makes all of an update or none.
+func (s *Store) commit(ctx context.Context, u update) error {
+	writes := u.writes(overlay.Entry{Key: committedKey, Data: binary.BigEndian.AppendUint64(nil, s.committed+1)})
+	chosen, err := s.commitByRewriting(ctx, writes, u.size)
+	if !chosen {
+		err = s.commitByTransactions(ctx, writes)
+	}
+	if err != nil {
 		return err
 	}
 	s.committed++
@@ -86,6 +62,41 @@ func (s *Store) commit(ctx context.Context, writes []overlay.Entry) error {
 		s.log.Warn().Err(err).Msg("cannot write the store's receipt")
 	}
 	return nil
+}
+
+// commitByRewriting declines unless it pays, there is room, and no view is running.
+func (s *Store) commitByRewriting(ctx context.Context, writes iter.Seq[overlay.Entry], size int64) (chosen bool, err error) {
+	if size < rewriteFrom {
+		return false, nil
+	}
+	s.state.Lock()
+	defer s.state.Unlock()
+	present := s.tablesSize()
+	if chosen = s.running == 1 && size >= present/rewriteShare && s.needSpace(present+size) == nil; chosen {
+		err = s.rewrite(ctx, writes, s.committed+1)
+	}
+	return chosen, err
+}
+
+func (s *Store) commitByTransactions(ctx context.Context, numberFirst iter.Seq[overlay.Entry]) error {
+	var writes []overlay.Entry
+	for write := range numberFirst {
+		write.Data = bytes.Clone(write.Data)
+		writes = append(writes, write)
+	}
+	writes = append(writes[1:], writes[0]) // A staged update's number is its last write.
+	batches, size := split(writes)
+	// Staged, written and being compacted, the data can be on disk three times.
+	if err := s.needSpace(3 * size); err != nil {
+		return err
+	}
+	if len(batches) == 1 {
+		return s.exclusively(func() error { return s.transact(writes...) })
+	}
+	if err := cmp.Or(s.stage(writes, size), ctx.Err()); err != nil {
+		return errors.Join(err, s.sweep())
+	}
+	return s.exclusively(func() error { return s.publish(batches) })
 }
 
 // exclusively keeps new snapshots waiting while write runs, and refuses them if it fails.

@@ -1,12 +1,14 @@
 package badger
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dgraph-io/badger/v4"
@@ -82,14 +84,14 @@ func (s *Store) checkTables() (committed uint64, err error) {
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", file.Name(), err)
 	}
+	var data bytes.Buffer // Fresh memory for each table would cost more than its check.
 	for id := range manifest.Tables {
 		path := table.NewFilename(id, s.dataDir())
-		data, err := os.ReadFile(path)
-		if err != nil {
+		if err := readInto(&data, path); err != nil {
 			return 0, err
 		}
-		err = guard(func() error {
-			number, err := checkTable(id, data)
+		err := guard(func() error {
+			number, err := checkTable(id, slices.Clip(data.Bytes()))
 			committed = max(committed, number)
 			return err
 		})
@@ -99,6 +101,16 @@ func (s *Store) checkTables() (committed uint64, err error) {
 		}
 	}
 	return committed, nil
+}
+
+func readInto(data *bytes.Buffer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	data.Reset()
+	_, err = data.ReadFrom(file)
+	return errors.Join(err, file.Close())
 }
 
 func checkTable(id uint64, data []byte) (committed uint64, err error) {

@@ -25,7 +25,7 @@ type Options struct {
 }
 
 // Open opens the store in dir, making it if need be, and finishes or undoes an
-// update or erasure that a crash interrupted. It fails at once with [ports.ErrLocked], and
+// update or rewrite that a crash interrupted. It fails at once with [ports.ErrLocked], and
 // also with [ports.ErrNewerFormat], with [ports.ErrDamaged] if an acknowledged
 // update is lost, or if the disk is nearly full.
 func Open(dir string, options Options) (*Store, error) {
@@ -49,7 +49,7 @@ func (s *Store) open() (err error) {
 	if !hasReceipt && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := s.settleErasure(); err != nil {
+	if err := s.settleRewrite(); err != nil {
 		return err
 	}
 	if err := s.needSpace(0); err != nil {

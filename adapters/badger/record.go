@@ -5,10 +5,10 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/dgraph-io/badger/v4"
 
-	"sbox/adapters/internal/overlay"
 	"sbox/ports"
 )
 
@@ -36,12 +36,23 @@ func partKey(key string, part uint64) string {
 // A snapshot is an [overlay.Snapshot] of the database.
 type snapshot struct {
 	txn *badger.Txn
+	// spare has an idle cursor for each prefix scanned. Making one costs more than a
+	// short scan does.
+	spare sync.Map
 }
 
-func (s snapshot) discard() { s.txn.Discard() }
+// discard may be called again.
+func (s *snapshot) discard() {
+	for _, spare := range s.spare.Range {
+		if cursor, ok := spare.(*badger.Iterator); ok {
+			cursor.Close()
+		}
+	}
+	s.txn.Discard()
+}
 
 // value fails with [ports.ErrNotFound].
-func (s snapshot) value(key string) (value []byte, err error) {
+func (s *snapshot) value(key string) (value []byte, err error) {
 	err = guard(func() error {
 		item, err := s.txn.Get([]byte(key))
 		if errors.Is(err, badger.ErrKeyNotFound) {
@@ -57,9 +68,17 @@ func (s snapshot) value(key string) (value []byte, err error) {
 
 // values visits the keys that begin with prefix and do not come before from.
 // A panic in visit is the caller's own, so it is not guarded.
-func (s snapshot) values(prefix, from string, visit func(key string, value []byte) error) error {
-	cursor := s.txn.NewIterator(badger.IteratorOptions{Prefix: []byte(prefix)})
-	defer cursor.Close()
+func (s *snapshot) values(prefix, from string, visit func(key string, value []byte) error) error {
+	spare, _ := s.spare.LoadAndDelete(prefix)
+	cursor, found := spare.(*badger.Iterator)
+	if !found {
+		cursor = s.txn.NewIterator(badger.IteratorOptions{Prefix: []byte(prefix)})
+	}
+	defer func() {
+		if _, taken := s.spare.LoadOrStore(prefix, cursor); taken {
+			cursor.Close()
+		}
+	}()
 	for advance := func() { cursor.Seek([]byte(from)) }; ; advance = cursor.Next {
 		var (
 			key   string
@@ -81,7 +100,7 @@ func (s snapshot) values(prefix, from string, visit func(key string, value []byt
 	}
 }
 
-func (s snapshot) Get(key string) ([]byte, error) {
+func (s *snapshot) Get(key string) ([]byte, error) {
 	value, err := s.value(recordPrefix + key)
 	if err != nil {
 		return nil, err
@@ -89,7 +108,7 @@ func (s snapshot) Get(key string) ([]byte, error) {
 	return s.join(key, value)
 }
 
-func (s snapshot) Scan(prefix, from string, visit func(key string, data []byte) error) error {
+func (s *snapshot) Scan(prefix, from string, visit func(key string, data []byte) error) error {
 	return s.values(recordPrefix+prefix, recordPrefix+from, func(key string, value []byte) error {
 		key = key[len(recordPrefix):]
 		data, err := s.join(key, value)
@@ -101,7 +120,7 @@ func (s snapshot) Scan(prefix, from string, visit func(key string, data []byte) 
 }
 
 // join returns the whole record that value begins.
-func (s snapshot) join(key string, value []byte) ([]byte, error) {
+func (s *snapshot) join(key string, value []byte) ([]byte, error) {
 	parts, width := binary.Uvarint(value)
 	if width <= 0 {
 		return nil, fmt.Errorf("the store is %w: the record %q is malformed; %s", ports.ErrDamaged, key, restore)
@@ -118,28 +137,4 @@ func (s snapshot) join(key string, value []byte) ([]byte, error) {
 		data = append(data, more...)
 	}
 	return data, nil
-}
-
-// writesFor returns the writes to Badger's own keys that make the changes.
-func (s snapshot) writesFor(changes overlay.Tree) ([]overlay.Entry, error) {
-	var writes []overlay.Entry
-	for change := range changes.All() {
-		old, err := s.value(recordPrefix + change.Key)
-		if err != nil && !errors.Is(err, ports.ErrNotFound) {
-			return nil, err
-		}
-		first := change.Data[:min(partSize, len(change.Data))]
-		var parts uint64
-		for rest := change.Data[len(first):]; len(rest) > 0; parts++ {
-			size := min(partSize, len(rest))
-			writes = append(writes, overlay.Entry{Key: partKey(change.Key, parts), Data: rest[:size]})
-			rest = rest[size:]
-		}
-		for oldParts, _ := binary.Uvarint(old); oldParts > parts; oldParts-- {
-			writes = append(writes, overlay.Entry{Key: partKey(change.Key, oldParts-1), Deleted: true})
-		}
-		value := append(binary.AppendUvarint(make([]byte, 0, len(first)+1), parts), first...)
-		writes = append(writes, overlay.Entry{Key: recordPrefix + change.Key, Data: value, Deleted: change.Deleted})
-	}
-	return writes, nil
 }

@@ -7,7 +7,7 @@
 //	receipt  the format's version, and the number of the last acknowledged update
 //	staged/  a large update, while it is being written
 //	data/    Badger's own files
-//	erasing/ a copy of the live records, while Erase makes it
+//	rewrite/ the next data/, while an erasure or a very large update makes it
 package badger
 
 import (
@@ -73,12 +73,13 @@ func (s *Store) Update(ctx context.Context, change func(ports.Writer) error) err
 	}
 	defer s.end(records)
 	changes, err := overlay.Collect(ctx, records, change)
-	if err != nil {
+	if err != nil || changes.Empty() {
 		return err
 	}
-	writes, err := records.writesFor(changes)
-	if err == nil && len(writes) > 0 {
-		err = s.commit(ctx, writes)
+	update, err := records.updateFor(changes)
+	if err == nil {
+		records.discard() // It still counts as running, so the store stays open.
+		err = s.commit(ctx, update)
 	}
 	if err != nil {
 		return fmt.Errorf("update the store in %s: %w", s.dir, err)
@@ -86,14 +87,14 @@ func (s *Store) Update(ctx context.Context, change func(ports.Writer) error) err
 	return nil
 }
 
-func (s *Store) begin() (snapshot, error) {
+func (s *Store) begin() (*snapshot, error) {
 	s.state.Lock()
 	defer s.state.Unlock()
 	if err := s.usable(); err != nil {
-		return snapshot{}, err
+		return nil, err
 	}
 	s.running++
-	return snapshot{txn: s.db.NewTransaction(false)}, nil
+	return &snapshot{txn: s.db.NewTransaction(false)}, nil
 }
 
 func (s *Store) usable() error {
@@ -106,7 +107,7 @@ func (s *Store) usable() error {
 	return nil
 }
 
-func (s *Store) end(records snapshot) {
+func (s *Store) end(records *snapshot) {
 	records.discard()
 	s.state.Lock()
 	defer s.state.Unlock()

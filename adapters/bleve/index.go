@@ -66,12 +66,13 @@ func (x *Index) Apply(ctx context.Context, changes []ports.Document, position po
 	if err := fulltext.CheckDocuments(changes); err != nil {
 		return err
 	}
+	words := cut(ctx, changes)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	batch := index.NewBatch()
-	for _, change := range changes {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		addChange(batch, change)
+	for i, change := range changes {
+		addChange(batch, change, words[i])
 	}
 	batch.SetInternal([]byte(positionKey), append(binary.BigEndian.AppendUint64(nil, position.Sequence), position.Hash...))
 	return x.write(ctx, func() error {

@@ -3,6 +3,7 @@ package bleve_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -109,14 +110,21 @@ func TestLongDocumentKeepsItsExactLength(t *testing.T) {
 	}
 }
 
+// fill applies documents in the batches of teaching, and closes the index.
+func fill(b *testing.B, index *bleve.Index, documents []ports.Document) {
+	for batch := range slices.Chunk(documents, 8000) {
+		must(b, index.Apply(b.Context(), batch, ports.Position{Sequence: 1}))
+	}
+	must(b, index.Close())
+}
+
 func BenchmarkHundredThousandFacts(b *testing.B) {
 	documents, dir := facts(100_000), b.TempDir()
 	b.Run("build", func(b *testing.B) {
 		for b.Loop() {
 			index := open(b, dir, bleve.Options{})
 			must(b, index.Reset(b.Context()))
-			must(b, index.Apply(b.Context(), documents, ports.Position{Sequence: 1}))
-			must(b, index.Close())
+			fill(b, index, documents)
 		}
 	})
 	b.Run("open and close", func(b *testing.B) {
@@ -124,7 +132,29 @@ func BenchmarkHundredThousandFacts(b *testing.B) {
 			must(b, open(b, dir, bleve.Options{}).Close())
 		}
 	})
+	b.Run("add as many", func(b *testing.B) {
+		more := facts(200_000)[100_000:]
+		for b.Loop() {
+			b.StopTimer()
+			copied := b.TempDir()
+			must(b, os.CopyFS(copied, os.DirFS(dir)))
+			b.StartTimer()
+			fill(b, open(b, copied, bleve.Options{}), more)
+		}
+	})
+	b.Run("open, move on and close", func(b *testing.B) {
+		for b.Loop() {
+			index := open(b, dir, bleve.Options{})
+			must(b, index.Apply(b.Context(), nil, ports.Position{Sequence: 2}))
+			must(b, index.Close())
+		}
+	})
 	index := open(b, dir, bleve.Options{})
+	b.Run("move on", func(b *testing.B) {
+		for b.Loop() {
+			must(b, index.Apply(b.Context(), nil, ports.Position{Sequence: 2}))
+		}
+	})
 	for name, text := range map[string]string{"question": "What is the colour7 of the mineral m709?", "all tied": "mineral"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -3,7 +3,9 @@ package bleve
 import (
 	"context"
 	"math"
+	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/blevesearch/bleve/v2/analysis"
 	"github.com/blevesearch/bleve/v2/document"
@@ -22,10 +24,25 @@ func shelfPrefix(shelf string) string {
 	return shelf + " "
 }
 
+// cut returns the words of each document, using every core. It stops when ctx is done.
+func cut(ctx context.Context, documents []ports.Document) [][]string {
+	words := make([][]string, len(documents))
+	var cutters sync.WaitGroup
+	cores := min(runtime.GOMAXPROCS(0), len(documents))
+	for core := range cores {
+		cutters.Go(func() {
+			for i := core; i < len(documents) && ctx.Err() == nil; i += cores {
+				words[i] = fulltext.Words(documents[i].Text)
+			}
+		})
+	}
+	cutters.Wait()
+	return words
+}
+
 // addChange replaces any earlier change to the same document.
-func addChange(batch *index.Batch, change ports.Document) {
+func addChange(batch *index.Batch, change ports.Document, words []string) {
 	prefix := shelfPrefix(change.Shelf)
-	words := fulltext.Words(change.Text)
 	if len(words) == 0 {
 		batch.Delete(prefix + change.ID)
 		return
@@ -39,8 +56,11 @@ type terms []string
 
 func (t terms) Analyze([]byte) analysis.TokenStream {
 	tokens := make(analysis.TokenStream, len(t))
+	// The tokens share their memory, which spares two allocations each.
+	slots, text := make([]analysis.Token, len(t)), []byte(strings.Join(t, ""))
 	for i, term := range t {
-		tokens[i] = &analysis.Token{Term: []byte(term), Position: i + 1}
+		slots[i] = analysis.Token{Term: text[:len(term):len(term)], Position: i + 1}
+		tokens[i], text = &slots[i], text[len(term):]
 	}
 	return tokens
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"strings"
 
 	"sbox/ports"
@@ -45,21 +44,21 @@ func Read(ctx context.Context, snapshot Snapshot, read func(ports.Reader) error)
 
 // Collect calls change with a writer above snapshot, and returns what it wrote.
 // It fails if change does, or if ctx is done by then.
-func Collect(ctx context.Context, snapshot Snapshot, change func(ports.Writer) error) (Tree, error) {
+func Collect(ctx context.Context, snapshot Snapshot, change func(ports.Writer) error) (*Changes, error) {
 	if err := ctx.Err(); err != nil {
-		return Tree{}, err
+		return nil, err
 	}
 	w := &writer{reader: reader{snapshot: snapshot, live: ctx.Err}}
 	defer w.end()
 	if err := change(w); err != nil {
-		return Tree{}, err
+		return nil, err
 	}
-	return w.changes, ctx.Err()
+	return &w.changes, ctx.Err()
 }
 
 type reader struct {
 	snapshot Snapshot
-	changes  Tree
+	changes  Changes
 	// live fails once the transaction is cancelled or over.
 	live func() error
 }
@@ -96,8 +95,8 @@ func (r *reader) Get(table, id string) ([]byte, error) {
 		return nil, err
 	}
 	var data []byte
-	switch change, changed := r.changes.Find(key); {
-	case !changed:
+	switch change := r.changes.find(key); {
+	case change == nil:
 		data, err = r.snapshot.Get(key)
 	case change.Deleted:
 		err = ports.ErrNotFound
@@ -105,10 +104,21 @@ func (r *reader) Get(table, id string) ([]byte, error) {
 		data = bytes.Clone(change.Data)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("record %q in %s: %w", id, table, err)
+		return nil, &recordError{table, id, err}
 	}
 	return data, nil
 }
+
+// A recordError is worded only if it is shown, since most are expected misses.
+type recordError struct {
+	table, id string
+	cause     error
+}
+
+func (e *recordError) Error() string {
+	return fmt.Sprintf("record %q in %s: %v", e.id, e.table, e.cause)
+}
+func (e *recordError) Unwrap() error { return e.cause }
 
 func (r *reader) Scan(table, after string, visit func(id string, data []byte) error) error {
 	prefix, err := r.prefix(table)
@@ -126,14 +136,11 @@ func (r *reader) Scan(table, after string, visit func(id string, data []byte) er
 
 // merge scans the snapshot as the changes would leave it.
 func (r *reader) merge(prefix, from string, visit func(key string, data []byte) error) error {
-	if r.changes == (Tree{}) {
-		return r.snapshot.Scan(prefix, from, visit)
-	}
-	next, stop := iter.Pull(r.changes.Range(prefix, from))
-	defer stop()
-	change, more := next()
+	next := r.changes.seek(from)
+	change := r.changes.at(next)
 	visitChangesBefore := func(end string) error {
-		for ; more && change.Key < end; change, more = next() {
+		for ; change != nil && change.Key < end; change = r.changes.at(next) {
+			next = r.changes.after(next)
 			if change.Deleted {
 				continue
 			}
@@ -144,7 +151,7 @@ func (r *reader) merge(prefix, from string, visit func(key string, data []byte) 
 		return nil
 	}
 	err := r.snapshot.Scan(prefix, from, func(key string, data []byte) error {
-		if err := visitChangesBefore(key); err != nil || more && change.Key == key {
+		if err := visitChangesBefore(key); err != nil || change != nil && change.Key == key {
 			return err
 		}
 		return visit(key, data)
@@ -152,7 +159,7 @@ func (r *reader) merge(prefix, from string, visit func(key string, data []byte) 
 	if err != nil {
 		return err
 	}
-	return visitChangesBefore("\xff") // Tables are ASCII, so every key is before this.
+	return visitChangesBefore(prefix[:len(prefix)-1] + "\x01") // The table's keys have a zero there.
 }
 
 type writer struct {
@@ -181,6 +188,6 @@ func (w *writer) write(table, id string, change Entry) (err error) {
 	if change.Key, err = w.key(table, id); err != nil {
 		return err
 	}
-	w.changes = w.changes.With(change)
+	w.changes.set(change)
 	return nil
 }
