@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 			os.Exit(1)
 		}()
 		count, _ := strconv.Atoi(os.Getenv("SBOX_TEST_WRITER_RECORDS"))
-		fmt.Fprintln(os.Stderr, writeForEver(dir, count))
+		fmt.Fprintln(os.Stderr, writeForEver(dir, count, os.Getenv("SBOX_TEST_WRITER_ERASES") == "true"))
 		os.Exit(1)
 	}
 	os.Exit(m.Run())
@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 
 // writeForEver prints the number of each update once it is acknowledged. Every
 // update stamps all the facts with its number, and adds one event.
-func writeForEver(dir string, count int) error {
+func writeForEver(dir string, count int, erases bool) error {
 	store, err := Open(dir, Options{})
 	if err != nil {
 		return err
@@ -54,14 +54,20 @@ func writeForEver(dir string, count int) error {
 			return err
 		}
 		fmt.Println(number)
+		if erases {
+			if err := store.Erase(context.Background()); err != nil {
+				return err
+			}
+		}
 	}
 }
 
 // killWriter starts a writer, and once its first update is acknowledged calls wait
 // with the time that took. It then kills it, and returns the last number printed.
-func killWriter(t *testing.T, dir string, count int, wait func(first time.Duration)) (acknowledged int) {
+func killWriter(t *testing.T, dir string, count int, erases bool, wait func(first time.Duration)) (acknowledged int) {
 	writer := exec.CommandContext(t.Context(), os.Args[0])
-	writer.Env = append(os.Environ(), "SBOX_TEST_WRITER_DIR="+dir, fmt.Sprint("SBOX_TEST_WRITER_RECORDS=", count))
+	writer.Env = append(os.Environ(), "SBOX_TEST_WRITER_DIR="+dir, fmt.Sprint("SBOX_TEST_WRITER_RECORDS=", count),
+		fmt.Sprint("SBOX_TEST_WRITER_ERASES=", erases))
 	writer.Stderr = os.Stderr
 	_, err := writer.StdinPipe()
 	must(t, err)
@@ -98,19 +104,22 @@ func awaitFile(ctx context.Context, path string) {
 
 func TestKills(t *testing.T) {
 	for name, test := range map[string]struct {
-		count int
+		count  int
+		erases bool
 		// aimed kills come soon after staging, a window that others seldom hit.
 		aimed bool
 	}{
-		"small updates":   {3, false},
-		"large updates":   {10_000, false},
-		"rolling forward": {10_000, true},
+		"small updates":   {count: 3},
+		"large updates":   {count: 10_000},
+		"rolling forward": {count: 10_000, aimed: true},
+		"rewriting":       {count: 15_000},
+		"erasing":         {count: 3, erases: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, chance := t.TempDir(), rand.New(rand.NewPCG(5, 6))
 			for range *kills {
 				share := chance.Float64()
-				acknowledged := killWriter(t, dir, test.count, func(first time.Duration) {
+				acknowledged := killWriter(t, dir, test.count, test.erases, func(first time.Duration) {
 					if test.aimed {
 						awaitFile(t.Context(), (&Store{dir: dir}).stagedPath())
 						first /= 5
@@ -128,6 +137,7 @@ func TestKills(t *testing.T) {
 					t.Fatalf("%d updates were acknowledged; the store has %d events and facts stamped %v", acknowledged, events, stamps)
 				}
 				expectNothingStaged(t, store)
+				expectNoRewrite(t, store)
 				must(t, store.Close())
 			}
 		})

@@ -114,6 +114,11 @@ func TestRewrittenSpaceIsReclaimed(t *testing.T) {
 	if got := folderSize(t, store.dir); got > 10*size {
 		t.Errorf("after 200 rewrites of %d bytes the store takes %d", size, got)
 	}
+	store = open(t, store.dir)
+	must(t, errors.Join(store.Erase(t.Context()), store.Close()))
+	if got := folderSize(t, store.dir); got > partSize+8<<10 {
+		t.Errorf("once erased, a store of %d bytes takes %d", partSize+1, got)
+	}
 }
 
 func TestNearlyFullDiskIsRefused(t *testing.T) {
