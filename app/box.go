@@ -9,6 +9,7 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
+	"sbox/domain/fact"
 	"sbox/domain/memory"
 	"sbox/ports"
 )
@@ -19,21 +20,53 @@ type Box struct {
 	learner cognition.Learner
 }
 
+// BoxOptions say how a box's learner goes about things.
+type BoxOptions struct {
+	experiment.Faculties
+	Encoders
+	// Moment is the time about which it is asked.
+	Moment fact.Moment
+	Clock  ports.Clock
+	// Progress may be nil.
+	Progress ports.Progress
+}
+
 // OpenBox returns the learner in some storage, which stays the caller's to close.
-func OpenBox(ctx context.Context, storage ports.Box, clock ports.Clock, faculties experiment.Faculties) (*Box, error) {
-	m, err := memory.Open(ctx, storage.Store(), storage.Text(), clock)
-	return &Box{storage, cognition.Learner{Faculties: faculties, Memory: m}}, err
+func OpenBox(ctx context.Context, storage ports.Box, options BoxOptions) (*Box, error) {
+	learner, err := awaken(ctx, storage, options.Clock, options.Faculties, options.Encoders, options.Progress)
+	learner.Moment = options.Moment
+	learner.Moment.Today = options.Clock.Now()
+	return &Box{storage, learner}, err
+}
+
+// awaken returns the learner in some storage, with no language model yet.
+func awaken(ctx context.Context, storage ports.Box, clock ports.Clock, faculties experiment.Faculties, encoders Encoders, progress ports.Progress) (cognition.Learner, error) {
+	m, err := memory.Open(ctx, storage, clock)
+	if err == nil && encoders.Embedder != nil {
+		m.UseEmbedder(encoders.Embedder, progress)
+	}
+	return cognition.Learner{Faculties: faculties, Memory: m, Reranker: encoders.Reranker}, err
 }
 
 // Teach teaches all of the lessons or none and, if the box consolidates, does so at
 // once, so that an outdated lesson is never read again.
 func (b *Box) Teach(ctx context.Context, lessons []curriculum.Lesson, verified bool) (memory.Learned, error) {
 	learned, err := b.learner.Memory.Teach(ctx, lessons, verified)
-	if err == nil && b.learner.Consolidate {
-		_, err = consolidate.Distil(context.WithoutCancel(ctx), b.learner.Memory)
+	if err != nil || !b.learner.Consolidate {
+		return learned, err
 	}
+	done, err := b.Consolidate(context.WithoutCancel(ctx))
+	learned.Conflicts = append(learned.Conflicts, done.Contradictions...)
 	return learned, err
 }
+
+// Consolidate is [consolidate.Distil].
+func (b *Box) Consolidate(ctx context.Context) (consolidate.Distilled, error) {
+	return consolidate.Distil(ctx, b.learner.Memory)
+}
+
+// Embed embeds what has been taught, which the next search would otherwise wait for.
+func (b *Box) Embed(ctx context.Context) error { return b.learner.Memory.Embed(ctx) }
 
 // Use gives the box a base model to speak with, under its own adapter if it has one.
 func (b *Box) Use(ctx context.Context, model ports.Model) error {
@@ -52,12 +85,12 @@ func (b *Box) Use(ctx context.Context, model ports.Model) error {
 func (b *Box) Model() ports.Model { return b.learner.Model }
 
 // Ask answers each question, and hands over each episode, in order, once it is stored.
-func (b *Box) Ask(ctx context.Context, questions []string, answered func(episode.Episode) error) error {
-	for chunk := range slices.Chunk(questions, callSize) {
-		turns := make([]cognition.Turn, len(chunk))
-		for i, question := range chunk {
-			turns[i].Question = question
-		}
+func (b *Box) Ask(ctx context.Context, questions []cognition.Turn, answered func(episode.Episode) error) error {
+	size := callSize
+	if slices.ContainsFunc(questions, func(turn cognition.Turn) bool { return turn.Conversation != "" }) {
+		size = 1 // each turn sees those before it
+	}
+	for turns := range slices.Chunk(questions, size) {
 		episodes, err := b.learner.Converse(ctx, turns)
 		if err != nil {
 			return err

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
-	"sbox/domain/consolidate"
 	"sbox/domain/curriculum"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
@@ -49,14 +49,17 @@ func (b *Box) view(ctx context.Context, read func(memory.View) ([]fact.Fact, err
 	return facts, err
 }
 
-// Add teaches one lesson, which needs no id, and returns its facts. The id comes
-// from the text and its source, so adding them twice changes nothing.
-func (b *Box) Add(ctx context.Context, lesson curriculum.Lesson, verified bool) ([]fact.Fact, error) {
-	lesson.ID = "added-" + fact.ID(lesson.SourceURL+" "+lesson.Text(), 0)
-	if _, err := b.Teach(ctx, []curriculum.Lesson{lesson}, verified); err != nil {
-		return nil, err
+// Add teaches one lesson, which needs no id, and returns its facts and the conflicts that it
+// settled. The id comes from the text, its source and its date, so adding them twice changes
+// nothing.
+func (b *Box) Add(ctx context.Context, lesson curriculum.Lesson, verified bool) ([]fact.Fact, []memory.Conflict, error) {
+	lesson.ID = "added-" + fact.ID(lesson.SourceURL+" "+lesson.Text()+lesson.ValidFrom.Format(time.RFC3339), 0)
+	learned, err := b.Teach(ctx, []curriculum.Lesson{lesson}, verified)
+	if err != nil {
+		return nil, nil, err
 	}
-	return b.Show(ctx, []string{lesson.ID})
+	facts, err := b.Show(ctx, []string{lesson.ID})
+	return facts, learned.Conflicts, err
 }
 
 // Verify marks facts as verified.
@@ -79,12 +82,20 @@ func (b *Box) Restore(ctx context.Context, ids []string) ([]fact.Fact, error) {
 	return b.edit(ctx, func() ([]fact.Fact, error) { return b.learner.Memory.Restore(ctx, ids) })
 }
 
+// Keep puts superseded facts back in use, beside what superseded them.
+func (b *Box) Keep(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return b.edit(ctx, func() ([]fact.Fact, error) { return b.learner.Memory.Keep(ctx, ids) })
+}
+
 // edit consolidates after a change, whatever the box's settings, since the model
 // could otherwise still read an episode that states what was just taken out of use.
 func (b *Box) edit(ctx context.Context, change func() ([]fact.Fact, error)) ([]fact.Fact, error) {
 	facts, err := change()
 	if err == nil {
-		_, err = consolidate.Distil(context.WithoutCancel(ctx), b.learner.Memory)
+		_, err = b.Consolidate(context.WithoutCancel(ctx))
 	}
-	return facts, err
+	if err != nil {
+		return nil, err
+	}
+	return b.view(context.WithoutCancel(ctx), func(v memory.View) ([]fact.Fact, error) { return v.Kept(fact.IDs(facts)) })
 }

@@ -43,9 +43,10 @@ func (r *runner) pin(ctx context.Context, arms []experiment.Arm) (p pinned, err 
 	if r.Locking == UpdateLock {
 		revisions = experiment.Lock{}
 	}
-	if r.models, p.models, err = r.openModels(ctx, arms, revisions); err != nil {
+	if r.cast, err = r.openModels(ctx, arms, revisions); err != nil {
 		return p, err
 	}
+	p.models = r.records
 	now := experiment.Lock{Models: p.models, Files: r.Spec.Inputs}
 	changes, next := lock.Changes(now, sinceLocked), lock.Union(now)
 	unpinned := !reflect.DeepEqual(next, lock.Union(experiment.Lock{}))

@@ -31,14 +31,14 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 	if err != nil {
 		return experiment.Plan{}, err
 	}
-	models, records, err := l.openModels(ctx, arms, lock)
+	cast, err := l.openModels(ctx, arms, lock)
 	if err != nil {
 		return experiment.Plan{}, err
 	}
 	plan := experiment.Plan{Experiment: spec.Name, Question: spec.Question, Trials: len(arms) * len(seeds), Warnings: []string{}}
-	plan.Warnings = append(plan.Warnings, lock.Changes(experiment.Lock{Models: records, Files: spec.Inputs}, sinceLocked)...)
+	plan.Warnings = append(plan.Warnings, lock.Changes(experiment.Lock{Models: cast.records, Files: spec.Inputs}, sinceLocked)...)
 	loads := map[string]*workload{}
-	for source := range models {
+	for source := range cast.models {
 		loads[source] = &workload{}
 	}
 	l.Cache, l.Progress = &scratchCache{under: l.Cache, entries: map[string][]byte{}}, unwatched{}
@@ -49,9 +49,10 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 			box := request.NewBox()
 			t := &trial{lab: l, spec: spec, arm: arm, openBox: func() (ports.Box, error) { return box, nil }}
 			t.Arm, t.Seed, t.Status = arm.Name, seed, experiment.Finished
-			if model, ok := models[arm.Model]; ok {
+			if model, ok := cast.models[arm.Model]; ok {
 				t.base.Model = understudy{Model: model.Model, info: model.Info(), load: loads[arm.Model]}
 			}
+			t.encoders, _ = cast.encoders(arm)
 			shown := experiment.ArmPlan{Arm: arm.Name, Model: arm.Model, Seeds: seeds}
 			t.observe = func(step experiment.StepPlan) { shown.Steps = append(shown.Steps, step) }
 			if err := errors.Join(t.match(earlier), t.live(ctx)); err != nil {
@@ -60,13 +61,19 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 				}
 				return plan, fmt.Errorf("arm %s would fail with seed %d: %w", arm.Name, seed, err)
 			}
+			// The encoders' work is not cached, so the run takes as long over it again.
+			searched := t.Ledger.Total(experiment.Embedder)
+			plan.Left = plan.Left.Plus(experiment.Cost{Seconds: searched.Seconds, CPUSeconds: searched.CPUSeconds})
 			earlier, shown.Spend = append(earlier, t.Trial), t.Ledger.Total(experiment.Learner).Spend
 			if plan.Total = plan.Total.Plus(shown.Spend); i == 0 {
 				plan.Arms = append(plan.Arms, shown)
 			}
 		}
 	}
-	for _, record := range records {
+	for _, record := range cast.records {
+		if loads[record.Source] == nil {
+			continue
+		}
 		left, err := loads[record.Source].estimate(ctx, l.Meter)
 		if err != nil {
 			return plan, fmt.Errorf("time %s: %w", record.Source, err)

@@ -26,9 +26,9 @@ type RunRequest struct {
 	// OpenArchive is called once the experiment is known to be able to start. The
 	// finished trials that the archive holds are kept, and the others are lived.
 	OpenArchive func() (ports.Archive, error)
-	// OpenBox opens the box in a trial's folder, creating it if need be. Revision is
-	// that of the arm's model, if it came from a hub.
-	OpenBox func(folder string, arm experiment.Arm, revision string) (ports.Box, error)
+	// OpenBox opens the box in a trial's folder, creating it if need be. Used has the
+	// models of the arm.
+	OpenBox func(folder string, arm experiment.Arm, used experiment.Lock) (ports.Box, error)
 }
 
 // Run lives every selected trial and reports on them. A trial that fails does not
@@ -88,7 +88,7 @@ func (l Lab) Run(ctx context.Context, request RunRequest) (experiment.Run, error
 type runner struct {
 	Lab
 	RunRequest
-	models  map[string]base
+	cast
 	archive ports.Archive
 }
 
@@ -105,9 +105,12 @@ func (r *runner) prepare(arms []experiment.Arm, seeds []life.Seed) ([]*trial, er
 				t.base = r.models[arm.Model]
 			}
 			t.Arm, t.Seed, t.Folder = arm.Name, seed, experiment.Folder(arm.Name, seed)
-			t.openBox = func() (ports.Box, error) { return r.OpenBox(t.Folder, arm, t.base.record.Revision) }
+			var used []experiment.ModelRecord
+			t.encoders, used = r.encoders(arm)
+			used = append(used, t.base.record)
+			t.openBox = func() (ports.Box, error) { return r.OpenBox(t.Folder, arm, experiment.Lock{Models: used}) }
 			var err error
-			t.Key, err = digest(r.Build, r.Hardware.Kernels, t.base.record, arm, seed, r.Spec.Start, r.Spec.Curricula, r.Spec.Papers, keys[arm.Budget.Match])
+			t.Key, err = digest(r.Build, r.Hardware.Kernels, used, arm, seed, r.Spec.Start, r.Spec.Curricula, r.Spec.Papers, keys[arm.Budget.Match])
 			if err != nil {
 				return nil, err
 			}

@@ -19,11 +19,12 @@ import (
 // A trial is one arm's life with one seed, being lived.
 type trial struct {
 	experiment.Trial
-	lab     Lab
-	spec    experiment.Spec
-	arm     experiment.Arm
-	base    base
-	openBox func() (ports.Box, error)
+	lab      Lab
+	spec     experiment.Spec
+	arm      experiment.Arm
+	base     base
+	encoders Encoders
+	openBox  func() (ports.Box, error)
 	// matched is what the arm that this one matches spent on learning.
 	matched experiment.Spend
 	// observe, if set, is told of each step once it is taken or skipped.
@@ -34,6 +35,7 @@ type trial struct {
 	corpus  *exam.Corpus
 	box     ports.Box
 	engine  *engine
+	tally   *tally
 	learner cognition.Learner
 	// declaredLeft is the steps that the train steps still to come declare.
 	declaredLeft int
@@ -50,6 +52,7 @@ func (t *trial) live(ctx context.Context) error {
 		return err
 	}
 	t.clock, t.teacher, t.engine = life.NewClock(t.spec.Start), exam.NewTeacher(library), &engine{lab: t.lab}
+	t.tally = &tally{meter: t.lab.Meter}
 	for _, step := range t.arm.Steps() {
 		t.declaredLeft += step.Regimen.Steps
 	}
@@ -74,8 +77,7 @@ func (t *trial) wake(ctx context.Context) (err error) {
 	if t.box, err = t.openBox(); err != nil {
 		return err
 	}
-	t.learner = cognition.Learner{Faculties: t.arm.Faculties}
-	if t.learner.Memory, err = memory.Open(ctx, t.box.Store(), t.box.Text(), t.clock); err != nil {
+	if t.learner, err = awaken(ctx, t.box, t.clock, t.arm.Faculties, t.tally.counting(t.encoders), t.lab.Progress); err != nil {
 		return err
 	}
 	if t.base.Model == nil {
@@ -124,12 +126,9 @@ func (t *trial) take(ctx context.Context, phase string, step experiment.Step) er
 		done.Summary, err = "skipped: "+string(skipped), nil
 	} else {
 		if err == nil && step.Kind != experiment.Examine {
-			err = consolidateIfDue(ctx, t.learner)
+			err = errors.Join(consolidateIfDue(ctx, t.learner), t.learner.Memory.Embed(ctx))
 		}
-		cost, cached := t.engine.take()
-		t.Ledger.Charges = append(t.Ledger.Charges, experiment.Charge{
-			Party: experiment.Learner, Phase: phase, Step: step.Kind, Cost: cost.Plus(between(start, t.lab.Meter.Read())), Cached: cached,
-		})
+		t.charge(phase, step.Kind, between(start, t.lab.Meter.Read()))
 	}
 	if err != nil {
 		return err
@@ -139,6 +138,17 @@ func (t *trial) take(ctx context.Context, phase string, step experiment.Step) er
 		t.observe(done)
 	}
 	return nil
+}
+
+// charge enters a step's work in the ledger. The time that was not the encoders' is the learner's.
+func (t *trial) charge(phase string, step experiment.StepKind, took experiment.Cost) {
+	cost, cached := t.engine.take()
+	searched := t.tally.take()
+	took.Seconds, took.CPUSeconds = took.Seconds-searched.Seconds, took.CPUSeconds-searched.CPUSeconds
+	t.Ledger.Charges = append(t.Ledger.Charges, experiment.Charge{Party: experiment.Learner, Phase: phase, Step: step, Cost: cost.Plus(took), Cached: cached})
+	if searched.Tokens > 0 {
+		t.Ledger.Charges = append(t.Ledger.Charges, experiment.Charge{Party: experiment.Embedder, Phase: phase, Step: step, Cost: searched})
+	}
 }
 
 func (t *trial) dispatch(ctx context.Context, phase string, step experiment.Step) (experiment.StepPlan, error) {

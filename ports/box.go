@@ -6,6 +6,8 @@ import "encoding/json"
 type Box interface {
 	Store() Store
 	Text() TextIndex
+	// Vectors is nil for a box that keeps none.
+	Vectors() VectorIndex
 	Adapters() Blobs
 	Close() error
 }

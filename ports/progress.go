@@ -14,6 +14,7 @@ const (
 	Bytes     Unit = "bytes"
 	Steps     Unit = "steps"
 	Questions Unit = "questions"
+	Events    Unit = "events"
 )
 
 // A Task is one piece of long work.

@@ -18,7 +18,7 @@ var armShape = schema.Shape{
 }
 
 // settingShapes are the blocks whose attributes an arm inherits one by one.
-var settingShapes = []schema.Shape{modelShape, memoryShape, promptShape, budgetShape, loraShape, replayShape}
+var settingShapes = []schema.Shape{modelShape, memoryShape, retrievalShape, promptShape, budgetShape, loraShape, replayShape}
 
 // An arm keeps what was written, for its heirs and for messages.
 type arm struct {
@@ -49,7 +49,8 @@ type armReader struct {
 }
 
 func (l *loader) readArms(root *schema.Block, phases []phase, m matrix) []*arm {
-	r := &armReader{loader: l, top: l.readTop(root), model: l.optionModel(), phases: phases, matrix: m, size: len(m.parts)}
+	l.embedder, l.reranker = l.optionModel("--embedder", l.options.Embedder), l.optionModel("--reranker", l.options.Reranker)
+	r := &armReader{loader: l, top: l.readTop(root), model: l.optionModel("--model", l.options.Model), phases: phases, matrix: m, size: len(m.parts)}
 	for _, p := range phases {
 		r.size += len(p.steps) + len(m.parts)
 	}
@@ -76,7 +77,8 @@ func (l *loader) readTop(root *schema.Block) *arm {
 		top.settings[shape.Kind] = l.read(root.One(shape.Kind), scope{names: l.names})
 	}
 	l.readModel(top.settings[modelShape.Kind])
-	readMemory(top.settings[memoryShape.Kind])
+	l.readMemory(top.settings[memoryShape.Kind])
+	readRetrieval(top.settings[retrievalShape.Kind])
 	readPrompt(top.settings[promptShape.Kind])
 	readCap(top.settings[budgetShape.Kind])
 	return top
@@ -93,7 +95,8 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 	if a.Model = r.readModel(a.settings[modelShape.Kind]); r.model != "" {
 		a.Model = r.model
 	}
-	a.Memory, a.Prompt = readMemory(a.settings[memoryShape.Kind]), readPrompt(a.settings[promptShape.Kind])
+	a.Memory, a.Prompt = r.readMemory(a.settings[memoryShape.Kind]), readPrompt(a.settings[promptShape.Kind])
+	a.Without = readRetrieval(a.settings[retrievalShape.Kind])
 	a.LoRA = readLoRA(a.settings[loraShape.Kind])
 	a.failed = a.failed || f.failed
 	a.Replay = readReplay(a, own[replayShape.Kind])

@@ -33,8 +33,9 @@ type Options struct {
 	Vars []string
 	// VarFiles hold values in HCL or, if the name ends in ".json", in JSON.
 	VarFiles []string
-	// Model replaces every arm's. A path is relative to the working directory.
-	Model string
+	// Model, Embedder and Reranker replace every arm's. A path is relative to the working
+	// directory.
+	Model, Embedder, Reranker string
 	// Material reads the data files that the experiment names.
 	Material ports.MaterialReader
 }
@@ -76,9 +77,11 @@ var fileShape = schema.Shape{Blocks: []schema.Shape{
 
 // A loader holds one experiment while its blocks are read.
 type loader struct {
-	options   Options
-	files     *source.Files
-	evaluator *eval.Evaluator
+	// embedder and reranker are those of the options, as a spec has them.
+	embedder, reranker string
+	options            Options
+	files              *source.Files
+	evaluator          *eval.Evaluator
 	// path is as it was given, and dir is its folder with links resolved.
 	path, dir string
 

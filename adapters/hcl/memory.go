@@ -1,17 +1,41 @@
 package hcl
 
 import (
+	"cmp"
+
 	"sbox/adapters/hcl/internal/schema"
 	"sbox/domain/experiment"
 )
 
-var memoryShape = schema.Shape{Kind: "memory", Attributes: []string{"store", "text", "vectors"}}
+var (
+	memoryShape    = schema.Shape{Kind: "memory", Attributes: []string{"store", "text", "vectors", "embedder", "reranker"}}
+	retrievalShape = schema.Shape{Kind: "retrieval", Attributes: partNames()}
+)
 
-func readMemory(f *fields) experiment.Memory {
+func partNames() (names []string) {
+	for _, part := range experiment.AllParts() {
+		names = append(names, string(part))
+	}
+	return names
+}
+
+func (l *loader) readMemory(f *fields) experiment.Memory {
 	usual := experiment.DefaultMemory()
 	return experiment.Memory{
-		Store:   choice(f, "store", usual.Store, "inmem"),
-		Text:    choice(f, "text", usual.Text, "inmem"),
-		Vectors: choice(f, "vectors", usual.Vectors, "none"),
+		Store:    choice(f, "store", usual.Store, "inmem"),
+		Text:     choice(f, "text", usual.Text, "inmem"),
+		Vectors:  choice(f, "vectors", usual.Vectors, "kelindar", experiment.None),
+		Embedder: cmp.Or(l.embedder, l.readSource(f, "embedder"), usual.Embedder),
+		Reranker: cmp.Or(l.reranker, l.readSource(f, "reranker"), usual.Reranker),
 	}
+}
+
+// readRetrieval returns the parts that are switched off.
+func readRetrieval(f *fields) (without experiment.Parts) {
+	for _, part := range experiment.AllParts() {
+		if !f.flag(string(part), true) {
+			without = append(without, part)
+		}
+	}
+	return without
 }

@@ -16,28 +16,35 @@ func (l *loader) readModel(f *fields) string {
 	if f.written() && l.options.Model == "" {
 		f.need("source", `"openai-community/gpt2"`)
 	}
-	written := f.word("source")
-	if written == "" || l.options.Model != "" {
+	if f.word("source"); l.options.Model != "" {
 		return ""
 	}
-	full := l.locate(written, f.values["source"].given)
+	return l.readSource(f, "source")
+}
+
+// readSource is readModel for any attribute.
+func (l *loader) readSource(f *fields, name string) string {
+	written := f.word(name)
+	if written == "" {
+		return ""
+	}
+	full := l.locate(written, f.values[name].given)
 	model, ok := l.modelAt(written, full)
 	if !ok {
-		f.report("source", "Missing model", "There is no folder %q. A path is relative to the experiment's folder. %s", written, nearMiss(written, full))
+		f.report(name, "Missing model", "There is no folder %q. A path is relative to the experiment's folder. %s", written, nearMiss(written, full))
 	}
 	return model
 }
 
 // optionModel returns the model that replaces every arm's, or "".
-func (l *loader) optionModel() string {
-	written := l.options.Model
+func (l *loader) optionModel(flag, written string) string {
 	if written == "" {
 		return ""
 	}
 	full := inWorkingDirectory(written)
 	model, ok := l.modelAt(written, full)
 	if !ok {
-		l.files.Report(hcl.Range{}, "Missing model", "--model names %q, and there is no such folder. %s", written, nearMiss(written, full))
+		l.files.Report(hcl.Range{}, "Missing model", "%s names %q, and there is no such folder. %s", flag, written, nearMiss(written, full))
 	}
 	return model
 }

@@ -27,6 +27,8 @@ var lessonKeys = [][]string{
 	{"subject", "entity"},
 	{"relation", "predicate", "attribute", "property"},
 	{"value", "object"},
+	{"multiple"},
+	{"steps"},
 	{"confidence", "certainty"},
 	{"valid_from", "valid_since", "effective_from", "effective_date"},
 	{"supersedes", "supercedes", "replaces", "corrects"},
@@ -134,7 +136,7 @@ func keyedLessons(rows []record, keys *schema, options ports.LessonOptions, foun
 			}
 		}
 		need(lesson.ID != "", "id", "give each lesson its own, or name the column that has it with --map id=COLUMN")
-		need(lesson.Summary != "" || lesson.Structured(), "summary",
+		need(lesson.Summary != "" || lesson.Structured() || len(lesson.Steps) > 0 && lesson.Title != "", "summary",
 			`give one, or all of "subject", "relation" and "value", or name its column with --map summary=COLUMN`)
 		need(lesson.SourceURL != "", "source_url", sourceRemedy)
 		need(lesson.License != "", "license", licenseRemedy)
@@ -174,7 +176,8 @@ func lessonOf(e entry, options ports.LessonOptions) curriculum.Lesson {
 		SourceURL: cmp.Or(e.text("source_url"), options.SourceURL), License: cmp.Or(e.text("license"), options.License),
 		Title: e.text("title"), Concepts: e.list("concepts", true), Prerequisites: e.list("prerequisites", true),
 		Stage: e.text("stage"), Question: e.text("question"), Answer: e.text("answer"),
-		Claim:      fact.Claim{Subject: e.text("subject"), Relation: e.text("relation"), Value: e.text("value")},
+		Claim:    fact.Claim{Subject: e.text("subject"), Relation: e.text("relation"), Value: e.text("value")},
+		Multiple: e.flag("multiple"), Steps: e.list("steps", true),
 		Confidence: e.share("confidence"), ValidFrom: e.time("valid_from"), Supersedes: e.text("supersedes"),
 		Columns: e.others(),
 	}

@@ -56,3 +56,12 @@ func rowID(id field, number int) json.RawMessage {
 	}
 	return strconv.AppendInt(nil, int64(number), 10)
 }
+
+// Label returns the row's id as text.
+func (r Row) Label() string {
+	var text string
+	if json.Unmarshal(r.ID, &text) == nil {
+		return text
+	}
+	return string(r.ID)
+}

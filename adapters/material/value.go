@@ -34,6 +34,18 @@ func (e entry) list(key string, split bool) []string {
 	return nil
 }
 
+// flag returns whether a key says yes.
+func (e entry) flag(key string) bool {
+	switch written := e.text(key); strings.ToLower(written) {
+	case "true", "yes", "y", "1":
+		return true
+	case "false", "no", "n", "0", "":
+	default:
+		e.found.add(e.line, "%q is %s; give true or false", key, excerpt(written))
+	}
+	return false
+}
+
 // splitList reads a list from one cell. Where there is a "|", a ";" is part of a
 // value. A list that a script wrote into the cell, in brackets, is a list too.
 func splitList(text string) []string {

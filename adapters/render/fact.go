@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -15,7 +16,7 @@ func Facts(w io.Writer, facts []fact.Fact) error {
 	out := tabwriter.NewWriter(w, 0, 0, len(indent), ' ', 0)
 	fmt.Fprintln(out, "id\tstatus\tverified\tlesson\ttext")
 	for _, f := range facts {
-		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", f.ID, standing(f), yesOrNo(f.Verified), oneLine(f.Source.Lesson), oneLine(f.Text))
+		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", f.ID, standing(f), yesOrNo(f.Verified), oneLine(f.Source.Lesson), oneLine(f.Quote()))
 	}
 	return out.Flush()
 }
@@ -24,7 +25,7 @@ func Facts(w io.Writer, facts []fact.Fact) error {
 func FactDetails(w io.Writer, facts []fact.Fact) error {
 	out := tabwriter.NewWriter(w, 0, 0, len(indent), ' ', 0)
 	for i, f := range facts {
-		fmt.Fprintf(out, "%s%s\n", when(i > 0, "\n"), oneLine(f.Text))
+		fmt.Fprintf(out, "%s%s\n", when(i > 0, "\n"), oneLine(f.Quote()))
 		row := func(name, value string) {
 			if value != "" {
 				fmt.Fprintf(out, "%s%s\t%s\n", indent, name, oneLine(value))
@@ -39,6 +40,11 @@ func FactDetails(w io.Writer, facts []fact.Fact) error {
 		row("value", f.Value)
 		row("valid from", when(!f.ValidFrom.IsZero(), f.ValidFrom.Format(time.DateOnly)))
 		row("learned", f.LearnedAt.Format(time.RFC3339))
+		if n := len(f.Retirements); n > 0 && f.Status == fact.Retired {
+			row("contradicted by", f.Retirements[n-1].ContradictedBy)
+		}
+		row("episode", f.Episode)
+		row("uses", strconv.Itoa(f.Uses)+when(f.Uses > 0, ", last at "+f.LastUsed.Format(time.RFC3339)))
 		row("corrects", strings.Join(f.Corrects, ", "))
 		for _, source := range append([]fact.Source{f.Source}, f.Repeats...) {
 			row("lesson", joined(", ", source.Lesson, source.URL, source.License))
@@ -48,7 +54,7 @@ func FactDetails(w io.Writer, facts []fact.Fact) error {
 }
 
 func standing(f fact.Fact) string {
-	return string(f.Status) + when(f.Reason != "", " ("+strings.ReplaceAll(string(f.Reason), "_", " ")+")")
+	return string(f.Status) + when(f.Reason != "", " ("+spaced(f.Reason)+")")
 }
 
 func yesOrNo(yes bool) string { return when(yes, "yes") + when(!yes, "no") }

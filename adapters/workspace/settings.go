@@ -24,6 +24,8 @@ type Settings struct {
 	Model       string       `json:"model,omitempty"`
 	Consolidate bool         `json:"consolidate"`
 	Prompt      prompt.Frame `json:"prompt"`
+	// Without has the parts of retrieval that are switched off.
+	Without experiment.Parts `json:"without,omitempty"`
 }
 
 // ReadSettings returns the settings of the box in dir. It fails with
@@ -40,6 +42,11 @@ func ReadSettings(dir string) (Settings, error) {
 	}
 	if frame := settings.Prompt; err == nil && (frame.MaxTokens < 1 || frame.Budget < 1 || frame.Passages < 0) {
 		err = ports.Invalid(fmt.Errorf(`%s: under "prompt", "budget" and "max_tokens" must be positive, and "passages" not negative`, path))
+	}
+	for _, part := range settings.Without {
+		if err == nil && !experiment.AllParts().Has(part) {
+			err = ports.Invalid(fmt.Errorf(`%s: "without" takes %v, and not %q`, path, experiment.AllParts(), part))
+		}
 	}
 	return settings, err
 }

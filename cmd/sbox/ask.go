@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sbox/adapters/material"
 	"sbox/adapters/render"
+	"sbox/domain/cognition"
 	"sbox/domain/episode"
 )
 
@@ -24,7 +23,8 @@ type answerRow struct {
 }
 
 func (p *program) askCommand() *cobra.Command {
-	var mode, file string
+	var flags searchFlags
+	var mode, conversation string
 	var noRecall bool
 	command := &cobra.Command{
 		Use:   "ask QUESTION",
@@ -35,54 +35,41 @@ func (p *program) askCommand() *cobra.Command {
   hybrid  the model's answer, unless a verified fact says otherwise
   model   the model's own words`,
 		Example: `  sbox ask "What is the SI unit of force?"
+  sbox ask "Who is the mayor?" --as-of 2030 --known-at 2026-05-17
   sbox ask --mode model --no-recall --json --file questions.jsonl`,
-		RunE: func(command *cobra.Command, args []string) (err error) {
+		RunE: func(command *cobra.Command, args []string) error {
 			if !slices.Contains(episode.Modes(), episode.Mode(mode)) {
 				return usagef("--mode must be safe, hybrid or model, and not %q", mode)
 			}
-			rows, err := questionRows(command.Context(), args, file)
+			use, err := flags.use(episode.Mode(mode))
 			if err != nil {
 				return err
 			}
-			box, err := p.openBox(command.Context(), episode.Mode(mode), !noRecall)
+			use.makes, use.embeds, use.searches = true, !noRecall, !noRecall
+			rows, err := questionRows(command, args, flags.file)
 			if err != nil {
 				return err
 			}
-			defer closing(&err, box)
-			questions := make([]string, len(rows))
+			turns := make([]cognition.Turn, len(rows))
 			for i, row := range rows {
-				questions[i] = row.Text
+				turns[i] = cognition.Turn{Question: row.Text, Label: row.Label(), Conversation: conversation}
 			}
-			return box.Ask(command.Context(), questions, func(e episode.Episode) error {
-				row := answerRow{ID: rows[0].ID, Answer: *e.Said, Episode: e.ID}
-				if rows = rows[1:]; file == "" {
-					row.ID = fmt.Appendf(nil, "%q", e.ID)
-				}
-				return p.print(row, func(w io.Writer) error { return writeAnswer(w, row, file != "") })
+			return p.withBoxFor(command.Context(), use, func(box *openBox) error {
+				return box.Ask(command.Context(), turns, func(e episode.Episode) error {
+					row := answerRow{ID: rows[0].ID, Answer: *e.Said, Episode: e.ID}
+					if rows = rows[1:]; flags.file == "" {
+						row.ID = fmt.Appendf(nil, "%q", e.ID)
+					}
+					return p.print(row, func(w io.Writer) error { return writeAnswer(w, row, flags.file != "") })
+				})
 			})
 		},
 	}
+	flags.add(command)
 	command.Flags().StringVar(&mode, "mode", string(episode.Safe), "the answer `mode`: safe, hybrid or model")
 	command.Flags().BoolVar(&noRecall, "no-recall", false, "answer with memory off")
-	command.Flags().StringVar(&file, "file", "", "ask the \"question\" of each row of a `file`, and print a line for each with its \"id\"")
+	command.Flags().StringVar(&conversation, "conversation", "", "a `name` for a talk, so that \"it\" or \"she\" can point to its last turn")
 	return command
-}
-
-func questionRows(ctx context.Context, args []string, file string) ([]material.Row, error) {
-	question := strings.TrimSpace(strings.Join(args, " "))
-	switch {
-	case file != "" && len(args) > 0:
-		return nil, usagef("give a question or --file, and not both")
-	case file == "" && question == "":
-		return nil, usagef(`give a question, as in: sbox ask "What is the SI unit of force?"`)
-	case file == "":
-		return []material.Row{{Text: question}}, nil
-	}
-	data, err := readInput(ctx, file)
-	if err != nil {
-		return nil, err
-	}
-	return material.Rows(file, data, "question")
 }
 
 func writeAnswer(w io.Writer, row answerRow, oneLine bool) error {

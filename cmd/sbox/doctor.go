@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,8 @@ type checkup struct {
 	experiment.Hardware
 	Model       string   `json:"model"`
 	ModelCached bool     `json:"model_cached"`
+	Embedder    string   `json:"embedder"`
+	Reranker    string   `json:"reranker"`
 	ModelCache  string   `json:"model_cache"`
 	WorkCache   string   `json:"work_cache"`
 	Box         string   `json:"box"`
@@ -53,7 +56,12 @@ func (p *program) checkup() checkup {
 	if c.BoxExists = err == nil; err != nil && !errors.Is(err, ports.ErrNotFound) {
 		c.Warnings = append(c.Warnings, err.Error())
 	}
-	c.Model = modelSource(p.model, settings)
+	if !c.BoxExists {
+		settings.Memory = experiment.DefaultMemory()
+	}
+	settings = p.chosen(settings)
+	embedder, reranker := settings.Memory.Encoders(settings.Without)
+	c.Model, c.Embedder, c.Reranker = cmp.Or(settings.Model, defaultModel), cmp.Or(embedder, experiment.None), cmp.Or(reranker, experiment.None)
 	c.ModelCached = p.hub().Cached(c.Model)
 	return c
 }
@@ -70,6 +78,7 @@ func (c checkup) write(w io.Writer) error {
 	fmt.Fprintf(table, "kernels\t%s (SIMD is %s)\n", c.Kernels, either(c.SIMD, "on", "off"))
 	fmt.Fprintf(table, "machine\t%s/%s, %s, %s, %.1f GB\n", c.OS, c.Arch, c.CPU, count(c.Cores, "core", "cores"), float64(c.MemoryBytes)/1e9)
 	fmt.Fprintf(table, "model\t%s (%s)\n", c.Model, either(c.ModelCached, "on this machine", "not on this machine yet"))
+	fmt.Fprintf(table, "embedder\t%s\nreranker\t%s\n", c.Embedder, c.Reranker)
 	fmt.Fprintf(table, "model cache\t%s\n", c.ModelCache)
 	fmt.Fprintf(table, "work cache\t%s\n", c.WorkCache)
 	fmt.Fprintf(table, "box\t%s%s\n", c.Box, either(c.BoxExists, "", " (no box yet)"))

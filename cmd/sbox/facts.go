@@ -44,11 +44,13 @@ Each edit prints the facts as they then stand, is journalled, and erases nothing
 		p.factsListCommand(),
 		byID("show", "Show all that is known of facts", render.FactDetails, (*app.Box).Show),
 		byID("history", "List facts with all that repeat, rival or correct them", render.Facts, (*app.Box).History),
+		p.factsAboutCommand(),
 		p.factsAddCommand(),
 		byID("verify", "Say that you have checked facts", render.Facts, (*app.Box).Verify),
 		p.factsCorrectCommand(),
 		byID("retire", "Take facts out of use", render.Facts, (*app.Box).Retire),
 		byID("restore", "Put retired or superseded facts back in use", render.Facts, (*app.Box).Restore),
+		byID("keep", "Put superseded facts back in use, beside what superseded them", render.Facts, (*app.Box).Keep),
 	)
 	return command
 }
@@ -97,9 +99,32 @@ func (p *program) factsListCommand() *cobra.Command {
 	return command
 }
 
+func (p *program) factsAboutCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "about NAME",
+		Short:   "Show a concept's summary, and what it is linked to",
+		Example: "  sbox facts about Velmite",
+		Args:    needs(math.MaxInt, "a subject or a concept"),
+		RunE: func(command *cobra.Command, args []string) error {
+			return p.withBox(command.Context(), func(box *openBox) error {
+				concept, err := box.About(command.Context(), strings.Join(args, " "))
+				if err != nil {
+					return err
+				}
+				if len(concept.Cites)+len(concept.Neighbors) == 0 {
+					p.log.Info().Msg("no active fact has that subject or concept; sbox recall finds what is near it")
+				}
+				return p.print(concept, func(w io.Writer) error { return render.Concept(w, concept) })
+			})
+		},
+	}
+}
+
 func (p *program) factsAddCommand() *cobra.Command {
 	var lesson curriculum.Lesson
 	var verify bool
+	var validFrom string
+	var confidence float64
 	command := &cobra.Command{
 		Use:   "add [TEXT]",
 		Short: "Teach a sentence, or a subject, relation and value",
@@ -110,8 +135,15 @@ func (p *program) factsAddCommand() *cobra.Command {
 			if !lesson.Structured() && (lesson.Summary == "" || lesson.Claim != fact.Claim{}) {
 				return usagef("give a sentence, or all of --subject, --relation and --value")
 			}
-			return p.withNewBox(command.Context(), func(box *openBox) error {
-				facts, err := box.Add(command.Context(), lesson, verify)
+			if _, err := endOf("valid-from", validFrom); err != nil {
+				return err
+			}
+			if lesson.ValidFrom, _ = fact.ParseDate(validFrom); command.Flag("confidence").Changed {
+				lesson.Confidence = &confidence
+			}
+			return p.withBoxFor(command.Context(), use{makes: true}, func(box *openBox) error {
+				facts, conflicts, err := box.Add(command.Context(), lesson, verify)
+				p.showConflicts(conflicts)
 				return p.printFacts(render.Facts, facts, err)
 			})
 		},
@@ -121,6 +153,10 @@ func (p *program) factsAddCommand() *cobra.Command {
 	flags.StringVar(&lesson.Subject, "subject", "", "what the fact is about")
 	flags.StringVar(&lesson.Relation, "relation", "", "what it says of the subject, such as color")
 	flags.StringVar(&lesson.Value, "value", "", "the relation's value")
+	flags.BoolVar(&lesson.Multiple, "multiple", false, "the relation may have other values too")
+	flags.StringArrayVar(&lesson.Steps, "step", nil, "one `step` of doing what TEXT names; may be repeated")
+	flags.StringVar(&validFrom, "valid-from", "", "the `time` from which it holds, such as 2031 or 2031-05-17")
+	flags.Float64Var(&confidence, "confidence", 0, "how sure the source is, from 0 to 1 (default 0.9)")
 	flags.StringVar(&lesson.SourceURL, "source", curriculum.OperatorURL, "the source's `URL`")
 	flags.StringVar(&lesson.License, "license", "unspecified", "the source's `license`")
 	return command

@@ -1,15 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"io"
 	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/render"
-	"sbox/adapters/workspace"
 	"sbox/domain/episode"
 	"sbox/ports"
 )
@@ -31,12 +30,11 @@ box's model and adapter write it. Under --json, each token comes with its log-pr
 			if prompt.Text, err = textArgument(command.Context(), args); err != nil {
 				return err
 			}
-			model, open, err := p.openSpeaker(command.Context())
-			if err != nil {
+			var completions []ports.Completion
+			err = p.withSpeaker(command.Context(), func(model ports.Model) (err error) {
+				completions, err = model.Generate(command.Context(), []ports.Prompt{prompt})
 				return err
-			}
-			defer closing(&err, open)
-			completions, err := model.Generate(command.Context(), []ports.Prompt{prompt})
+			})
 			if err != nil {
 				return err
 			}
@@ -56,18 +54,18 @@ box's model and adapter write it. Under --json, each token comes with its log-pr
 	return command
 }
 
-// openSpeaker returns the model of the box that --box names, or else a model alone.
-func (p *program) openSpeaker(ctx context.Context) (ports.Model, io.Closer, error) {
+// withSpeaker calls do with the model of the box that --box names, or else with a model alone.
+func (p *program) withSpeaker(ctx context.Context, do func(ports.Model) error) (err error) {
 	if p.box != "" {
-		box, err := p.openBox(ctx, episode.Model, false)
-		if err != nil {
-			return nil, nil, err
-		}
-		return box.Model(), box, nil
+		return p.withBoxFor(ctx, use{mode: episode.Model, makes: true}, func(box *openBox) error { return do(box.Model()) })
 	}
 	open := &models{program: p}
-	model, _, err := open.load(ctx, modelSource(p.model, workspace.Settings{}))
-	return model, open, err
+	defer closing(&err, open)
+	model, _, err := open.load(ctx, cmp.Or(anchored(p.model), defaultModel))
+	if err != nil {
+		return err
+	}
+	return do(model)
 }
 
 // textArgument returns the arguments as one text, or standard input for "-".

@@ -15,6 +15,7 @@ import (
 	"sbox/adapters/hcl"
 	"sbox/adapters/render"
 	"sbox/adapters/terminal"
+	"sbox/domain/experiment"
 	"sbox/ports"
 )
 
@@ -83,6 +84,9 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 	flags.BoolVar(&p.json, "json", false, "print one JSON object a line")
 	flags.StringVar(&p.box, "box", "", "the box's `folder` (default $SBOX_BOX, or one in the user's data folder)")
 	flags.StringVar(&p.model, "model", "", "a Hugging Face `name` or a folder (default the box's, or "+defaultModel+")")
+	usual := experiment.DefaultMemory()
+	flags.StringVar(&p.embedder, "embedder", os.Getenv("SBOX_EMBEDDER"), "a `name`, a folder or none (default $SBOX_EMBEDDER, the box's, or "+usual.Embedder+")")
+	flags.StringVar(&p.reranker, "reranker", os.Getenv("SBOX_RERANKER"), "a `name`, a folder or none (default $SBOX_RERANKER, the box's, or "+usual.Reranker+")")
 	flags.StringVar(&p.logLevel, "log-level", "info", "the least severe `level` to show: debug, info, warn, error or off")
 
 	group := func(title string, commands ...*cobra.Command) {
@@ -94,7 +98,7 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 	}
 	cobra.EnableCommandSorting = false
 	group("Experiments", p.initCommand(), p.fmtCommand(), p.validateCommand(), p.planCommand(), p.runCommand(), p.reportCommand(), p.compareCommand())
-	group("A box", p.teachCommand(), p.askCommand(), p.factsCommand())
+	group("A box", p.teachCommand(), p.askCommand(), p.explainCommand(), p.recallCommand(), p.factsCommand(), p.forgetCommand(), p.consolidateCommand())
 	group("The model alone", p.generateCommand(), p.tokenizeCommand())
 	group("Upkeep", p.journalCommand(), p.checkCommand(), p.exportCommand(), p.importCommand(), p.doctorCommand(), p.versionCommand())
 	return root

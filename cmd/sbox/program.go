@@ -17,10 +17,10 @@ import (
 
 // A program holds the flags that every command takes, and what follows from them.
 type program struct {
-	json     bool
-	box      string
-	model    string
-	logLevel string
+	json                      bool
+	box                       string
+	model, embedder, reranker string
+	logLevel                  string
 
 	// started is true once the command line has been understood.
 	started bool
@@ -37,7 +37,7 @@ func (p *program) start(command *cobra.Command, _ []string) error {
 		return fmt.Errorf("--log-level must be debug, info, warn, error or off, and not %q", p.logLevel)
 	}
 	// An unset shell variable must not quietly pick the default box or model.
-	for _, name := range []string{"box", "model"} {
+	for _, name := range []string{"box", "model", "embedder", "reranker"} {
 		if flag := command.Flag(name); flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}

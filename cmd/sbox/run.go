@@ -104,10 +104,12 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 			archive, err = workspace.OpenArchive(flags.out, options)
 			return archive, err
 		},
-		OpenBox: func(trial string, arm experiment.Arm, revision string) (ports.Box, error) {
+		OpenBox: func(trial string, arm experiment.Arm, used experiment.Lock) (ports.Box, error) {
 			dir := archive.BoxDir(trial)
-			settings := workspace.Settings{
-				Memory: arm.Memory, Model: atRevision(locate(loaded.Dir, arm.Model), revision), Consolidate: arm.Consolidate, Prompt: arm.Prompt,
+			settings := workspace.Settings{Memory: arm.Memory, Model: arm.Model, Consolidate: arm.Consolidate, Prompt: arm.Prompt, Without: arm.Without}
+			for _, source := range []*string{&settings.Model, &settings.Memory.Embedder, &settings.Memory.Reranker} {
+				pin, _ := used.Model(*source)
+				*source = atRevision(locate(loaded.Dir, *source), pin.Revision)
 			}
 			if err := workspace.WriteSettings(dir, settings); err != nil {
 				return nil, err
@@ -130,7 +132,7 @@ func (p *program) locking(flags runFlags) app.Locking {
 		return app.Locked
 	case flags.updateLock:
 		return app.UpdateLock
-	case p.model != "": // a stand-in model is not one of the experiment's inputs
+	case p.model != "", p.embedder != "" && p.embedder != experiment.None, p.reranker != "" && p.reranker != experiment.None: // a stand-in model is not one of the experiment's inputs
 		return app.CheckOnly
 	}
 	return app.PinNew

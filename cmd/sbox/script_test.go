@@ -76,6 +76,7 @@ func scenario(copies map[string]string) testscript.Params {
 			env.Setenv("SBOX_CACHE", filepath.Join(env.WorkDir, "home", "work"))
 			env.Setenv("HF_HOME", filepath.Join(env.WorkDir, "home", "hf"))
 			env.Setenv("HF_HUB_OFFLINE", "1")
+			env.Setenv("SBOX_EMBEDDER", "none")
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Values[childKey{}] = &child{env: env.Vars}

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/material"
+	"sbox/domain/fact"
 	"sbox/domain/memory"
 	"sbox/ports"
 )
@@ -29,7 +32,7 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 			if err != nil {
 				return err
 			}
-			return p.withNewBox(command.Context(), func(box *openBox) error {
+			return p.withBoxFor(command.Context(), use{makes: true, embeds: true}, func(box *openBox) error {
 				learned, err := box.Teach(command.Context(), lessons, verify)
 				if err != nil {
 					return err
@@ -38,9 +41,11 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 				if !verify && learned.Facts > 0 {
 					p.log.Info().Msg("these facts are unverified, so safe answers will not use them; teach the file again with --verify once you have checked it")
 				}
-				return p.printf(learned, "Taught %s (%d known already): %s, %d newly verified, %d merged, %d superseded.\n",
+				err = p.printf(learned, "Taught %s (%d known already): %s, %d newly verified, %d merged, %d superseded.\n",
 					count(learned.Lessons, "lesson", "lessons"), learned.Known, count(learned.Facts, "fact", "facts"),
 					learned.Verified, learned.Merged, learned.Superseded)
+				// The lessons are kept by now. If this is cut short, the next search finishes it.
+				return errors.Join(err, box.Embed(command.Context()))
 			})
 		},
 	}
@@ -55,9 +60,13 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 func (p *program) showConflicts(conflicts []memory.Conflict) {
 	const mostShown = 10
 	for _, c := range conflicts[:min(len(conflicts), mostShown)] {
-		p.log.Warn().Msgf("%q gives way to %q (%s); to undo that: sbox facts restore %s", c.Lost, c.Won, c.Reason, c.Fact)
+		remedy := "to undo that: sbox facts restore " + c.Fact
+		if c.Reason != fact.Contradicted {
+			remedy += "; if both hold: sbox facts keep " + c.Fact
+		}
+		p.log.Warn().Msgf("%q gives way to %q (%s); %s", c.Lost, c.Won, c.Reason, remedy)
 	}
 	if rest := len(conflicts) - mostShown; rest > 0 {
-		p.log.Warn().Msgf("and %d more; see sbox facts list --status superseded", rest)
+		p.log.Warn().Msgf("and %d more; see sbox facts list --status superseded,retired", rest)
 	}
 }

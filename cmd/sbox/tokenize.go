@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -37,7 +38,7 @@ func (p *program) tokenizeCommand() *cobra.Command {
 					return err
 				}
 			}
-			folder, err := p.hub().Tokenizer(command.Context(), modelSource(p.model, settings))
+			folder, err := p.hub().Tokenizer(command.Context(), cmp.Or(p.chosen(settings).Model, defaultModel))
 			if err != nil {
 				return err
 			}

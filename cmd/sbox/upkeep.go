@@ -12,8 +12,8 @@ import (
 func (p *program) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "check",
-		Short:   "Verify a box, and rebuild its index",
-		Long:    "Verify a box's journal, facts and adapters, and rebuild its index. Damage gives exit code 1.",
+		Short:   "Verify a box, and rebuild its text index",
+		Long:    "Verify a box's journal, facts and adapters, and rebuild its text index. Damage gives exit code 1.",
 		Example: "  sbox check --box my.box",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -79,16 +79,14 @@ func (p *program) importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return p.withNewBox(command.Context(), func(box *openBox) error {
+			return p.withBoxFor(command.Context(), use{makes: true}, func(box *openBox) error {
 				census, err := box.Import(command.Context(), export.Snapshot)
 				if err != nil {
 					return err
 				}
-				// The box keeps its own kind of store, and a model that was just chosen.
-				settings := export.Settings
-				if settings.Memory = box.settings.Memory; p.model != "" {
-					settings.Model = box.settings.Model
-				}
+				// The box keeps its own kinds of storage, and any model that was just chosen.
+				settings, own := p.chosen(export.Settings), box.settings.Memory
+				settings.Memory.Store, settings.Memory.Text, settings.Memory.Vectors = own.Store, own.Text, own.Vectors
 				if err := workspace.WriteSettings(box.dir, settings); err != nil {
 					return err
 				}

@@ -1,74 +1,25 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"sync"
 
-	"sbox/adapters/badger"
-	"sbox/adapters/bleve"
-	"sbox/adapters/folder"
-	"sbox/adapters/inmem"
 	"sbox/adapters/system"
 	"sbox/adapters/workspace"
 	"sbox/app"
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
+	"sbox/domain/fact"
 	"sbox/domain/prompt"
 	"sbox/ports"
 )
-
-// storage implements [ports.Box].
-type storage struct {
-	store    ports.Store
-	text     ports.TextIndex
-	adapters ports.Blobs
-}
-
-func (s storage) Store() ports.Store    { return s.store }
-func (s storage) Text() ports.TextIndex { return s.text }
-func (s storage) Adapters() ports.Blobs { return s.adapters }
-func (s storage) Close() error          { return errors.Join(s.text.Close(), s.store.Close()) }
-
-// openStorage opens the store first, since its lock fails at once and guards the rest.
-func (p *program) openStorage(dir string, memory experiment.Memory) (_ ports.Box, err error) {
-	s := storage{adapters: folder.NewBlobs(filepath.Join(dir, "adapters"), ".safetensors")}
-	switch memory.Store {
-	case "badger":
-		s.store, err = badger.Open(filepath.Join(dir, "store"), badger.Options{Log: p.log})
-	case "inmem":
-		s.store, err = inmem.OpenStore(filepath.Join(dir, "store"))
-	default:
-		err = usagef(`the box in %s names the store %q; it must be "badger" or "inmem"`, dir, memory.Store)
-	}
-	if err != nil {
-		return nil, err
-	}
-	switch memory.Text {
-	case "bleve":
-		s.text, err = bleve.Open(filepath.Join(dir, "text"), bleve.Options{Log: p.log})
-	case "inmem":
-		s.text = inmem.NewIndex()
-	default:
-		err = usagef(`the box in %s names the text index %q; it must be "bleve" or "inmem"`, dir, memory.Text)
-	}
-	if err != nil {
-		return nil, errors.Join(err, s.store.Close())
-	}
-	return s, nil
-}
-
-// scratch is a box on no disk, which keeps its contents when closed.
-type scratch struct{ storage }
-
-func newScratch() ports.Box {
-	return scratch{storage{inmem.NewStore(), inmem.NewIndex(), inmem.NewBlobs()}}
-}
-
-func (scratch) Close() error { return nil }
 
 // boxDir returns the folder of the box that the command line means.
 func (p *program) boxDir() (string, error) {
@@ -100,61 +51,68 @@ type openBox struct {
 	models   models
 }
 
-// openBox opens the box, making it if need be. The model is loaded unless the mode
-// is safe. The box remembers --model, unless it was loaded and failed.
-func (p *program) openBox(ctx context.Context, mode episode.Mode, recall bool) (*openBox, error) {
+// A use is what a box is opened for, which decides the models that are loaded. Its zero
+// value loads none.
+type use struct {
+	// mode is empty if nothing is to be asked.
+	mode episode.Mode
+	// makes is true if a box is to be made where there is none. Otherwise a mistyped folder
+	// would look like an empty memory.
+	makes bool
+	// embeds is true if texts are added or searched, and searches if they are searched.
+	embeds, searches bool
+	without          experiment.Parts
+	moment           fact.Moment
+}
+
+// withBox calls do with the box, which must exist. No model is loaded.
+func (p *program) withBox(ctx context.Context, do func(*openBox) error) error {
+	return p.withBoxFor(ctx, use{}, do)
+}
+
+// withBoxFor calls do with the box, which remembers --model, --embedder and --reranker unless
+// one was loaded and failed.
+func (p *program) withBoxFor(ctx context.Context, u use, do func(*openBox) error) (err error) {
 	b := &openBox{models: models{program: p}}
-	var err error
 	if b.dir, err = p.boxDir(); err != nil {
-		return nil, err
+		return err
 	}
 	if b.settings, err = workspace.ReadSettings(b.dir); errors.Is(err, ports.ErrNotFound) {
+		if !u.makes {
+			return usagef("there is no box in %s yet; sbox teach makes one, and --box picks another", b.dir)
+		}
 		p.log.Info().Msgf("making a new box in %s", b.dir)
 		b.settings = workspace.Settings{Memory: experiment.DefaultMemory(), Consolidate: true, Prompt: prompt.DefaultFrame()}
 		err = workspace.WriteSettings(b.dir, b.settings)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if b.storage, err = p.openStorage(b.dir, b.settings.Memory); err != nil {
-		return nil, err
-	}
-	faculties := experiment.Faculties{Answer: mode, Recall: recall, Consolidate: b.settings.Consolidate, Prompt: b.settings.Prompt}
-	if b.Box, err = app.OpenBox(ctx, b.storage, system.Clock{}, faculties); err == nil {
-		err = b.equip(ctx, mode != episode.Safe, p.model)
-	}
-	if err != nil {
-		return nil, errors.Join(err, b.Close())
-	}
-	return b, nil
-}
-
-// withBox calls use with the box, which must exist: a mistyped folder should not
-// look like an empty memory.
-func (p *program) withBox(ctx context.Context, use func(*openBox) error) (err error) {
-	dir, err := p.boxDir()
-	if err != nil {
 		return err
 	}
-	if _, err := workspace.ReadSettings(dir); errors.Is(err, ports.ErrNotFound) {
-		return usagef("there is no box in %s yet; sbox teach makes one, and --box picks another", dir)
-	}
-	return p.withNewBox(ctx, use)
-}
-
-// withNewBox calls use with the box, making it if need be. No model is loaded.
-func (p *program) withNewBox(ctx context.Context, use func(*openBox) error) (err error) {
-	box, err := p.openBox(ctx, episode.Safe, true)
-	if err != nil {
+	defer closing(&err, b)
+	if err := b.equip(ctx, u); err != nil {
 		return err
 	}
-	defer closing(&err, box)
-	return use(box)
+	return do(b)
 }
 
-func (b *openBox) equip(ctx context.Context, load bool, chosen string) error {
-	source := modelSource(chosen, b.settings)
-	if load {
+func (b *openBox) equip(ctx context.Context, u use) (err error) {
+	p, chosen := b.models.program, b.models.chosen(b.settings)
+	options := app.BoxOptions{Moment: u.moment, Clock: system.Clock{}, Progress: p.console, Faculties: experiment.Faculties{
+		Answer: cmp.Or(u.mode, episode.Safe), Recall: u.searches, Consolidate: chosen.Consolidate, Prompt: chosen.Prompt,
+		Without: slices.Concat(u.without, chosen.Without),
+	}}
+	if u.embeds {
+		if options.Encoders, err = b.encoders(ctx, chosen.Memory, options.Without, u.searches); err != nil {
+			return err
+		}
+	}
+	if b.Box, err = app.OpenBox(ctx, b.storage, options); err != nil {
+		return err
+	}
+	if source := cmp.Or(chosen.Model, defaultModel); options.Answer != episode.Safe {
 		model, _, err := b.models.load(ctx, source)
 		if err == nil {
 			err = b.Use(ctx, model)
@@ -163,21 +121,46 @@ func (b *openBox) equip(ctx context.Context, load bool, chosen string) error {
 			return fmt.Errorf("use %s: %w", source, err)
 		}
 	}
-	if chosen == "" || source == b.settings.Model {
+	if chosen.Model == b.settings.Model && chosen.Memory == b.settings.Memory {
 		return nil
 	}
-	b.settings.Model = source
+	b.settings = chosen
 	return workspace.WriteSettings(b.dir, b.settings)
 }
 
-func modelSource(chosen string, settings workspace.Settings) string {
-	switch {
-	case chosen != "":
-		return anchored(chosen)
-	case settings.Model != "":
-		return settings.Model
+// chosen returns some settings with the models that the command line names.
+func (p *program) chosen(settings workspace.Settings) workspace.Settings {
+	settings.Model = cmp.Or(anchored(p.model), settings.Model)
+	settings.Memory.Embedder = cmp.Or(anchored(p.embedder), settings.Memory.Embedder)
+	settings.Memory.Reranker = cmp.Or(anchored(p.reranker), settings.Memory.Reranker)
+	return settings
+}
+
+// encoders opens the box's, side by side. The box works without one that cannot be had, unless
+// the command line has just asked for it.
+func (b *openBox) encoders(ctx context.Context, memory experiment.Memory, without experiment.Parts, searches bool) (e app.Encoders, _ error) {
+	embedder, reranker := memory.Encoders(without)
+	var embedderErr, rerankerErr error
+	var opening sync.WaitGroup
+	if embedder != "" {
+		opening.Go(func() { e.Embedder, _, embedderErr = b.models.loadEmbedder(ctx, embedder) })
 	}
-	return defaultModel
+	if reranker != "" && (searches || b.models.reranker != "") {
+		opening.Go(func() { e.Reranker, _, rerankerErr = b.models.loadReranker(ctx, reranker) })
+	}
+	opening.Wait()
+	missing := func(name, asked string, err error) error {
+		if err != nil && (asked != "" || ctx.Err() != nil) {
+			return fmt.Errorf("use the %s %s: %w", name, asked, err)
+		} else if err != nil {
+			b.models.log.Warn().Err(err).Msgf("going on without the %s, so fewer rewordings are understood; --%s none stops the box from trying", name, name)
+		}
+		return nil
+	}
+	if embedderErr != nil {
+		return app.Encoders{}, missing("embedder", b.models.embedder, embedderErr)
+	}
+	return e, missing("reranker", b.models.reranker, rerankerErr)
 }
 
 func (b *openBox) Close() error {

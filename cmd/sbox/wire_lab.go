@@ -49,11 +49,10 @@ func (p *program) load(args []string, flags experimentFlags) (hcl.Experiment, er
 	if len(args) > 0 {
 		path = args[0]
 	}
-	options := hcl.Options{Vars: flags.vars, VarFiles: flags.varFiles, Material: material.Reader{}}
-	if p.model != "" {
-		options.Model = anchored(p.model)
-	}
-	loaded, err := hcl.Load(path, options)
+	loaded, err := hcl.Load(path, hcl.Options{
+		Vars: flags.vars, VarFiles: flags.varFiles, Material: material.Reader{},
+		Model: anchored(p.model), Embedder: anchored(p.embedder), Reranker: anchored(p.reranker),
+	})
 	for _, warning := range loaded.Warnings {
 		p.log.Warn().Msg(warning)
 	}
@@ -64,15 +63,20 @@ func (p *program) load(args []string, flags experimentFlags) (hcl.Experiment, er
 func (p *program) lab(loaded hcl.Experiment, cache ports.Cache) (app.Lab, *models, error) {
 	open := &models{program: p}
 	lab := app.Lab{
-		OpenModel: func(ctx context.Context, source, revision string) (ports.Model, string, error) {
-			return open.load(ctx, atRevision(locate(loaded.Dir, source), revision))
-		},
+		OpenModel: from(loaded.Dir, open.load), OpenEmbedder: from(loaded.Dir, open.loadEmbedder), OpenReranker: from(loaded.Dir, open.loadReranker),
 		Cache: cache, Judge: hcl.Judge{}, Meter: system.Meter{}, Progress: p.console, Log: p.log,
 		Build: build(), Hardware: hardware(),
 	}
 	var err error
 	lab.Build.SHA256, err = system.ExecutableDigest()
 	return lab, open, err
+}
+
+// from returns an opener for the sources of an experiment in dir.
+func from[M any](dir string, load func(context.Context, string) (M, string, error)) app.Opener[M] {
+	return func(ctx context.Context, source, revision string) (M, string, error) {
+		return load(ctx, atRevision(locate(dir, source), revision))
+	}
 }
 
 // cacheDir returns the folder of finished work.

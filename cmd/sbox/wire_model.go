@@ -3,12 +3,15 @@ package main
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"sbox/adapters/gomlx"
 	"sbox/adapters/hub"
+	"sbox/domain/experiment"
 	"sbox/ports"
 )
 
@@ -24,24 +27,43 @@ func (p *program) hub() *hub.Client {
 // models opens models, and closes them all together.
 type models struct {
 	*program
-	open []*gomlx.Model
+	mu   sync.Mutex
+	open []io.Closer
 }
 
 // load returns a model and its hub revision, downloading it if need be.
 func (m *models) load(ctx context.Context, source string) (ports.Model, string, error) {
-	if _, simd := gomlx.Kernels(); !simd {
+	return loadAs[ports.Model](ctx, m, source, m.hub().Model, gomlx.Open)
+}
+
+func (m *models) loadEmbedder(ctx context.Context, source string) (ports.Embedder, string, error) {
+	return loadAs[ports.Embedder](ctx, m, source, m.hub().Encoder, gomlx.OpenEmbedder)
+}
+
+func (m *models) loadReranker(ctx context.Context, source string) (ports.Reranker, string, error) {
+	return loadAs[ports.Reranker](ctx, m, source, m.hub().Encoder, gomlx.OpenReranker)
+}
+
+// loadAs returns what open makes of a fetched folder, as a port that it implements.
+func loadAs[Port any, M io.Closer](
+	ctx context.Context, m *models, source string,
+	fetch func(context.Context, string) (ports.ModelFolder, error), open func(ports.ModelFolder) (M, error),
+) (none Port, revision string, _ error) {
+	folder, err := fetch(ctx, source)
+	if err != nil {
+		return none, "", err
+	}
+	model, err := open(folder)
+	if err != nil {
+		return none, "", err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if _, simd := gomlx.Kernels(); !simd && len(m.open) == 0 {
 		m.log.Warn().Msg(rebuildAdvice)
 	}
-	folder, err := m.hub().Model(ctx, source)
-	if err != nil {
-		return nil, "", err
-	}
-	model, err := gomlx.Open(folder)
-	if err != nil {
-		return nil, "", err
-	}
 	m.open = append(m.open, model)
-	return model, folder.Revision, nil
+	return any(model).(Port), folder.Revision, nil
 }
 
 func (m *models) Close() (err error) {
@@ -53,7 +75,7 @@ func (m *models) Close() (err error) {
 
 // anchored returns a source that means the same from any working directory.
 func anchored(source string) string {
-	if _, err := os.Stat(source); err == nil {
+	if _, err := os.Stat(source); err == nil && source != experiment.None {
 		if absolute, err := filepath.Abs(source); err == nil {
 			return absolute
 		}

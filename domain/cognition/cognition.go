@@ -5,7 +5,6 @@ package cognition
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"sbox/domain/episode"
@@ -13,6 +12,7 @@ import (
 	"sbox/domain/experiment"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
+	"sbox/domain/recall"
 	"sbox/ports"
 )
 
@@ -28,11 +28,23 @@ type Learner struct {
 	Memory *memory.Memory
 	// Model may be nil in safe mode.
 	Model Model
+	// Reranker may be nil.
+	Reranker ports.Reranker
+	// Moment is the time about which the learner is asked.
+	Moment fact.Moment
+}
+
+// Recaller returns the learner's way of searching its memory.
+func (l Learner) Recaller() recall.Recaller {
+	return recall.Recaller{Memory: l.Memory, Reranker: l.Reranker, Without: l.Without, Moment: l.Moment}
 }
 
 // A Turn is a question put to a learner.
 type Turn struct {
 	Question string
+	// Conversation names the talk whose last turns the question may point to, and Label the
+	// question itself. Either may be empty.
+	Conversation, Label string
 	// Judge gives feedback on the answer. It is nil where nobody does.
 	Judge func(episode.Answer) episode.Feedback
 	// About is the fact that the feedback draws on, if any.
@@ -40,20 +52,32 @@ type Turn struct {
 }
 
 // Converse answers each turn, takes its feedback, and stores and journals it all
-// as episodes, the model's raw output included. No turn sees another of the call.
+// as episodes, the model's raw output included. What an answer drew on counts as used.
+// No turn sees another of the call.
 func (l Learner) Converse(ctx context.Context, turns []Turn) ([]episode.Episode, error) {
-	questions := make([]string, len(turns))
-	for i, turn := range turns {
-		questions[i] = turn.Question
+	questions := make([]query, len(turns))
+	err := l.Memory.View(ctx, func(v memory.View) (err error) {
+		for i := 0; i < len(turns) && err == nil; i++ {
+			if questions[i].text = turns[i].Question; turns[i].Conversation != "" {
+				questions[i].working, err = v.Working(turns[i].Conversation, l.Memory.Now())
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	replies, err := l.Respond(ctx, questions)
+	replies, err := l.respond(ctx, questions)
 	if err != nil {
 		return nil, err
 	}
 	episodes := make([]episode.Episode, len(turns))
 	err = l.Memory.Update(ctx, func(c *memory.Change) (err error) {
 		for i, turn := range turns {
-			e := episode.Episode{Seen: turn.Question, Said: &replies[i].Answer, Source: turn.About.Source}
+			e := episode.Episode{
+				Seen: turn.Question, Said: &replies[i].Answer, Trace: replies[i].Trace,
+				Conversation: turn.Conversation, Label: turn.Label, Source: turn.About.Source,
+			}
 			if turn.Judge != nil {
 				e.Feedback = new(turn.Judge(*e.Said))
 			}
@@ -64,6 +88,9 @@ func (l Learner) Converse(ctx context.Context, turns []Turn) ([]episode.Episode,
 				return err
 			}
 			if err := c.Journal(event.Answered, answered{l.Answer, episodes[i], replies[i].Prompt}); err != nil {
+				return err
+			}
+			if err := c.Use(e.Said.Evidence); err != nil {
 				return err
 			}
 		}
@@ -89,18 +116,11 @@ func (l Learner) Due(ctx context.Context) (bool, error) {
 	if !l.Consolidate {
 		return false, nil
 	}
-	due := errors.New("due")
-	waiting := 0
+	due := false
 	err := l.Memory.View(ctx, func(v memory.View) error {
-		return v.Pending(func(_ string, at time.Time) error {
-			if waiting++; waiting >= dueCount || l.Memory.Now().Sub(at) >= dueAge {
-				return due
-			}
-			return nil
-		})
+		waiting, since, err := v.Waiting()
+		due = waiting >= dueCount || waiting > 0 && l.Memory.Now().Sub(since) >= dueAge
+		return err
 	})
-	if errors.Is(err, due) {
-		return true, nil
-	}
-	return false, err
+	return due, err
 }

@@ -20,10 +20,26 @@ import (
 type Reply struct {
 	episode.Answer
 	Prompt string
+	// Trace is nil unless a verified fact was looked for.
+	Trace *episode.Trace
+}
+
+// A query is a question, with the turns that are in working memory.
+type query struct {
+	text    string
+	working []episode.Episode
 }
 
 // Respond answers each question, in order, and leaves no trace in the learner.
 func (l Learner) Respond(ctx context.Context, questions []string) ([]Reply, error) {
+	queries := make([]query, len(questions))
+	for i, question := range questions {
+		queries[i].text = question
+	}
+	return l.respond(ctx, queries)
+}
+
+func (l Learner) respond(ctx context.Context, questions []query) ([]Reply, error) {
 	replies := make([]Reply, len(questions))
 	if l.Answer == episode.Safe {
 		for i := range replies {
@@ -36,26 +52,29 @@ func (l Learner) Respond(ctx context.Context, questions []string) ([]Reply, erro
 		return replies, nil
 	}
 	for i, question := range questions {
-		f, found, err := recall.Fact(ctx, l.Memory, question)
+		finding, err := l.Recaller().Answer(ctx, question.text, question.working)
 		if err != nil {
 			return nil, err
 		}
-		if found {
-			replies[i].Answer = ground(replies[i].Answer, f, question)
+		if replies[i].Trace = &finding.Trace; len(finding.Facts) > 0 {
+			replies[i].Answer = ground(replies[i].Answer, finding, question.text)
 		}
 	}
 	return replies, nil
 }
 
 // speak fills the replies with the model's own words.
-func (l Learner) speak(ctx context.Context, questions []string, replies []Reply) error {
+func (l Learner) speak(ctx context.Context, questions []query, replies []Reply) error {
 	if l.Model == nil {
 		return errors.New("this answer mode needs a model")
 	}
 	prompts := make([]ports.Prompt, len(questions))
 	for i, question := range questions {
-		var err error
-		if replies[i], err = l.compose(ctx, question); err != nil {
+		meant, err := l.Recaller().FollowUp(ctx, question.text, question.working)
+		if err != nil {
+			return err
+		}
+		if replies[i], err = l.compose(ctx, meant); err != nil {
 			return err
 		}
 		prompts[i] = ports.Prompt{Text: replies[i].Prompt, MaxTokens: l.Prompt.MaxTokens, Stop: []string{prompt.Stop}}
@@ -90,7 +109,7 @@ func (l Learner) compose(ctx context.Context, question string) (Reply, error) {
 	var passages []episode.Evidence
 	if l.Recall {
 		var err error
-		if passages, err = recall.Passages(ctx, l.Memory, question, l.Prompt.Passages); err != nil {
+		if passages, err = l.Recaller().Passages(ctx, question, l.Prompt.Passages); err != nil {
 			return Reply{}, err
 		}
 	}
@@ -116,19 +135,21 @@ func (l Learner) compose(ctx context.Context, question string) (Reply, error) {
 	return reply, nil
 }
 
-// ground rests an answer on the fact that answers its question. It keeps the
-// model's words if they agree with the fact, and otherwise quotes the fact.
-func ground(answer episode.Answer, f fact.Fact, question string) episode.Answer {
-	support := episode.Cite(f)
-	support.Supports = true
-	if answer.Abstained || !agrees(answer.Text, f, question) {
-		return episode.Answer{
-			Text: f.Text, Source: episode.Memory, RawModel: answer.RawModel,
-			Confidence: &f.Confidence, Evidence: []episode.Evidence{support},
-		}
+// ground rests an answer on the facts that answer its question. It keeps the model's words
+// if they say all that those do, and otherwise quotes the facts.
+func ground(answer episode.Answer, finding recall.Finding, question string) episode.Answer {
+	var support []episode.Evidence
+	f := finding.Facts[0]
+	confidence := f.Confidence
+	for _, f := range finding.Facts {
+		evidence := episode.Cite(f)
+		evidence.Supports = true
+		support, confidence = append(support, evidence), min(confidence, f.Confidence)
 	}
-	read := slices.DeleteFunc(answer.Evidence, func(e episode.Evidence) bool { return e.Fact == f.ID })
-	answer.Evidence = append([]episode.Evidence{support}, read...)
+	if answer.Abstained || len(support) > 1 || !agrees(answer.Text, f, question) {
+		return episode.Answer{Text: finding.Text, Source: episode.Memory, RawModel: answer.RawModel, Confidence: &confidence, Evidence: support}
+	}
+	answer.Evidence = append(support, slices.DeleteFunc(answer.Evidence, func(e episode.Evidence) bool { return e.Fact == f.ID })...)
 	return answer
 }
 

@@ -1,10 +1,12 @@
-// Package consolidate turns experience into lasting form: episodes into facts,
-// and verified facts into training for the weights.
+// Package consolidate turns experience into lasting form: episodes into facts, links and
+// summaries, and verified facts into training for the weights.
 package consolidate
 
 import (
+	"cmp"
 	"context"
-	"time"
+	"maps"
+	"slices"
 
 	"sbox/domain/event"
 	"sbox/domain/fact"
@@ -19,58 +21,99 @@ type Distilled struct {
 	Facts      int `json:"facts"`
 	Merged     int `json:"merged"`
 	Superseded int `json:"superseded"`
+	// Links join facts to concepts, and Summaries were written or changed.
+	Links     int `json:"links"`
+	Summaries int `json:"summaries"`
+	// Contradictions were settled by retiring one side.
+	Contradictions []memory.Conflict `json:"contradictions,omitempty"`
 }
 
-// Distil puts facts in the place of the episodes that stated them. Until then a
-// model reads episodes as they happened, repeats and outdated ones too; after it,
-// each active fact once. The episodes stay in the store.
+// Distil puts facts in the place of the episodes that stated them. Until then a model reads
+// episodes as they happened, repeats and outdated ones too; after it, each active fact once.
+// It then goes over whatever has changed: it links concepts, retires the losing side of each
+// contradiction, and writes summaries. The episodes stay in the store.
 func Distil(ctx context.Context, m *memory.Memory) (Distilled, error) {
-	var done Distilled
-	err := m.Update(ctx, func(c *memory.Change) error {
-		var pending []string
-		err := c.Pending(func(id string, _ time.Time) error {
-			pending = append(pending, id)
-			return nil
-		})
-		if err != nil || len(pending) == 0 {
-			return err
-		}
-		for _, id := range pending {
-			if err := done.distil(c, id); err != nil {
-				return err
-			}
-		}
-		return c.Journal(event.Consolidated, done)
-	})
-	return done, err
-}
-
-func (d *Distilled) distil(c *memory.Change, episode string) error {
-	e, err := c.Episode(episode)
-	if err != nil {
-		return err
-	}
-	for _, id := range e.Facts {
-		f, err := c.Fact(id)
+	var d distilling
+	err := m.Update(ctx, func(c *memory.Change) (err error) {
+		d = distilling{Change: c, concepts: map[string]*concept{}}
+		taught, changed, err := d.news()
 		if err != nil {
 			return err
 		}
-		if f.Consolidated {
-			continue
-		}
-		switch f.Consolidated = true; f.Status {
-		case fact.Active:
-			d.Facts++
-		case fact.Merged:
-			d.Merged++
-		case fact.Superseded:
-			d.Superseded++
-		}
-		if err := c.PutFact(f); err != nil {
+		if d.Episodes, _, err = c.Waiting(); err != nil || d.Episodes+len(changed) == 0 {
 			return err
 		}
+		for _, id := range changed {
+			if err := d.note(id, taught[id]); err != nil {
+				return err
+			}
+		}
+		for _, key := range slices.Sorted(maps.Keys(d.concepts)) {
+			if err := cmp.Or(ctx.Err(), d.review(d.concepts[key])); err != nil {
+				return err
+			}
+		}
+		return c.Distil(d.Distilled)
+	})
+	return d.Distilled, err
+}
+
+type distilling struct {
+	*memory.Change
+	Distilled
+	// concepts are those that a changed fact concerns, by key.
+	concepts map[string]*concept
+}
+
+type concept struct {
+	name string
+	// changed has the ids of the last few of those facts.
+	changed []string
+	// tagged is true if the concept is a lesson's own, and not only a subject.
+	tagged bool
+}
+
+// news returns the ids of the facts that have changed since the last consolidation, and which
+// of them are new.
+func (d *distilling) news() (taught map[string]bool, changed []string, _ error) {
+	taught = map[string]bool{}
+	err := d.Unreviewed(func(e event.Event) error {
+		for _, id := range e.Facts {
+			if _, seen := taught[id]; !seen && e.Kind != event.Used {
+				taught[id], changed = e.Kind == event.Taught, append(changed, id)
+			}
+		}
+		return nil
+	})
+	return taught, changed, err
+}
+
+func (d *distilling) note(id string, isNew bool) error {
+	f, err := d.Fact(id)
+	if err != nil || f.Status == fact.Purged {
+		return err
 	}
-	d.Episodes++
-	e.Distilled = true
-	return c.PutEpisode(e)
+	for i, name := range append([]string{f.Subject}, f.Tags...) {
+		if name == "" {
+			continue
+		}
+		key := fact.SubjectKey(name)
+		c := cmp.Or(d.concepts[key], &concept{name: name})
+		c.changed, c.tagged = append(c.changed[max(0, len(c.changed)-mostReviewed):], id), c.tagged || i > 0
+		d.concepts[key] = c
+	}
+	if !isNew {
+		return nil
+	}
+	switch f.Status {
+	case fact.Active:
+		d.Facts++
+	case fact.Merged:
+		d.Merged++
+	case fact.Superseded:
+		d.Superseded++
+	}
+	links, err := d.Link(f)
+	d.Links += links
+	return err
 }

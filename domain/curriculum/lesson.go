@@ -3,6 +3,7 @@
 package curriculum
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,6 +39,10 @@ type Lesson struct {
 	Question string `json:"question,omitempty"`
 	Answer   string `json:"answer,omitempty"`
 	fact.Claim
+	// Multiple says that the claim's relation may have other values too.
+	Multiple bool `json:"multiple,omitempty"`
+	// Steps make the lesson a procedure, whose goal is its summary or else its title.
+	Steps      []string  `json:"steps,omitempty"`
 	Confidence *float64  `json:"confidence,omitempty"`
 	ValidFrom  time.Time `json:"valid_from,omitzero"`
 	// Supersedes is the id of the lesson that this one corrects.
@@ -58,7 +63,7 @@ func (l Lesson) Validate() error {
 	has := func(text string) bool { return strings.TrimSpace(text) != "" }
 	check(has(l.ID), `"id" is missing`)
 	check(len(l.ID) <= longestID, fmt.Sprintf(`"id" is longer than %d bytes`, longestID))
-	check(has(l.Summary) || l.Structured(), `"summary" is missing; give one, or all of "subject", "relation" and "value"`)
+	check(has(l.Summary) || l.Structured() || len(l.Steps) > 0 && has(l.Title), `"summary" is missing; give one, or all of "subject", "relation" and "value"`)
 	check(has(l.SourceURL), `"source_url" is missing`)
 	check(has(l.License), `"license" is missing`)
 	check(l.Confidence == nil || *l.Confidence >= 0 && *l.Confidence <= 1, `"confidence" must be from 0 to 1`)
@@ -72,14 +77,23 @@ func (l Lesson) Text() string {
 }
 
 // sentences returns the summary's, and the claim as one more unless one of them
-// gives its value.
+// gives its value. A procedure is one sentence, since its steps stand or fall together.
 func (l Lesson) sentences() []string {
+	if len(l.Steps) > 0 {
+		text := l.goal() + ":"
+		for i, step := range l.Steps {
+			text += fmt.Sprintf(" %d. %s.", i+1, strings.TrimRight(step, ". "))
+		}
+		return []string{strings.Join(strings.Fields(text), " ")}
+	}
 	sentences := words.Sentences(l.Summary)
 	if l.Structured() && l.claimed(sentences) < 0 {
 		sentences = append(sentences, l.Sentence())
 	}
 	return sentences
 }
+
+func (l Lesson) goal() string { return strings.TrimRight(cmp.Or(l.Summary, l.Title), ".:? ") }
 
 // claimed returns the index of the sentence that states the claim, or -1.
 func (l Lesson) claimed(sentences []string) int {
@@ -103,26 +117,25 @@ func (l Lesson) claimed(sentences []string) int {
 }
 
 // Facts returns a fact for each sentence, structured where the lesson or
-// [fact.Extract] gives the structure. They are unverified and not yet settled.
+// [fact.Read] gives the structure. They are unverified and not yet settled.
 func (l Lesson) Facts() []fact.Fact {
 	sentences := l.sentences()
-	facts := make([]fact.Fact, len(sentences))
-	for i, sentence := range sentences {
-		facts[i] = fact.Fact{
-			ID: fact.ID(l.ID, i), Text: sentence, Claim: fact.Extract(sentence),
-			Source:     fact.Source{Lesson: l.ID, URL: l.SourceURL, License: l.License},
-			Tags:       slices.Clone(l.Concepts),
-			Confidence: defaultConfidence, ValidFrom: l.ValidFrom,
-		}
+	facts := fact.Read(sentences, l.Title)
+	for i := range facts {
+		f := &facts[i]
+		f.ID, f.Source = fact.ID(l.ID, i), fact.Source{Lesson: l.ID, URL: l.SourceURL, License: l.License}
+		f.Tags, f.Multiple, f.Confidence, f.ValidFrom = slices.Clone(l.Concepts), l.Multiple, defaultConfidence, cmp.Or(l.ValidFrom, f.ValidFrom)
 		if l.Title != "" {
-			facts[i].Tags = append(facts[i].Tags, l.Title)
+			f.Tags = append(f.Tags, l.Title)
 		}
 		if l.Confidence != nil {
-			facts[i].Confidence = *l.Confidence
+			f.Confidence = *l.Confidence
 		}
 	}
 	claimed := l.claimed(sentences)
-	if claimed >= 0 {
+	if len(l.Steps) > 0 {
+		facts[0].Steps, facts[0].Claim = l.Steps, fact.Claim{Subject: l.goal(), Relation: "procedure", Value: strings.Join(l.Steps, "; ")}
+	} else if claimed >= 0 {
 		facts[claimed].Claim = l.Claim
 	}
 	if l.Question != "" && len(facts) > 0 {
@@ -142,7 +155,7 @@ func (l Lesson) Facts() []fact.Fact {
 func (l Lesson) CorrectedTo(value, summary string) (Lesson, error) {
 	correction := Lesson{
 		ID: l.ID + "~" + fact.ID(value+"\n"+summary, 0)[:6], Summary: summary, Supersedes: l.ID,
-		SourceURL: OperatorURL, License: l.License, Title: l.Title, Concepts: l.Concepts, ValidFrom: l.ValidFrom,
+		SourceURL: OperatorURL, License: l.License, Title: l.Title, Concepts: l.Concepts, ValidFrom: l.ValidFrom, Multiple: l.Multiple,
 	}
 	if value == "" {
 		return correction, nil
@@ -166,6 +179,18 @@ func (l Lesson) CorrectedTo(value, summary string) (Lesson, error) {
 	}
 	correction.Summary = strings.Join(sentences, " ")
 	return correction, nil
+}
+
+// Continues reports whether the lesson goes on from the one before it: as the next turn
+// of a talk, or under the same title.
+func (l Lesson) Continues(previous Lesson) bool {
+	speaker, before := fact.Speaker(l.Summary), fact.Speaker(previous.Summary)
+	return l.SourceURL == previous.SourceURL && (speaker != "" && before != "" && speaker != before || l.Title != "" && l.Title == previous.Title)
+}
+
+// Reduced returns the lesson with a new summary, and nothing else that its facts lack.
+func (l Lesson) Reduced(summary string) Lesson {
+	return Lesson{ID: l.ID, Summary: summary, SourceURL: l.SourceURL, License: l.License, Title: l.Title, Concepts: l.Concepts, Confidence: l.Confidence, ValidFrom: l.ValidFrom}
 }
 
 // SameAs reports whether two lessons with one id teach the same thing.

@@ -76,7 +76,7 @@ type Evidence struct {
 
 // Cite returns a fact as evidence.
 func Cite(f fact.Fact) Evidence {
-	evidence := Evidence{Fact: f.ID, Lesson: f.Source.Lesson, Text: f.Text, SourceURL: f.Source.URL}
+	evidence := Evidence{Fact: f.ID, Episode: f.Episode, Lesson: f.Source.Lesson, Text: f.Quote(), SourceURL: f.Source.URL}
 	for _, repeat := range f.Repeats {
 		evidence.Repeats = append(evidence.Repeats, repeat.Lesson)
 	}

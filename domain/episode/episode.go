@@ -4,6 +4,8 @@ package episode
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	"sbox/domain/fact"
@@ -18,12 +20,24 @@ type Episode struct {
 	// Said is nil for a lesson.
 	Said     *Answer   `json:"said,omitempty"`
 	Feedback *Feedback `json:"feedback,omitempty"`
+	// Trace is how the memory was searched for the answer, if it was.
+	Trace *Trace `json:"trace,omitempty"`
+	// Conversation names the talk that the question was part of, and Label the question.
+	Conversation string `json:"conversation,omitempty"`
+	Label        string `json:"label,omitempty"`
 	// Source is the lesson that was taught or practised.
 	Source fact.Source `json:"source,omitzero"`
-	// Facts are the ids of the facts that the episode stated.
+	// Facts are the ids of the facts that the episode stated: for a lesson, one for each
+	// sentence.
 	Facts []string `json:"facts,omitempty"`
-	// Distilled is true once consolidation has put its facts in its place.
-	Distilled bool `json:"distilled,omitempty"`
+	// Chunks are the pieces in which a long episode is searched.
+	Chunks []Chunk `json:"chunks,omitempty"`
+	// Continues is true if the episode goes on from the one before, as a turn of talk or
+	// a paragraph under one heading does.
+	Continues bool `json:"continues,omitempty"`
+	fact.Use
+	// Purged is true if all but the id, the time and the chunks has been erased.
+	Purged bool `json:"purged,omitempty"`
 }
 
 // Feedback is what a teacher said about an answer.
@@ -36,6 +50,15 @@ type Feedback struct {
 // ID returns the id of a learner's nth episode. Ids sort in the order of events.
 func ID(n uint64) string {
 	return fmt.Sprintf("e%010d", n)
+}
+
+// Number undoes [ID]. It returns 0 for any other text.
+func Number(id string) uint64 {
+	n, _ := strconv.ParseUint(strings.TrimPrefix(id, "e"), 10, 64)
+	if id != ID(n) {
+		return 0
+	}
+	return n
 }
 
 // Told returns what the learner was told in the episode, if anything. Its own

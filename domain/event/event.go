@@ -38,6 +38,8 @@ const (
 	Restored     Kind = "restored"
 	Settled      Kind = "settled"
 	Answered     Kind = "answered"
+	Used         Kind = "used"
+	Purged       Kind = "purged"
 	Examined     Kind = "examined"
 	Consolidated Kind = "consolidated"
 	Trained      Kind = "trained"
@@ -48,7 +50,7 @@ const (
 
 // Kinds returns the kinds of event.
 func Kinds() []Kind {
-	return []Kind{Created, Taught, Verified, Retired, Restored, Settled, Answered, Examined, Consolidated, Trained, Phase, Waited, Restarted}
+	return []Kind{Created, Taught, Verified, Retired, Restored, Settled, Answered, Used, Purged, Examined, Consolidated, Trained, Phase, Waited, Restarted}
 }
 
 // After returns e as the event that follows previous, which is zero at the start
@@ -69,11 +71,20 @@ func (e Event) Follows(previous Event) error {
 	switch {
 	case e.Sequence != previous.Sequence+1:
 		return fmt.Errorf("journal event %d follows event %d", e.Sequence, previous.Sequence)
-	case e.Hash != e.hash(previous) || e.Digest != sum(e.Payload):
+	case e.Hash != e.hash(previous) || e.Digest != sum(e.Payload) && !e.Erased():
 		return fmt.Errorf("journal event %d was changed after it was written", e.Sequence)
 	}
 	return nil
 }
+
+// Erase returns the event without its payload. It still follows the one before.
+func (e Event) Erase() Event {
+	e.Payload = json.RawMessage("null")
+	return e
+}
+
+// Erased reports whether the event has lost its payload.
+func (e Event) Erased() bool { return string(e.Payload) == "null" }
 
 func (e Event) hash(previous Event) string {
 	return sum(fmt.Appendf(nil, "%s %d %s %s %q %q %s", previous.Hash, e.Sequence,

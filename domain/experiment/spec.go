@@ -82,21 +82,8 @@ type Faculties struct {
 	Recall      bool         `json:"recall"`
 	Consolidate bool         `json:"consolidate"`
 	Prompt      prompt.Frame `json:"prompt"`
-}
-
-// Memory names the adapters that hold a box.
-type Memory struct {
-	// Store is "badger" or "inmem".
-	Store string `json:"store"`
-	// Text is "bleve" or "inmem".
-	Text string `json:"text"`
-	// Vectors is "flat" or "none". It takes effect only with an embedder.
-	Vectors string `json:"vectors"`
-}
-
-// DefaultMemory returns the adapters of a box that names none.
-func DefaultMemory() Memory {
-	return Memory{Store: "badger", Text: "bleve", Vectors: "flat"}
+	// Without has the parts of retrieval that are switched off.
+	Without Parts `json:"without,omitempty"`
 }
 
 // A Budget bounds what a trial spends on learning, by training and practice.

@@ -6,10 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"strings"
 	"time"
-
-	"sbox/domain/internal/words"
 )
 
 // A Claim says that a subject's relation has a value. The relation is a noun
@@ -18,6 +15,8 @@ type Claim struct {
 	Subject  string `json:"subject,omitempty"`
 	Relation string `json:"relation,omitempty"`
 	Value    string `json:"value,omitempty"`
+	// Verb is true if the relation was read from a sentence as its verb.
+	Verb bool `json:"verb,omitempty"`
 }
 
 // Structured reports whether the claim has all three of its parts.
@@ -32,14 +31,24 @@ type Source struct {
 	License string `json:"license"`
 }
 
-// A Fact is one sentence of one lesson. Facts are never erased: [Settle] decides
-// which of them hold.
+// A Fact is one sentence of one lesson. Nothing but a purge erases a fact:
+// [Settle] decides which of them hold.
 type Fact struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
-	// Claim is zero for a sentence whose structure is not known.
+	// Claim has only a subject, or nothing, for a sentence whose structure is not known.
 	Claim
-	Source Source `json:"source"`
+	// Multiple is true if the lesson says that the relation may have other values too.
+	Multiple bool `json:"multiple,omitempty"`
+	// Referent is what the pronoun that opens the sentence stands for.
+	Referent string `json:"referent,omitempty"`
+	// Steps make the fact a procedural memory: how to do what its subject names.
+	Steps []string `json:"steps,omitempty"`
+	// Filed is the topic under which the fact was stored, which no later rule moves.
+	Filed string `json:"topic,omitempty"`
+	// Episode is the one in which the fact was taught.
+	Episode string `json:"episode,omitempty"`
+	Source  Source `json:"source"`
 	// Tags are the lesson's title and concepts.
 	Tags []string `json:"tags,omitempty"`
 	// Question and Answer are the lesson's own practice material.
@@ -50,15 +59,17 @@ type Fact struct {
 	// ValidFrom is when the fact began to hold, if its lesson says.
 	ValidFrom time.Time `json:"valid_from,omitzero"`
 	LearnedAt time.Time `json:"learned_at,omitzero"`
+	// VerifiedAt is zero unless the fact was verified after it was learned.
+	VerifiedAt time.Time `json:"verified_at,omitzero"`
 	// Order ranks facts by when they were learned, within one instant too.
 	Order uint64 `json:"order"`
 	// Corrects has the ids of the facts that this one was taught to replace.
 	Corrects []string `json:"corrects,omitempty"`
-	// RetiredAfter is zero unless the operator has retired the fact. It is then the
+	// RetiredAfter is zero unless the fact is retired. It is then the
 	// Order of the last fact that had been learned.
-	RetiredAfter uint64 `json:"retired_after,omitempty"`
-	// Consolidated is true once the fact stands in for the episode that taught it.
-	Consolidated bool `json:"consolidated,omitempty"`
+	RetiredAfter uint64       `json:"retired_after,omitempty"`
+	Retirements  []Retirement `json:"retirements,omitempty"`
+	Use
 	Standing
 }
 
@@ -81,9 +92,11 @@ const (
 	Merged     Status = "merged"
 	Superseded Status = "superseded"
 	Retired    Status = "retired"
+	// Purged is all that is left of a fact that was erased, beside its id.
+	Purged Status = "purged"
 )
 
-// Statuses returns the statuses of a fact.
+// Statuses returns the statuses of a fact that has not been erased.
 func Statuses() []Status { return []Status{Active, Merged, Superseded, Retired} }
 
 // A Reason says why a fact was superseded.
@@ -96,11 +109,22 @@ const (
 	Outdated      Reason = "outdated"
 	LessConfident Reason = "less_confident"
 	Earlier       Reason = "earlier"
+	// Contradicted is why consolidation retires a fact.
+	Contradicted Reason = "contradicted"
 )
 
 // ID returns the id of a lesson's nth fact, counting from 0.
 func ID(lesson string, n int) string {
 	return digest(fmt.Sprintf("%d %s", n, lesson))
+}
+
+// IDs returns the facts' ids.
+func IDs(facts []Fact) []string {
+	ids := make([]string, len(facts))
+	for i, f := range facts {
+		ids[i] = f.ID
+	}
+	return ids
 }
 
 func digest(text string) string {
@@ -111,28 +135,4 @@ func digest(text string) string {
 // Trusted reports whether the fact may be quoted as true, or trained on.
 func (f Fact) Trusted() bool {
 	return f.Verified && f.Status == Active
-}
-
-// Topic is equal for facts of which only one can be active: those with one
-// subject and relation or, where the structure is unknown, one text.
-func (f Fact) Topic() string {
-	if f.Structured() {
-		return digest(words.Key(f.Subject) + "\x00" + words.Key(f.Relation))
-	}
-	// Signs are kept, because "x > y" does not repeat "x < y".
-	return digest(strings.TrimRight(strings.ToLower(f.Text), ".!"))
-}
-
-// Same reports whether two facts say the same thing.
-func (f Fact) Same(other Fact) bool {
-	return f.Topic() == other.Topic() && valueKey(f.Value) == valueKey(other.Value)
-}
-
-// valueKey keeps a value's signs, so that "< 5" is not "> 5" nor "A-" "A".
-func valueKey(value string) string {
-	fields := strings.Fields(strings.ToLower(strings.TrimRight(value, ". ")))
-	if len(fields) > 1 && (fields[0] == "a" || fields[0] == "an" || fields[0] == "the") {
-		fields = fields[1:]
-	}
-	return strings.Join(fields, " ")
 }

@@ -86,7 +86,8 @@ var clozeTemplates = map[Wording][]string{
 // Ask returns the ways of asking about the fact in a wording, and their answer.
 // It returns none for a sentence that has neither a claim nor a [Fact.Cloze].
 func (f Fact) Ask(wording Wording) (questions []string, answer string) {
-	if f.Structured() {
+	// "Tarnick has what?" could be answered by any number of facts.
+	if f.Structured() && !words.IsAuxiliary(f.Relation) {
 		templates := nounTemplates[wording]
 		if f.verbal() {
 			templates = verbTemplates[wording]
@@ -128,7 +129,7 @@ func (f Fact) Drills() []Drill {
 // Both parts are empty if either would carry no meaning.
 func (f Fact) Cloze() (opening, ending string) {
 	const longestEnding = 4
-	fields := strings.Fields(strings.TrimRight(f.Text, ".!"))
+	fields := strings.Fields(strings.TrimRight(f.Statement(), ".!"))
 	cut := len(fields)
 	for cut > 0 && len(words.Content(fields[cut-1])) > 0 {
 		cut--
@@ -160,8 +161,13 @@ func (c Claim) fill(template string) string {
 }
 
 // verbal reports whether the relation shows itself to be a verb phrase, by
-// starting with an auxiliary or ending with a preposition.
+// starting with an auxiliary or an inflected verb, or ending with a preposition.
 func (c Claim) verbal() bool {
 	all := words.Of(c.Relation)
-	return len(all) > 0 && (words.IsAuxiliary(all[0]) || words.IsPreposition(all[len(all)-1]))
+	if len(all) == 0 {
+		return false
+	}
+	first := all[0]
+	inflected := words.IsVerb(first) && words.EndsInS(first) || words.IsPast(first)
+	return c.Verb || words.IsAuxiliary(first) || words.IsPreposition(all[len(all)-1]) || inflected && len(all) == 1
 }

@@ -25,12 +25,29 @@ func (m *Memory) VerifyFacts(ctx context.Context, ids []string) ([]fact.Fact, er
 // Retire takes facts out of use, with their duplicates. One that is superseded is
 // out of use already, and stays as it is.
 func (m *Memory) Retire(ctx context.Context, ids []string) ([]fact.Fact, error) {
+	return m.edit(ctx, ids, func(l *learning, f fact.Fact) (string, error) { return l.retire(f, "") })
+}
+
+// retire returns the id of the fact that f is merged into, or its own.
+func (l *learning) retire(f fact.Fact, contradictedBy string) (string, error) {
+	holder, group, err := l.duplicates(f)
+	if err == nil && holder.Status == fact.Active {
+		retirement := fact.Retirement{From: l.now, After: l.head.Facts, ContradictedBy: contradictedBy}
+		_, err = l.amend(group, event.Retired, func(f *fact.Fact) { f.Retire(retirement) })
+	}
+	return holder.ID, err
+}
+
+// Keep states superseded facts again, as further values of their relations, so that they
+// stand beside what superseded them. That verifies nothing.
+func (m *Memory) Keep(ctx context.Context, ids []string) ([]fact.Fact, error) {
 	return m.edit(ctx, ids, func(l *learning, f fact.Fact) (string, error) {
-		holder, group, err := l.duplicates(f)
-		if err == nil && holder.Status == fact.Active {
-			_, err = l.amend(group, event.Retired, func(f *fact.Fact) { f.RetiredAfter = l.head.Facts })
+		if f.Status == fact.Active {
+			return f.ID, nil
 		}
-		return holder.ID, err
+		lesson := l.restatement(f, f.Statement(), f.Claim)
+		lesson.Multiple, lesson.SourceURL = true, f.Source.URL
+		return lesson.ID, l.teach(lesson, f.Verified, nil)
 	})
 }
 
@@ -52,9 +69,9 @@ func (m *Memory) Restore(ctx context.Context, ids []string) ([]fact.Fact, error)
 		case !holder.Verified && slices.ContainsFunc(rivals, fact.Fact.Trusted):
 			return "", ports.Invalid(fmt.Errorf("%q is not verified, so it cannot take a verified fact's place; verify it first", holder.Text))
 		case len(rivals) > 0:
-			return l.restate(holder, holder.Text, holder.Claim, holder.Verified, rivals)
+			return l.restate(holder, holder.Statement(), holder.Claim, holder.Verified, rivals)
 		}
-		_, err = l.amend(group, event.Restored, func(f *fact.Fact) { f.RetiredAfter = 0 })
+		_, err = l.amend(group, event.Restored, func(f *fact.Fact) { f.Restore(l.now) })
 		return holder.ID, err
 	})
 }
@@ -68,7 +85,7 @@ func (m *Memory) Correct(ctx context.Context, id, value, text string) ([]fact.Fa
 			return "", ports.Invalid(fmt.Errorf("lesson %q has several facts; name one of those that sbox facts show gives", id))
 		}
 		done = true
-		holder, err := l.standIn(f)
+		holder, err := l.StandIn(f)
 		if err != nil {
 			return "", err
 		}
@@ -142,7 +159,7 @@ func (l *learning) duplicates(f fact.Fact) (holder fact.Fact, ids []string, err 
 // rivals returns the other facts that stand in f's way: the one that holds its
 // place, and those on its topic that are active, or were retired after taking it.
 func (l *learning) rivals(f fact.Fact) ([]fact.Fact, error) {
-	holder, err := l.standIn(f)
+	holder, err := l.StandIn(f)
 	if err != nil {
 		return nil, err
 	}
@@ -154,18 +171,20 @@ func (l *learning) rivals(f fact.Fact) ([]fact.Fact, error) {
 }
 
 // restate teaches the operator's text about old as a correction of some facts, and
-// returns the new lesson's id. It can be found by old's words too.
+// returns the new lesson's id.
 func (l *learning) restate(old fact.Fact, text string, claim fact.Claim, verified bool, corrects []fact.Fact) (string, error) {
+	lesson := l.restatement(old, text, claim)
+	return lesson.ID, l.teach(lesson, verified, fact.IDs(corrects))
+}
+
+// restatement returns the operator's lesson about old. It can be found by old's words too.
+func (l *learning) restatement(old fact.Fact, text string, claim fact.Claim) curriculum.Lesson {
 	lesson := curriculum.Lesson{
 		ID: "operator-" + fact.ID(text, int(l.head.Facts)), Summary: text, Claim: claim,
-		SourceURL: curriculum.OperatorURL, License: old.Source.License, Concepts: old.Tags, ValidFrom: old.ValidFrom,
+		SourceURL: curriculum.OperatorURL, License: old.Source.License, Concepts: old.Tags, ValidFrom: old.ValidFrom, Multiple: old.Multiple,
 	}
-	if old.Structured() && !claim.Structured() && !slices.Contains(old.Tags, old.Relation) {
+	if old.Structured() && !old.Verb && !claim.Structured() && !slices.Contains(old.Tags, old.Relation) {
 		lesson.Concepts = append(slices.Clone(old.Tags), old.Relation)
 	}
-	ids := make([]string, len(corrects))
-	for i, f := range corrects {
-		ids[i] = f.ID
-	}
-	return lesson.ID, l.teach(lesson, verified, ids)
+	return lesson
 }

@@ -31,6 +31,9 @@ func (v View) Named(ids ...string) ([]fact.Fact, error) {
 			} else if err != nil {
 				return nil, err
 			}
+			if f.Status == fact.Purged {
+				return nil, ports.Invalid(fmt.Errorf("fact %s was purged", id))
+			}
 			if !seen[id] {
 				seen[id], facts = true, append(facts, f)
 			}
@@ -54,12 +57,30 @@ func (v View) History(ids ...string) ([]fact.Fact, error) {
 	return slices.SortedFunc(maps.Values(related), fact.ByOrder), err
 }
 
-// standIn returns the fact that holds a fact's place now, which may be itself.
-func (v View) standIn(f fact.Fact) (_ fact.Fact, err error) {
+// StandIn returns the fact that holds a fact's place now, which may be itself.
+func (v View) StandIn(f fact.Fact) (_ fact.Fact, err error) {
 	for f.By != "" && err == nil {
 		f, err = v.Fact(f.By)
 	}
 	return f, err
+}
+
+// At returns a fact as it stands at a moment, and then the fact that holds its place, which
+// may be itself. Both are zero if it does not count at that moment.
+func (v View) At(f fact.Fact, moment fact.Moment) (then, holder fact.Fact, _ error) {
+	if !moment.Moves(f) {
+		holder, err := v.StandIn(f)
+		return f, holder, err
+	}
+	related, err := v.related([]string{f.Topic()})
+	settled := map[string]fact.Fact{}
+	for _, other := range moment.Settle(slices.Collect(maps.Values(related))) {
+		settled[other.ID] = other
+	}
+	for holder = settled[f.ID]; holder.By != ""; {
+		holder = settled[holder.By]
+	}
+	return settled[f.ID], holder, err
 }
 
 // topics returns a fact's topic, and then those of the facts that it corrects.
@@ -70,7 +91,7 @@ func (v View) topics(f fact.Fact) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(topics, old.Topic()) {
+		if old.Status != fact.Purged && !slices.Contains(topics, old.Topic()) {
 			topics = append(topics, old.Topic())
 		}
 	}
@@ -85,7 +106,7 @@ func (v View) related(topics []string) (map[string]fact.Fact, error) {
 			continue
 		}
 		seen[queue[0]] = true
-		ids, err := get[[]string](v.reader, topicsTable, queue[0])
+		ids, err := getOrZero[[]string](v.reader, topicsTable, queue[0])
 		if err != nil {
 			return nil, err
 		}

@@ -2,170 +2,161 @@ package memory
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
+	"sync"
 
-	"sbox/domain/episode"
 	"sbox/domain/event"
-	"sbox/domain/fact"
 	"sbox/ports"
 )
 
-// The index's shelves.
-const (
-	// trustedShelf holds the facts that may be quoted.
-	trustedShelf = "trusted"
-	// readingShelf holds what the model may read: each episode until it is
-	// distilled, and from then on those of its facts that are active.
-	readingShelf = "reading"
+// shelf holds each chunk of all that the learner was told. What is verified, outdated or
+// retired is read from the store at each search, so no such change costs an embedding.
+const shelf = "told"
 
-	factPrefix, episodePrefix = "fact/", "episode/"
+const (
+	// textBatch and vectorBatch bound the documents in one write to an index, and so
+	// what an interruption loses.
+	textBatch, vectorBatch = 8000, 512
+	// longestLag is how many events without documents an index may trail by. It saves a
+	// write for each question.
+	longestLag = 256
 )
 
-// batchSize bounds the documents in one write to the index.
-const batchSize = 8000
+// A follower keeps an index in step with the journal.
+type follower struct {
+	// position returns how far the index has got, and reset empties it.
+	position func(context.Context) (ports.Position, error)
+	reset    func(context.Context) error
+	apply    func(context.Context, []ports.Document, ports.Position) error
+	batch    int
+	// progress, if set, is shown a long way to go.
+	progress ports.Progress
 
-func readable(e episode.Episode) bool { return e.Told() != "" && !e.Distilled }
+	// mu keeps an older state from overtaking a newer one into the index.
+	mu sync.Mutex
+	// applied is the index's position, and seen the last event that was read. Both are
+	// zero until the index has been held against the journal.
+	applied, seen ports.Position
+}
 
-// catchUp indexes what the journal has recorded since the index's position. An
-// index that another journal filled starts again.
-func (m *Memory) catchUp(ctx context.Context) error {
-	m.indexing.Lock()
-	defer m.indexing.Unlock()
+func textFollower(index ports.TextIndex) *follower {
+	position := func(context.Context) (ports.Position, error) { return index.Position() }
+	return &follower{position: position, reset: index.Reset, apply: index.Apply, batch: textBatch}
+}
+
+// catchUp indexes what the journal has recorded since the index's position.
+func (f *follower) catchUp(ctx context.Context, m *Memory) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	err := m.View(ctx, func(v View) error {
-		position, err := m.resumeFrom(ctx, v)
-		if err != nil {
+		head, err := v.head()
+		if err == nil && f.seen.Sequence == 0 {
+			err = f.resume(ctx, v)
+		}
+		if err != nil || f.seen == head.Position {
 			return err
 		}
-		var documents []ports.Document
-		applied := position
-		flush := func() error {
-			batch := documents
-			documents, applied = nil, position
-			return m.index.Apply(ctx, batch, position)
-		}
-		err = v.events(position.Sequence, func(e event.Event) error {
-			changed, err := v.documents(e)
-			documents, position = append(documents, changed...), ports.Position{Sequence: e.Sequence, Hash: e.Hash}
-			if err != nil || len(documents) < batchSize {
-				return err
-			}
-			return flush()
-		})
-		if err != nil || position == applied {
+		return f.read(ctx, v, head.Sequence-f.seen.Sequence)
+	})
+	if err != nil {
+		f.seen = ports.Position{}
+	}
+	return err
+}
+
+// resume finds the index's position. One that another journal filled starts again.
+func (f *follower) resume(ctx context.Context, v View) error {
+	position, err := f.position(ctx)
+	if err != nil {
+		return err
+	}
+	last, err := getOrZero[event.Event](v.reader, journalTable, ordinal(position.Sequence))
+	if err == nil && last.Hash != position.Hash {
+		position, err = ports.Position{}, f.reset(ctx)
+	}
+	f.applied, f.seen = position, position
+	return err
+}
+
+func (f *follower) read(ctx context.Context, v View, events uint64) error {
+	start, report := f.seen.Sequence, func(int64) {}
+	if f.progress != nil && events > 2*vectorBatch {
+		task := f.progress.Begin("embedding", int64(events), ports.Events)
+		defer task.End()
+		report = task.Set
+	}
+	var documents []ports.Document
+	flush := func() error {
+		err := f.apply(ctx, documents, f.seen)
+		documents, f.applied = nil, f.seen
+		report(int64(f.seen.Sequence - start))
+		return err
+	}
+	err := v.events(start, func(e event.Event) error {
+		changed, err := v.documents(e)
+		documents, f.seen = append(documents, changed...), ports.Position{Sequence: e.Sequence, Hash: e.Hash}
+		if err != nil || len(documents) < f.batch {
 			return err
 		}
 		return flush()
 	})
+	if err != nil || len(documents) == 0 && f.seen.Sequence-f.applied.Sequence < longestLag {
+		return err
+	}
+	return flush()
+}
+
+// rebuild fills the index again from nothing.
+func (f *follower) rebuild(ctx context.Context, m *Memory) error {
+	f.mu.Lock()
+	f.seen = ports.Position{}
+	err := f.reset(ctx)
+	f.mu.Unlock()
 	if err != nil {
-		return fmt.Errorf("update the text index: %w", err)
+		return err
 	}
-	return nil
+	return f.catchUp(ctx, m)
 }
 
-func (m *Memory) resumeFrom(ctx context.Context, v View) (ports.Position, error) {
-	position, err := m.index.Position()
-	if err != nil || position.Sequence == 0 {
-		return position, err
-	}
-	last, err := getOrZero[event.Event](v.reader, journalTable, ordinal(position.Sequence))
-	if err != nil || last.Hash == position.Hash {
-		return position, err
-	}
-	return ports.Position{}, m.index.Reset(ctx)
-}
-
-// documents returns what the index should hold for the records of an event.
+// documents returns what an index should hold for the episodes that an event added or
+// erased.
 func (v View) documents(e event.Event) ([]ports.Document, error) {
+	if e.Kind != event.Taught && e.Kind != event.Answered && e.Kind != event.Purged {
+		return nil, nil
+	}
 	var documents []ports.Document
-	shelve := func(shelf, id, text string, wanted bool) {
-		if !wanted {
-			text = ""
-		}
-		documents = append(documents, ports.Document{Shelf: shelf, ID: id, Text: text})
-	}
-	for _, id := range e.Facts {
-		f, err := v.Fact(id)
-		if err != nil {
-			return nil, err
-		}
-		text := searchText(f)
-		shelve(trustedShelf, factPrefix+id, text, f.Trusted())
-		shelve(readingShelf, factPrefix+id, text, f.Status == fact.Active && f.Consolidated)
-	}
 	for _, id := range e.Episodes {
 		ep, err := v.Episode(id)
 		if err != nil {
 			return nil, err
 		}
-		shelve(readingShelf, episodePrefix+id, ep.Told(), readable(ep))
+		if ep.Told() == "" && e.Kind != event.Purged {
+			continue
+		}
+		for n := range ep.Pieces() {
+			passage, err := v.passage(ep, n)
+			if err != nil {
+				return nil, err
+			}
+			documents = append(documents, ports.Document{Shelf: shelf, ID: passage.ID, Text: passage.Described(passage.Facts)})
+		}
 	}
 	return documents, nil
 }
 
-// searchText returns a fact's sentence, and whatever else it can be found by.
-func searchText(f fact.Fact) string {
-	text := f.Text
-	for _, more := range append([]string{f.Subject, f.Relation, f.Question}, f.Tags...) {
-		if !strings.Contains(strings.ToLower(text), strings.ToLower(more)) {
-			text += "\n" + more
-		}
+func (m *Memory) catchUp(ctx context.Context) error {
+	if err := m.words.catchUp(ctx, m); err != nil {
+		return fmt.Errorf("update the text index: %w", err)
 	}
-	return text
+	return nil
 }
 
-// Trusted returns the verified, active facts that best match a query.
-func (m *Memory) Trusted(ctx context.Context, query string, limit int) ([]fact.Fact, error) {
-	var facts []fact.Fact
-	err := m.search(ctx, ports.Query{Shelf: trustedShelf, Text: query, Limit: limit}, func(v View, hit ports.Hit) error {
-		f, err := v.Fact(strings.TrimPrefix(hit.ID, factPrefix))
-		if f.Trusted() {
-			facts = append(facts, f)
-		}
-		return err
-	})
-	return facts, err
-}
-
-// A Passage is a text that matches a query, and how well.
-type Passage struct {
-	episode.Evidence
-	Score float64
-}
-
-// Reading returns the episodes and consolidated facts that best match a query.
-func (m *Memory) Reading(ctx context.Context, query string, limit int) ([]Passage, error) {
-	var found []Passage
-	err := m.search(ctx, ports.Query{Shelf: readingShelf, Text: query, Limit: limit}, func(v View, hit ports.Hit) error {
-		if id, ok := strings.CutPrefix(hit.ID, factPrefix); ok {
-			f, err := v.Fact(id)
-			if f.Status == fact.Active {
-				found = append(found, Passage{episode.Cite(f), hit.Score})
-			}
-			return err
-		}
-		e, err := v.Episode(strings.TrimPrefix(hit.ID, episodePrefix))
-		evidence := episode.Evidence{Episode: e.ID, Lesson: e.Source.Lesson, Text: e.Told(), SourceURL: e.Source.URL}
-		if readable(e) {
-			found = append(found, Passage{evidence, hit.Score})
-		}
-		return err
-	})
-	return found, err
-}
-
-// search reads each hit from the store, which has the last word: the index may
-// trail an update that is under way.
-func (m *Memory) search(ctx context.Context, query ports.Query, read func(View, ports.Hit) error) error {
-	hits, err := m.index.Search(ctx, query)
+// ByWords returns the ids of the passages that best match a query by BM25. They may be
+// of any standing: [View.Passage] has the last word.
+func (m *Memory) ByWords(ctx context.Context, query string, limit int) ([]ports.Hit, error) {
+	hits, err := m.text.Search(ctx, ports.Query{Shelf: shelf, Text: query, Limit: limit})
 	if err != nil {
-		return fmt.Errorf("search the text index: %w", err)
+		return nil, fmt.Errorf("search the text index: %w", err)
 	}
-	return m.View(ctx, func(v View) error {
-		for _, hit := range hits {
-			err = errors.Join(err, read(v, hit))
-		}
-		return err
-	})
+	return hits, nil
 }

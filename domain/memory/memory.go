@@ -1,29 +1,38 @@
 // Package memory keeps a learner's lessons, episodes, facts and journal in a
-// store, and keeps the text index in step with them.
+// store, and keeps its indexes in step with them.
 package memory
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
-	"sync"
+	"maps"
+	"slices"
 	"time"
 
 	"sbox/domain/event"
 	"sbox/ports"
 )
 
-// A Memory is safe for concurrent use. It does not own its store or its index.
+// A Memory is safe for concurrent use. It does not own its box.
 type Memory struct {
-	store ports.Store
-	index ports.TextIndex
-	clock ports.Clock
-	// indexing keeps an older state from overtaking a newer one into the index.
-	indexing sync.Mutex
+	store    ports.Store
+	text     ports.TextIndex
+	adapters ports.Blobs
+	clock    ports.Clock
+	// vectors and embedder may be nil.
+	vectors  ports.VectorIndex
+	embedder ports.Embedder
+	// words and meanings follow the journal for the two indexes.
+	words, meanings *follower
 }
 
-// Open returns the memory in a store, once the index has caught up with it.
-func Open(ctx context.Context, store ports.Store, index ports.TextIndex, clock ports.Clock) (*Memory, error) {
-	m := &Memory{store: store, index: index, clock: clock}
+// Open returns the memory in a box, once the text index has caught up with it.
+func Open(ctx context.Context, box ports.Box, clock ports.Clock) (*Memory, error) {
+	m := &Memory{store: box.Store(), text: box.Text(), vectors: box.Vectors(), adapters: box.Adapters(), clock: clock, words: textFollower(box.Text())}
+	if err := m.erase(ctx); err != nil {
+		return nil, err
+	}
 	if err := m.catchUp(ctx); err != nil {
 		return nil, err
 	}
@@ -83,22 +92,34 @@ func Record[T any](ctx context.Context, m *Memory, kind event.Kind, payloads ...
 }
 
 // Journal visits every event in order. It fails with [ports.ErrDamaged] where the
-// hash chain is broken or stops short.
+// hash chain is broken or stops short, or a payload is gone that no purge erased.
 func (m *Memory) Journal(ctx context.Context, visit func(event.Event) error) error {
 	return m.View(ctx, func(v View) error { return v.journal(visit) })
 }
 
 func (v View) journal(visit func(event.Event) error) error {
 	var previous event.Event
+	erased := map[uint64]bool{}
 	err := v.events(0, func(e event.Event) error {
 		if err := e.Follows(previous); err != nil {
 			return fmt.Errorf("the box is %w: %w", ports.ErrDamaged, err)
 		}
-		previous = e
+		if previous = e; e.Erased() {
+			erased[e.Sequence] = true
+		}
+		var purged Purged
+		if e.Kind == event.Purged && json.Unmarshal(e.Payload, &purged) == nil {
+			for _, sequence := range purged.Events {
+				delete(erased, sequence)
+			}
+		}
 		return visit(e)
 	})
 	if err != nil {
 		return err
+	}
+	if len(erased) > 0 {
+		return fmt.Errorf("the box is %w: journal event %d has lost its payload", ports.ErrDamaged, slices.Min(slices.Collect(maps.Keys(erased))))
 	}
 	head, err := v.head()
 	if err == nil && head.Hash != previous.Hash {

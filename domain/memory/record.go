@@ -16,19 +16,22 @@ import (
 
 // The store's tables, whose records are JSON. They are part of the box's format.
 const (
-	journalTable  = "journal"  // sequence → event.Event
-	lessonsTable  = "lessons"  // lesson id → taught
-	factsTable    = "facts"    // fact id → fact.Fact
-	topicsTable   = "topics"   // topic → ids of its facts, and of their corrections
-	episodesTable = "episodes" // episode id → episode.Episode
-	pendingTable  = "pending"  // episode id → time, until it is distilled
-	adaptersTable = "adapters" // version → Adapter
-	stateTable    = "state"
+	journalTable   = "journal"   // sequence → event.Event
+	lessonsTable   = "lessons"   // lesson id → taught
+	factsTable     = "facts"     // fact id → fact.Fact
+	topicsTable    = "topics"    // topic → ids of its facts, and of their corrections
+	episodesTable  = "episodes"  // episode id → episode.Episode
+	answersTable   = "answers"   // digest of a conversation or a label → ids of its last episodes
+	linksTable     = "links"     // a concept's key and a fact's id → true
+	summariesTable = "summaries" // a concept's key → ids of facts
+	judgedTable    = "judged"    // the ids of two facts that contradict each other → true
+	adaptersTable  = "adapters"  // version → Adapter
+	stateTable     = "state"
 
 	headID = "head" // in stateTable
 )
 
-var tables = []string{journalTable, lessonsTable, factsTable, topicsTable, episodesTable, pendingTable, adaptersTable, stateTable}
+var tables = []string{journalTable, lessonsTable, factsTable, topicsTable, episodesTable, answersTable, linksTable, summariesTable, judgedTable, adaptersTable, stateTable}
 
 // A head has the journal's last event, and counters that only learning advances.
 // Ids come from those and not from the journal, so that exams shift none.
@@ -36,11 +39,22 @@ type head struct {
 	ports.Position
 	Episodes uint64 `json:"episodes"`
 	Facts    uint64 `json:"facts"`
+	// Distilled is the last episode, and Reviewed the last event, that consolidation saw.
+	// Waiting counts the episodes since then in which something was told.
+	Distilled    uint64    `json:"distilled"`
+	Reviewed     uint64    `json:"reviewed"`
+	Waiting      int       `json:"waiting"`
+	WaitingSince time.Time `json:"waiting_since,omitzero"`
+	// Erasing is the event of a purge that has yet to be cleared from the box's files.
+	Erasing uint64 `json:"erasing,omitempty"`
 }
 
 type taught struct {
-	Lesson curriculum.Lesson `json:"lesson"`
-	Facts  []string          `json:"facts"`
+	Lesson  curriculum.Lesson `json:"lesson"`
+	Episode string            `json:"episode"`
+	Facts   []string          `json:"facts"`
+	// Shortened is true once a purge has taken something out of the lesson.
+	Shortened bool `json:"shortened,omitempty"`
 }
 
 // An Adapter is one version of what the weights have learned.
@@ -53,6 +67,8 @@ type Adapter struct {
 	Phase string   `json:"phase,omitempty"`
 	Facts []string `json:"facts"`
 	Steps int      `json:"steps"`
+	// Withdrawn is true once a purge has taken the version away.
+	Withdrawn bool `json:"withdrawn,omitempty"`
 }
 
 // A View reads a memory. Its look-ups fail with [ports.ErrNotFound].
@@ -71,9 +87,25 @@ func (v View) Fact(id string) (fact.Fact, error) {
 	return get[fact.Fact](v.reader, factsTable, id)
 }
 
-// Facts returns the facts of every status, in the order in which they were learned.
+// Kept returns those of some facts that have not been purged.
+func (v View) Kept(ids []string) ([]fact.Fact, error) {
+	facts := make([]fact.Fact, 0, len(ids))
+	for _, id := range ids {
+		f, err := v.Fact(id)
+		if err != nil {
+			return nil, err
+		}
+		if f.Status != fact.Purged {
+			facts = append(facts, f)
+		}
+	}
+	return facts, nil
+}
+
+// Facts returns the facts that have not been purged, in the order in which they were learned.
 func (v View) Facts() ([]fact.Fact, error) {
 	facts, err := all[fact.Fact](v.reader, factsTable)
+	facts = slices.DeleteFunc(facts, func(f fact.Fact) bool { return f.Status == fact.Purged })
 	slices.SortFunc(facts, fact.ByOrder)
 	return facts, err
 }
@@ -83,14 +115,10 @@ func (v View) Episode(id string) (episode.Episode, error) {
 	return get[episode.Episode](v.reader, episodesTable, id)
 }
 
-// Pending visits the episodes that wait to be distilled, oldest first.
-func (v View) Pending(visit func(id string, at time.Time) error) error {
-	return scan(v.reader, pendingTable, "", visit)
-}
-
-// Adapters returns every version of the adapter, oldest first.
+// Adapters returns each version of the adapter that has not been withdrawn, oldest first.
 func (v View) Adapters() ([]Adapter, error) {
-	return all[Adapter](v.reader, adaptersTable)
+	adapters, err := all[Adapter](v.reader, adaptersTable)
+	return slices.DeleteFunc(adapters, func(a Adapter) bool { return a.Withdrawn }), err
 }
 
 func (v View) head() (head, error) {
@@ -133,24 +161,26 @@ func (c *Change) PutFact(f fact.Fact) error {
 func (c *Change) AddEpisode(e episode.Episode) (episode.Episode, error) {
 	c.head.Episodes++
 	e.ID, e.Time = episode.ID(c.head.Episodes), c.now
-	return e, c.PutEpisode(e)
+	if e.Told() != "" {
+		if c.head.Waiting++; c.head.Waiting == 1 {
+			c.head.WaitingSince = c.now
+		}
+	}
+	if e.Said == nil {
+		return e, c.putEpisode(e)
+	}
+	e.Chunks = episode.Cut([]string{e.Told()})
+	return e, errors.Join(c.putEpisode(e), c.fileAnswer(e))
 }
 
-// PutEpisode replaces an episode.
-func (c *Change) PutEpisode(e episode.Episode) error {
+func (c *Change) putEpisode(e episode.Episode) error {
 	c.episodes = append(c.episodes, e.ID)
-	if err := put(c.writer, episodesTable, e.ID, e); err != nil {
-		return err
-	}
-	if readable(e) {
-		return put(c.writer, pendingTable, e.ID, e.Time)
-	}
-	return c.writer.Delete(pendingTable, e.ID)
+	return put(c.writer, episodesTable, e.ID, e)
 }
 
 // AddAdapter stores the adapter's next version, with its event.
 func (c *Change) AddAdapter(a Adapter) error {
-	earlier, err := c.Adapters()
+	earlier, err := all[Adapter](c.reader, adaptersTable)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
@@ -71,6 +72,8 @@ type learning struct {
 	Learned
 	// unsettled has the topics whose facts have changed.
 	unsettled []string
+	// previous is the lesson that was added last.
+	previous curriculum.Lesson
 }
 
 // mostProblems bounds how many bad lessons one error names.
@@ -114,7 +117,7 @@ func (l *learning) teach(lesson curriculum.Lesson, verified bool, corrects []str
 		return l.add(lesson, verified, corrects)
 	case err != nil:
 		return err
-	case !earlier.Lesson.SameAs(lesson):
+	case !earlier.Shortened && !earlier.Lesson.SameAs(lesson):
 		return ports.Invalid(fmt.Errorf(`lesson %q was already taught as %q; give this one a new id, with "supersedes": %q if it is a correction`,
 			lesson.ID, earlier.Lesson.Text(), lesson.ID))
 	case verified:
@@ -136,9 +139,11 @@ func (l *learning) add(lesson curriculum.Lesson, verified bool, corrects []strin
 		corrects = append(corrects, old.Facts...)
 	}
 	facts := lesson.Facts()
-	record := taught{Lesson: lesson}
-	for _, f := range facts {
+	record := taught{Lesson: lesson, Episode: episode.ID(l.head.Episodes + 1)}
+	sentences := make([]string, len(facts))
+	for i, f := range facts {
 		l.head.Facts++
+		sentences[i], f.Filed, f.Episode = f.Text, f.Topic(), record.Episode
 		f.Order, f.LearnedAt, f.Verified, f.Corrects, f.Status = l.head.Facts, l.now, verified, corrects, fact.Active
 		if err := errors.Join(l.PutFact(f), l.file(f)); err != nil {
 			return err
@@ -147,7 +152,11 @@ func (l *learning) add(lesson curriculum.Lesson, verified bool, corrects []strin
 	}
 	l.Lessons++
 	l.Facts += len(facts)
-	_, err := l.AddEpisode(episode.Episode{Seen: lesson.Text(), Source: facts[0].Source, Facts: record.Facts})
+	_, err := l.AddEpisode(episode.Episode{
+		Seen: strings.Join(sentences, " "), Source: facts[0].Source, Facts: record.Facts,
+		Chunks: episode.Cut(sentences), Continues: lesson.Continues(l.previous),
+	})
+	l.previous = lesson
 	return errors.Join(err, put(l.writer, lessonsTable, lesson.ID, record),
 		l.Journal(event.Taught, map[string]any{"lesson": lesson, "verified": verified}))
 }
@@ -166,17 +175,20 @@ func (l *learning) file(f fact.Fact) error {
 		if err := put(l.writer, topicsTable, topic, append(ids, f.ID)); err != nil {
 			return err
 		}
-	}
-	// A fact that is alone on its topic is settled as it stands.
-	if ids, err := get[[]string](l.reader, topicsTable, topics[0]); err != nil || len(ids) > 1 || len(topics) > 1 {
-		l.unsettled = append(l.unsettled, topics[0])
-		return err
+		// A fact that is alone on its topic is settled as it stands.
+		if len(ids) > 0 {
+			l.unsettled = append(l.unsettled, topic)
+		}
 	}
 	return nil
 }
 
 func (l *learning) verify(ids []string) error {
-	n, err := l.amend(ids, event.Verified, func(f *fact.Fact) { f.Verified = true })
+	n, err := l.amend(ids, event.Verified, func(f *fact.Fact) {
+		if !f.Verified {
+			f.Verified, f.VerifiedAt = true, l.now
+		}
+	})
 	l.Verified += n
 	return err
 }

@@ -24,17 +24,14 @@ type Census struct {
 
 // Check verifies the journal's chain, that every record it names is there, and that
 // each fact stands as the rules say. It fails with [ports.ErrDamaged]. It then
-// rebuilds the index, which costs little more than checking it would.
+// rebuilds the text index, which costs little more than checking it would.
 func (m *Memory) Check(ctx context.Context) (census Census, _ error) {
 	err := m.View(ctx, func(v View) (err error) {
 		census, err = v.check()
 		return err
 	})
 	if err == nil {
-		err = m.index.Reset(ctx)
-	}
-	if err == nil {
-		err = m.catchUp(ctx)
+		err = m.words.rebuild(ctx, m)
 	}
 	return census, err
 }
@@ -42,7 +39,10 @@ func (m *Memory) Check(ctx context.Context) (census Census, _ error) {
 func (v View) check() (census Census, err error) {
 	err = v.journal(func(e event.Event) error {
 		census.Events++
-		_, err := v.documents(e)
+		_, err := v.Kept(e.Facts)
+		if err == nil {
+			_, err = v.documents(e)
+		}
 		return err
 	})
 	if errors.Is(err, ports.ErrNotFound) {
@@ -63,9 +63,9 @@ func (v View) check() (census Census, err error) {
 	count := func(table string, n *int) error {
 		return v.reader.Scan(table, "", func(string, []byte) error { *n++; return nil })
 	}
-	census.Facts = len(facts)
-	err = errors.Join(count(lessonsTable, &census.Lessons), count(episodesTable, &census.Episodes), count(adaptersTable, &census.Adapters))
-	return census, err
+	adapters, err := v.Adapters()
+	census.Facts, census.Adapters = len(facts), len(adapters)
+	return census, errors.Join(err, count(lessonsTable, &census.Lessons), count(episodesTable, &census.Episodes))
 }
 
 // Export returns every record, in an order that depends on nothing else.

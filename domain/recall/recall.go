@@ -1,61 +1,120 @@
-// Package recall finds what a learner's memory has to say about a question.
+// Package recall finds what a learner's memory has to say about a question. It changes
+// nothing.
 package recall
 
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"sbox/domain/episode"
+	"sbox/domain/experiment"
 	"sbox/domain/fact"
-	"sbox/domain/internal/words"
 	"sbox/domain/memory"
+	"sbox/ports"
 )
 
-// candidates is how many of the best matches are put to the gate.
-const candidates = 32
+// A Recaller searches a memory, by meaning too if that has an embedder.
+type Recaller struct {
+	Memory *memory.Memory
+	// Reranker may be nil.
+	Reranker ports.Reranker
+	Without  experiment.Parts
+	// Moment is the time about which questions are asked.
+	Moment fact.Moment
+}
 
-// weakest is the least share of the best score that a passage needs. A small model
-// copies from whatever it is shown, so a weak match does it more harm than good.
-const weakest = 0.5
+func (r Recaller) uses(part experiment.Part) bool { return !r.Without.Has(part) }
 
-// Passages returns at most limit texts for a model to read, best first. They
-// need not be verified, nor answer the question.
-func Passages(ctx context.Context, m *memory.Memory, question string, limit int) ([]episode.Evidence, error) {
-	if limit == 0 {
+// encoders returns the models that are there and switched on.
+func (r Recaller) encoders() (ports.Embedder, ports.Reranker) {
+	switch embedder := r.Memory.Embedder(); {
+	case embedder == nil || !r.uses(experiment.Vectors):
 		return nil, nil
+	case !r.uses(experiment.Rerank):
+		return embedder, nil
+	default:
+		return embedder, r.Reranker
 	}
-	found, err := m.Reading(ctx, query(question), limit)
-	var passages []episode.Evidence
-	for _, passage := range found {
-		if passage.Score >= weakest*found[0].Score {
-			passages = append(passages, passage.Evidence)
+}
+
+// A Kind is a kind of memory.
+type Kind string
+
+// The kinds of memory that a search finds.
+const (
+	// Episodic is an episode as it happened, and Semantic what still holds of one that has
+	// been consolidated.
+	Episodic Kind = "episodic"
+	Semantic Kind = "semantic"
+	// Procedural is the steps of doing something.
+	Procedural Kind = "procedural"
+)
+
+// A Hit is a text that matches a query.
+type Hit struct {
+	Lesson string  `json:"lesson"`
+	Text   string  `json:"text"`
+	Score  float64 `json:"score"`
+	Kind   Kind    `json:"kind"`
+	// Verified is true if all of its facts are, and Confidence is the least of theirs.
+	Verified   bool     `json:"verified"`
+	Confidence float64  `json:"confidence"`
+	SourceURL  string   `json:"source_url"`
+	Episode    string   `json:"episode"`
+	Facts      []string `json:"facts"`
+	Uses       int      `json:"uses"`
+	// Via says what found it: "text", "vectors", "context" or "graph".
+	Via []string `json:"via"`
+}
+
+// Search returns at most limit texts, best first, and one for each lesson. They need not be
+// verified, nor answer the query.
+func (r Recaller) Search(ctx context.Context, query string, limit int) ([]Hit, error) {
+	found, err := r.retrieve(ctx, query, limit, nil)
+	hits := make([]Hit, len(found))
+	for i, m := range found {
+		e := m.Episode
+		hit := Hit{
+			Lesson: e.Source.Lesson, Text: m.text, Score: m.score, Kind: Episodic, Verified: len(m.shown) > 0, Confidence: 1,
+			SourceURL: e.Source.URL, Episode: e.ID, Facts: []string{}, Uses: e.Uses, Via: m.via,
 		}
+		if m.distilled {
+			hit.Kind = Semantic
+		}
+		for _, f := range m.shown {
+			hit.Facts, hit.Verified, hit.Confidence = append(hit.Facts, f.ID), hit.Verified && f.Verified, min(hit.Confidence, f.Confidence)
+			if len(f.Steps) > 0 {
+				hit.Kind = Procedural
+			}
+		}
+		hits[i] = hit
+	}
+	return hits, err
+}
+
+// A small model copies from whatever it is shown, so a weak match does it more harm than
+// good. A passage needs a share of the best BM25 score or, where no word matches, a cosine.
+const weakestShare, weakestCosine = 0.5, 0.5
+
+// Passages returns at most limit texts for a model to read, best first.
+func (r Recaller) Passages(ctx context.Context, question string, limit int) ([]episode.Evidence, error) {
+	found, err := r.retrieve(ctx, question, limit, func(found []*match) []*match {
+		best := 0.0
+		for _, m := range found {
+			best = max(best, m.words)
+		}
+		return slices.DeleteFunc(found, func(m *match) bool {
+			return m.words < weakestShare*best || best == 0 && m.meaning < weakestCosine
+		})
+	})
+	var passages []episode.Evidence
+	for _, m := range found {
+		evidence := episode.Evidence{Episode: m.Episode.ID, Lesson: m.Episode.Source.Lesson, SourceURL: m.Episode.Source.URL}
+		if m.distilled && len(m.shown) == 1 {
+			evidence = episode.Cite(m.shown[0])
+		}
+		evidence.Text = m.text
+		passages = append(passages, evidence)
 	}
 	return passages, err
-}
-
-// Fact returns the verified fact that answers a question, if there is one.
-func Fact(ctx context.Context, m *memory.Memory, question string) (fact.Fact, bool, error) {
-	facts, err := m.Trusted(ctx, query(question), candidates)
-	if err != nil {
-		return fact.Fact{}, false, err
-	}
-	var best fact.Fact
-	bestFit := 0
-	for _, f := range facts {
-		if fit := fit(f, question); fit > bestFit {
-			best, bestFit = f, fit
-		}
-	}
-	return best, bestFit > 0, nil
-}
-
-// query leaves out function words, so that sharing only those is no match. A
-// question made of nothing else, such as one about "The Who", keeps them.
-func query(question string) string {
-	if content := slices.DeleteFunc(words.Of(question), words.IsFunction); len(content) > 0 {
-		return strings.Join(content, " ")
-	}
-	return question
 }

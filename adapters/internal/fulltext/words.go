@@ -17,11 +17,11 @@ import (
 )
 
 // Words returns the terms under which text is indexed: its Unicode words, case
-// folded, without possessives, and stemmed as English. No word is dropped, since
+// folded, without accents or possessives, and stemmed as English. No word is dropped, since
 // "not" matters and BM25 discounts common words by itself. Stored indexes hold
 // these terms, so a change here needs a new version of their format.
 func Words(text string) []string {
-	text = norm.NFKC.String(strings.ToValidUTF8(text, " "))
+	text = norm.NFC.String(strings.Map(unaccented, norm.NFKD.String(strings.ToValidUTF8(text, " "))))
 	text = strings.ReplaceAll(cases.Fold().String(text), "’", "'")
 	var words []string
 	stemmer := snowballstem.NewEnv("")
@@ -34,6 +34,14 @@ func Words(text string) []string {
 		words = append(words, stemmer.Current())
 	}
 	return words
+}
+
+// unaccented drops the combining marks that Latin letters take.
+func unaccented(r rune) rune {
+	if '\u0300' <= r && r <= '\u036f' {
+		return -1
+	}
+	return r
 }
 
 // QueryWords returns a query's distinct terms, sorted, so that a score does not

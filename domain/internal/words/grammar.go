@@ -8,28 +8,29 @@ import (
 
 // These are English's closed classes, from grammar and from no exam's wording.
 var (
-	auxiliaries = strings.Fields(`am is are was were be been being do does did has have had
+	auxiliaries = NewSet(`am is are was were be been being do does did has have had
 		can could shall should will would may might must`)
-	prepositions = strings.Fields(`about as at by for from in into of on onto to with`)
-	pointers     = strings.Fields(`a an the this that these those there and or if
+	prepositions = NewSet(`about as at by for from in into of on onto to with`)
+	pointers     = NewSet(`a an the this that these those there and or if
 		i me you your we us it its he him his she her they them their
 		what which who whom whose when where why how`)
 	negations  = strings.Fields(`not no never neither nor without except`)
 	exclusions = []string{"non", "anything but", "everything but", "all but", "other than", "rather than", "instead of"}
-	times      = strings.Fields(`january february march april may june july august september october november december
-		monday tuesday wednesday thursday friday saturday sunday spring summer autumn fall winter
+	days       = NewSet(`january february march april may june july august september october november december
+		monday tuesday wednesday thursday friday saturday sunday`)
+	times = NewSet(`spring summer autumn fall winter ago
 		dawn morning noon afternoon dusk evening night midnight yesterday today tomorrow
 		hour day week month year century hourly daily weekly monthly yearly time date
-		after before during once since until when whenever while`)
+		after before during once since until when whenever while if each every`)
 	articles = strings.Fields(`a an the`)
 )
 
 // IsAuxiliary reports whether a lower-case word is a form of be, do or have, or
 // a modal verb.
-func IsAuxiliary(word string) bool { return slices.Contains(auxiliaries, word) }
+func IsAuxiliary(word string) bool { return auxiliaries[word] }
 
 // IsPreposition reports whether a lower-case word is a common preposition.
-func IsPreposition(word string) bool { return slices.Contains(prepositions, word) }
+func IsPreposition(word string) bool { return prepositions[word] }
 
 // IsNegation reports whether a lower-case word denies what follows it.
 func IsNegation(word string) bool { return slices.Contains(negations, word) }
@@ -41,7 +42,15 @@ func AsksCircumstance(word string) bool { return word == "where" || word == "whe
 // TellsTime reports whether a lower-case word can be part of a time: a number, or a
 // word of the calendar, the clock or the order of events.
 func TellsTime(word string) bool {
-	return strings.ContainsFunc(word, unicode.IsDigit) || slices.Contains(times, word) || slices.Contains(times, strings.TrimSuffix(word, "s"))
+	return strings.ContainsFunc(word, unicode.IsDigit) || times[word] || times[strings.TrimSuffix(word, "s")] || NamesDay(word)
+}
+
+// NamesDay reports whether a lower-case word is a month or a day of the week.
+func NamesDay(word string) bool { return days[word] || days[strings.TrimSuffix(word, "s")] }
+
+// IsYear reports whether a word is a year from 1000 to 2999.
+func IsYear(word string) bool {
+	return len(word) == len("2000") && (word[0] == '1' || word[0] == '2') && strings.Trim(word, "0123456789") == ""
 }
 
 // IsArticle reports whether a lower-case word is "a", "an" or "the".
@@ -60,7 +69,7 @@ func Excludes(before []string) bool {
 // IsFunction reports whether a lower-case word only holds a sentence together.
 // Negations do more than that.
 func IsFunction(word string) bool {
-	return IsAuxiliary(word) || IsPreposition(word) || slices.Contains(pointers, word)
+	return IsAuxiliary(word) || IsPreposition(word) || pointers[word]
 }
 
 // Content returns the stems of the words that carry the texts' meaning.

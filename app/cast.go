@@ -1,0 +1,116 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sbox/domain/cognition"
+	"sbox/domain/experiment"
+	"sbox/domain/training"
+	"sbox/ports"
+)
+
+// A base is an open model, which trials share.
+type base struct {
+	cognition.Model
+	record experiment.ModelRecord
+}
+
+// A cast is the open models of a run, by source.
+type cast struct {
+	models    map[string]base
+	embedders map[string]ports.Embedder
+	rerankers map[string]ports.Reranker
+	records   []experiment.ModelRecord
+}
+
+// encoders returns an arm's, and their records.
+func (c cast) encoders(arm experiment.Arm) (Encoders, []experiment.ModelRecord) {
+	embedder, reranker := arm.Encoders()
+	others := func(r experiment.ModelRecord) bool { return r.Source != embedder && r.Source != reranker }
+	return Encoders{c.embedders[embedder], c.rerankers[reranker]}, slices.DeleteFunc(slices.Clone(c.records), others)
+}
+
+// openModels returns the models that the arms need.
+func (l Lab) openModels(ctx context.Context, arms []experiment.Arm, pins experiment.Lock) (cast, error) {
+	c := cast{map[string]base{}, map[string]ports.Embedder{}, map[string]ports.Reranker{}, []experiment.ModelRecord{}}
+	for _, arm := range arms {
+		if err := l.equip(ctx, &c, arm, pins); err != nil {
+			return c, err
+		}
+	}
+	for _, arm := range arms {
+		if model, open := c.models[arm.Model]; open && arm.LoRA != nil {
+			if err := checkLoRA(ctx, model.Model, *arm.LoRA); err != nil {
+				return c, fmt.Errorf("arm %s: %w", arm.Name, err)
+			}
+		}
+	}
+	return c, nil
+}
+
+// equip opens what an arm needs and a cast lacks.
+func (l Lab) equip(ctx context.Context, c *cast, arm experiment.Arm, pins experiment.Lock) (err error) {
+	var record experiment.ModelRecord
+	if _, open := c.models[arm.Model]; !open && arm.NeedsModel() {
+		var model ports.Model
+		if model, record, err = openPinned(ctx, l, l.OpenModel, arm.Model, pins); err != nil {
+			return err
+		}
+		speaker, err := speaking(model)
+		if err != nil {
+			return err
+		}
+		c.models[arm.Model], c.records = base{speaker, record}, append(c.records, record)
+	}
+	embedder, reranker := arm.Encoders()
+	if embedder != "" && c.embedders[embedder] == nil {
+		if c.embedders[embedder], record, err = openPinned(ctx, l, l.OpenEmbedder, embedder, pins); err != nil {
+			return fmt.Errorf(`open the embedder, which embedder = "none" in a memory block does without: %w`, err)
+		}
+		c.records = append(c.records, record)
+	}
+	if reranker != "" && c.rerankers[reranker] == nil {
+		if c.rerankers[reranker], record, err = openPinned(ctx, l, l.OpenReranker, reranker, pins); err != nil {
+			return fmt.Errorf(`open the reranker, which reranker = "none" in a memory block does without: %w`, err)
+		}
+		c.records = append(c.records, record)
+	}
+	return nil
+}
+
+// openPinned opens a model. One that has moved on since it was pinned is fetched at its
+// pinned revision.
+func openPinned[M interface{ Info() ports.ModelInfo }](ctx context.Context, l Lab, open Opener[M], source string, pins experiment.Lock) (M, experiment.ModelRecord, error) {
+	model, revision, err := open(ctx, source, "")
+	if err != nil {
+		return model, experiment.ModelRecord{}, err
+	}
+	if pin, ok := pins.Model(source); ok && pin.Revision != "" && pin.Revision != revision {
+		if pinned, at, err := open(ctx, source, pin.Revision); err == nil {
+			model, revision = pinned, at
+		} else {
+			l.Log.Warn().Err(err).Msg("the locked revision of the model cannot be had")
+		}
+	}
+	info := model.Info()
+	return model, experiment.ModelRecord{
+		Source: source, Revision: revision, Family: info.Family, Parameters: info.Parameters,
+		Weights: info.Weights, Tokenizer: info.Tokenizer, Precision: info.Precision,
+	}, nil
+}
+
+// checkLoRA fails, before any trial has spent its time, if a model cannot have
+// such an adapter.
+func checkLoRA(ctx context.Context, model ports.Model, lora training.LoRA) error {
+	trainer, err := ability[ports.Trainer](model, "train")
+	if err != nil {
+		return err
+	}
+	session, err := trainer.Train(ctx, ports.TrainingStart{LoRA: lora})
+	if err != nil {
+		return ports.Invalid(err)
+	}
+	return session.Close()
+}

@@ -1,0 +1,288 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"sbox/domain/episode"
+	"sbox/domain/event"
+	"sbox/domain/fact"
+)
+
+// Purged is what a purge erases.
+type Purged struct {
+	// Facts are as they were.
+	Facts []fact.Fact `json:"-"`
+	// Episodes counts the lessons and answers that are erased or shortened.
+	Episodes int `json:"episodes"`
+	// Events are the journal's that lose their payloads.
+	Events []uint64 `json:"events"`
+	// Adapters are the versions that are withdrawn.
+	Adapters []uint64 `json:"adapters"`
+}
+
+var errRehearsal = errors.New("the purge was only rehearsed")
+
+// Purge erases the facts that a target matches, with their duplicates, and every record
+// of their words or of the target's texts: in lessons, answers, the journal, the indexes
+// and the store's own files. Adapters that were trained on them are withdrawn. Whatever
+// they had superseded is retired, and does not come back.
+//
+// Approve sees what would be erased, and nothing is unless it agrees. A purge that is cut
+// short after that is finished when the memory is next opened.
+func (m *Memory) Purge(ctx context.Context, target Target, approve func(Purged) bool) (Purged, error) {
+	p := purge{needles: newNeedles(target.Texts), gone: map[string]bool{}, Purged: Purged{Events: []uint64{}, Adapters: []uint64{}}}
+	err := m.Update(ctx, func(c *Change) error {
+		p.learning = learning{Change: c}
+		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.eraseLessons, p.eraseAnswers, p.eraseEvents, p.withdraw} {
+			if err := errors.Join(ctx.Err(), step()); err != nil {
+				return err
+			}
+		}
+		if !approve(p.Purged) || len(p.Purged.Facts)+p.Episodes+len(p.Events) == 0 {
+			return errRehearsal
+		}
+		err := c.Journal(event.Purged, p.Purged)
+		c.head.Erasing = c.head.Sequence
+		return errors.Join(err, p.resettle())
+	})
+	switch {
+	case errors.Is(err, errRehearsal):
+		return p.Purged, nil
+	case err != nil:
+		return Purged{}, err
+	}
+	return p.Purged, m.erase(context.WithoutCancel(ctx))
+}
+
+type purge struct {
+	learning
+	Purged
+	needles needles
+	// gone has the ids of the facts and episodes that are erased.
+	gone map[string]bool
+	// outOfUse has the facts that stay, and that a purged one may have kept out of use.
+	outOfUse []fact.Fact
+}
+
+func (p *purge) choose(target Target) error {
+	named, err := p.Named(target.IDs...)
+	if err != nil {
+		return err
+	}
+	if _, err := p.Matching(Target{Texts: target.Texts}); err != nil {
+		return err
+	}
+	found := map[string]fact.Fact{}
+	for _, f := range named {
+		p.needles = append(p.needles, plain(f.Text))
+	}
+	if err := p.holding(p.needles, found); err != nil {
+		return err
+	}
+	for _, f := range found {
+		p.unsettled = append(p.unsettled, f.Topic())
+	}
+	related, err := p.related(p.unsettled)
+	for _, f := range slices.SortedFunc(maps.Values(related), fact.ByOrder) {
+		into := f
+		for into.Status == fact.Merged && found[into.ID].ID == "" {
+			into = related[into.By]
+		}
+		if p.unsettled = append(p.unsettled, f.Topic()); found[into.ID].ID != "" {
+			p.Purged.Facts, p.gone[f.ID] = append(p.Purged.Facts, f), true
+		} else if f.Status == fact.Superseded {
+			p.outOfUse = append(p.outOfUse, f)
+		}
+	}
+	return err
+}
+
+func (p *purge) eraseFacts() error {
+	for _, f := range p.Purged.Facts {
+		for _, concept := range f.Concepts() {
+			if err := p.writer.Delete(linksTable, fact.SubjectKey(concept)+f.ID); err != nil {
+				return err
+			}
+		}
+		if err := p.PutFact(fact.Fact{ID: f.ID, Order: f.Order, Standing: fact.Standing{Status: fact.Purged}}); err != nil {
+			return err
+		}
+	}
+	return errors.Join(p.unlist(topicsTable), p.unlist(summariesTable))
+}
+
+// unlist takes what is gone out of a table of lists of ids.
+func (p *purge) unlist(table string) error {
+	shorter := map[string][]string{}
+	err := scan(p.reader, table, "", func(key string, ids []string) error {
+		if kept := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return p.gone[id] }); len(kept) < len(ids) {
+			shorter[key] = kept
+		}
+		return nil
+	})
+	for key, ids := range shorter {
+		if len(ids) == 0 {
+			err = errors.Join(err, p.writer.Delete(table, key))
+		} else {
+			err = errors.Join(err, put(p.writer, table, key, ids))
+		}
+	}
+	return err
+}
+
+// eraseLessons takes the purged sentences out of each lesson and its episode. A lesson
+// with none left is removed, and can be taught again.
+func (p *purge) eraseLessons() error {
+	var touched []taught
+	err := scan(p.reader, lessonsTable, "", func(_ string, t taught) error {
+		rest := slices.Concat([]string{t.Lesson.Stage, t.Lesson.Supersedes}, t.Lesson.Prerequisites,
+			slices.Collect(maps.Keys(t.Lesson.Columns)), slices.Collect(maps.Values(t.Lesson.Columns)))
+		if p.cites(t.Facts...) || p.needles.in(append(rest, t.Lesson.Summary, t.Lesson.Subject, t.Lesson.Relation, t.Lesson.Value, t.Lesson.Answer)...) {
+			touched = append(touched, t)
+		}
+		return nil
+	})
+	for _, t := range touched {
+		err = errors.Join(err, p.shorten(t))
+	}
+	return err
+}
+
+func (p *purge) shorten(t taught) error {
+	kept, err := p.Kept(t.Facts)
+	if err != nil {
+		return err
+	}
+	e, err := p.Episode(t.Episode)
+	if err != nil {
+		return err
+	}
+	if len(kept) == 0 {
+		return errors.Join(p.writer.Delete(lessonsTable, t.Lesson.ID), p.blank(e))
+	}
+	sentences := make([]string, len(kept))
+	for i, f := range kept {
+		sentences[i] = f.Text
+	}
+	e.Seen = strings.Join(sentences, " ")
+	t.Lesson, t.Facts, t.Shortened = t.Lesson.Reduced(e.Seen), fact.IDs(kept), true
+	p.Episodes++
+	p.gone[e.ID] = true
+	return errors.Join(put(p.writer, lessonsTable, t.Lesson.ID, t), p.putEpisode(e))
+}
+
+func (p *purge) blank(e episode.Episode) error {
+	p.Episodes++
+	p.gone[e.ID] = true
+	return p.putEpisode(episode.Episode{ID: e.ID, Time: e.Time, Chunks: e.Chunks, Purged: true})
+}
+
+func (p *purge) cites(ids ...string) bool {
+	return slices.ContainsFunc(ids, func(id string) bool { return p.gone[id] })
+}
+
+// eraseAnswers erases each answer that holds a text, or drew on what is gone: a model may
+// have said that in words of its own.
+func (p *purge) eraseAnswers() error {
+	var touched []episode.Episode
+	err := scan(p.reader, episodesTable, "", func(_ string, e episode.Episode) error {
+		if e.Said == nil {
+			return nil
+		}
+		texts, ids := []string{e.Seen, e.Told(), e.Said.Text, e.Conversation, e.Label, e.Source.Lesson, e.Source.URL}, slices.Clone(e.Facts)
+		if e.Said.RawModel != nil {
+			texts = append(texts, *e.Said.RawModel)
+		}
+		for _, evidence := range e.Said.Evidence {
+			texts = append(append(texts, evidence.Text, evidence.Lesson, evidence.SourceURL), evidence.Repeats...)
+			ids = append(ids, evidence.Fact, evidence.Episode)
+		}
+		if e.Trace != nil {
+			for _, lookup := range e.Trace.Lookups {
+				texts = append(texts, lookup.Question)
+				for _, candidate := range lookup.Candidates {
+					if candidate.Verdict == episode.Answers {
+						ids = append(ids, candidate.Fact)
+					}
+				}
+			}
+		}
+		if p.cites(ids...) || p.needles.in(texts...) {
+			touched = append(touched, e)
+		}
+		return nil
+	})
+	for _, e := range touched {
+		err = errors.Join(err, p.blank(e))
+	}
+	return errors.Join(err, p.unlist(answersTable))
+}
+
+func (p *purge) eraseEvents() error {
+	// An exam's answers are in no episode, and name their evidence only in the payload.
+	needles := slices.Concat(p.needles, needles(slices.Collect(maps.Keys(p.gone))))
+	for _, f := range p.Purged.Facts {
+		if f.Status == fact.Merged {
+			needles = append(needles, plain(f.Text))
+		}
+	}
+	var touched []event.Event
+	err := p.events(0, func(e event.Event) (err error) {
+		holds := (e.Kind == event.Taught || e.Kind == event.Answered) && p.cites(e.Episodes...)
+		if e.Erased() || e.Kind == event.Created || e.Kind == event.Purged {
+			return nil
+		}
+		if !holds && e.Kind == event.Examined {
+			holds, err = needles.inJSON(e.Payload)
+		} else if !holds {
+			holds, err = p.needles.inJSON(e.Payload)
+		}
+		if holds {
+			touched = append(touched, e)
+		}
+		return err
+	})
+	for _, e := range touched {
+		p.Events = append(p.Events, e.Sequence)
+		err = errors.Join(err, put(p.writer, journalTable, ordinal(e.Sequence), e.Erase()))
+	}
+	return err
+}
+
+// withdraw takes away the first adapter that was trained on a purged fact, and all that
+// continued it.
+func (p *purge) withdraw() error {
+	adapters, err := p.View.Adapters()
+	first := slices.IndexFunc(adapters, func(a Adapter) bool { return p.cites(a.Facts...) })
+	if first < 0 {
+		return err
+	}
+	for _, a := range adapters[first:] {
+		p.Purged.Adapters = append(p.Purged.Adapters, a.Version)
+		err = errors.Join(err, put(p.writer, adaptersTable, ordinal(a.Version), Adapter{Version: a.Version, Digest: a.Digest, Withdrawn: true}))
+	}
+	return err
+}
+
+// resettle retires each fact that the purge would put back in use. Such a fact has no say
+// over anything learned after it, so it cannot unseat what holds now.
+func (p *purge) resettle() error {
+	for {
+		if err := p.settle(); err != nil {
+			return err
+		}
+		facts, err := p.Kept(fact.IDs(p.outOfUse))
+		revived := slices.DeleteFunc(facts, func(f fact.Fact) bool { return f.Status != fact.Active })
+		if err != nil || len(revived) == 0 {
+			return err
+		}
+		_, err = p.amend(fact.IDs(revived), event.Retired, func(f *fact.Fact) { f.Retire(fact.Retirement{From: p.now, After: f.Order}) })
+		if err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,273 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"sbox/domain/episode"
+	"sbox/domain/fact"
+	"sbox/domain/internal/words"
+)
+
+// titles may be left off a name.
+var titles = words.NewSet(`dr doctor mr mrs ms miss prof professor sir dame king queen president captain
+	emperor empress prince princess lord lady senator governor judge inspector sergeant general colonel father sister brother`)
+
+// An alignment is a question and a fact, with the names that they share.
+type alignment struct {
+	question
+	judgement *Judgement
+	fact      fact.Fact
+	// statement is the fact's sentence, told its tokens, and subject where its subject is.
+	statement string
+	told      []words.Token
+	subject   words.Range
+	// aside has the words of the fact's title, concepts and claim.
+	aside []string
+	// anchors are what the question is about, in it and in the fact.
+	anchors []anchor
+	// forward is true if that is the fact's subject.
+	forward bool
+}
+
+type anchor struct{ asked, told words.Range }
+
+func align(q question, f fact.Fact) *alignment {
+	a := &alignment{question: q, fact: f, statement: f.Statement()}
+	subject := phrase(f.Subject)
+	if a.told = words.Tokens(a.statement); len(subject) > 0 && find(a.told, subject) < 0 {
+		a.statement = f.Subject + ": " + a.statement
+		a.told = words.Tokens(a.statement)
+	}
+	if at := find(a.told, subject); at >= 0 {
+		a.subject = words.Range{From: at, To: at + len(subject)}
+	}
+	a.aside = words.Spelled(words.Tokens(strings.Join(append([]string{f.Relation}, f.Tags...), ", ")))
+	return a
+}
+
+// phrase returns a text's tokens without a leading determiner.
+func phrase(text string) []words.Token {
+	tokens := words.Tokens(text)
+	if len(tokens) > 1 && words.IsDeterminer(tokens[0].Word) {
+		return tokens[1:]
+	}
+	return tokens
+}
+
+// find returns where a phrase first stands among some tokens, or -1. Its last word may be
+// singular in one and plural in the other, unless it is a name.
+func find(tokens, phrase []words.Token) int {
+	for i := 0; len(phrase) > 0 && i+len(phrase) <= len(tokens); i++ {
+		if slices.EqualFunc(tokens[i:i+len(phrase)], phrase, sameNoun) {
+			return i
+		}
+	}
+	return -1
+}
+
+func sameNoun(a, b words.Token) bool {
+	if len(a.Word) > len(b.Word) {
+		a, b = b, a
+	}
+	plural := b.Word == a.Word+"s" || b.Word == a.Word+"es" || b.Word == strings.TrimSuffix(a.Word, "y")+"ies"
+	return a.Word == b.Word || plural && !a.Named() && !b.Named()
+}
+
+// anchor finds the fact's subject in the question or, failing that, its other names. It
+// returns a verdict if the question is about something else.
+func (a *alignment) anchor() episode.Verdict {
+	named, missing := false, false
+	for _, name := range words.Names(a.told) {
+		for name.To-name.From > 1 && (words.IsArticle(a.told[name.From].Word) || titles[a.told[name.From].Word]) {
+			name.From++
+		}
+		ofSubject := a.subject.Has(name.To - 1)
+		if ofSubject {
+			name.From = max(name.From, a.subject.From)
+		}
+		found := a.hold(name)
+		named, missing = named || ofSubject, missing || ofSubject && !found
+	}
+	whole := a.hold(a.subject) || a.speaker()
+	a.forward = whole || named && !missing
+	if !a.forward && !named && a.subject.To > 0 {
+		a.forward = a.scattered()
+	}
+	switch {
+	case a.strangeName() && len(a.anchors) > 0, a.namesake(), a.misspelt():
+		return episode.OtherName
+	case a.strangeName(), !a.forward && len(a.anchors) == 0 && a.sharedWords() < 2:
+		return episode.OtherSubject
+	}
+	return ""
+}
+
+// hold makes some of the fact's tokens an anchor, if the question has them.
+func (a *alignment) hold(told words.Range) bool {
+	at := find(a.tokens, told.Of(a.told))
+	if at < 0 {
+		return false
+	}
+	// A longer anchor takes the place of those within it.
+	a.anchors = slices.DeleteFunc(a.anchors, func(held anchor) bool { return told.Has(held.told.From) && told.Has(held.told.To-1) })
+	a.anchors = append(a.anchors, anchor{words.Range{From: at, To: at + told.To - told.From}, told})
+	return true
+}
+
+// speaker reports whether the fact is about the one who speaks, as the question is.
+func (a *alignment) speaker() bool {
+	self := func(t words.Token) bool {
+		return t.Speaks() || slices.Contains([]string{"my", "me", "we", "our"}, t.Word)
+	}
+	return a.subject.To-a.subject.From == 1 && self(a.told[a.subject.From]) && slices.ContainsFunc(a.tokens, self)
+}
+
+// scattered holds each word of the subject, if the question has all of them in any order.
+func (a *alignment) scattered() bool {
+	var held []words.Range
+	for i := a.subject.From; i < a.subject.To; i++ {
+		if words.IsFunction(a.told[i].Word) || light[a.told[i].Word] {
+			continue
+		}
+		if held = append(held, words.Range{From: i, To: i + 1}); find(a.tokens, a.told[i:i+1]) < 0 {
+			return false
+		}
+	}
+	for _, word := range held {
+		a.hold(word)
+	}
+	return len(held) > 0
+}
+
+func (a *alignment) anchored(i int) bool {
+	return slices.ContainsFunc(a.anchors, func(held anchor) bool { return held.asked.Has(i) })
+}
+
+// has reports whether the fact has a word, in any form, outside the names that it gives.
+func (a *alignment) has(word string) bool {
+	stem := words.Stem(word)
+	return slices.ContainsFunc(a.told, func(t words.Token) bool { return words.Stem(t.Word) == stem }) ||
+		slices.ContainsFunc(a.aside, func(other string) bool { return words.Stem(other) == stem })
+}
+
+func (a *alignment) sharedWords() (n int) {
+	for i, t := range a.tokens {
+		if a.asks(i) && a.has(t.Word) {
+			n++
+		}
+	}
+	return n
+}
+
+// strangeName reports whether the question has a name that the fact does not give in full.
+// An abbreviation or an office, as in "the CEO of Brill", is left to be judged as a word.
+func (a *alignment) strangeName() bool {
+	for _, name := range words.Names(a.tokens) {
+		for i := name.From; i < name.To; i++ {
+			t := a.tokens[i]
+			if a.anchored(i) || !t.Named() || words.IsArticle(t.Word) || titles[t.Word] || a.common(t) {
+				continue
+			}
+			written := words.Span(a.text, a.tokens[i:i+1])
+			touches := i > name.From && a.anchored(i-1) || i+1 < name.To && a.anchored(i+1)
+			abbreviation := len(written) > 1 && written == strings.ToUpper(written) && !strings.ContainsAny(written, "0123456789")
+			office := i == name.From && a.word(i+1) == "of" && a.wants == person
+			if touches || i > name.From || len(a.anchors) == 0 || !a.forward || !abbreviation && !office {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// common reports whether the fact has a word as it is, and not as a part of a longer name.
+func (a *alignment) common(t words.Token) bool {
+	names := words.Names(a.told)
+	for i, told := range a.told {
+		inName := slices.ContainsFunc(names, func(r words.Range) bool { return r.Has(i) && r.To-r.From > 1 })
+		if told.Word == t.Word && !inName {
+			return true
+		}
+	}
+	return slices.Contains(a.aside, t.Word) && !slices.Contains(words.Spelled(a.told), t.Word)
+}
+
+// namesake reports whether the question has a part of the subject, with another word in the
+// place of the rest: "the test database" for "the staging database".
+func (a *alignment) namesake() bool {
+	if a.forward {
+		return false
+	}
+	subject := a.subject.Of(a.told)
+	for i, t := range a.tokens {
+		at := find(subject, a.tokens[i:i+1])
+		if at < 0 || words.IsFunction(t.Word) || a.anchored(i) || i == a.category {
+			continue
+		}
+		if a.foreign(i-1) && at > 0 || a.foreign(i+1) && at+1 < len(subject) || subject[at].Named() {
+			return true
+		}
+	}
+	return false
+}
+
+// misspelt reports whether the question has a word that is the subject but for its last letters.
+func (a *alignment) misspelt() bool {
+	if len(a.anchors) > 0 || a.subject.To-a.subject.From != 1 {
+		return false
+	}
+	subject := a.told[a.subject.From].Word
+	return len(subject) > 4 && slices.ContainsFunc(a.tokens, func(t words.Token) bool {
+		return strings.HasPrefix(t.Word, subject[:len(subject)-1]) && len(t.Word) <= len(subject)+1 && (t.Named() || words.Stem(t.Word) != words.Stem(subject) || len(t.Word) < len(subject))
+	})
+}
+
+// foreign reports whether token i is part of what is asked, and the fact lacks it.
+func (a *alignment) foreign(i int) bool {
+	return a.word(i) != "" && a.asks(i) && !a.anchored(i) && !a.has(a.word(i))
+}
+
+// novel reports whether the fact's token i says something that the question does not.
+func (a *alignment) novel(i int) bool {
+	t := a.told[i]
+	held := slices.ContainsFunc(a.anchors, func(held anchor) bool { return held.told.Has(i) })
+	return !held && (t.Named() || !words.IsFunction(t.Word) && !words.Links(t.Word)) && a.asked(t.Word) < 0
+}
+
+// asked returns where the question has a word, in any form, or -1.
+func (a *alignment) asked(word string) int {
+	stem := words.Stem(word)
+	return slices.IndexFunc(a.tokens, func(t words.Token) bool { return words.Stem(t.Word) == stem })
+}
+
+// main returns the anchor that the question is chiefly about, or the zero one.
+func (a *alignment) main() (main anchor) {
+	for _, held := range a.anchors {
+		if a.subject.Has(held.told.From) == a.forward && held.told.To-held.told.From >= main.told.To-main.told.From {
+			main = held
+		}
+	}
+	return main
+}
+
+// masked returns the question and the fact with a stranger's name for what they are about,
+// so that sharing that counts for nothing. The question loses any words that lead up to it.
+func (a *alignment) masked() (asked, statement string) {
+	const stranger = "Kim"
+	main := a.main()
+	mask := func(text string, tokens []words.Token, start int, r words.Range) string {
+		if r.To == 0 || tokens[r.From].Speaks() {
+			return text
+		}
+		if r.From > 0 && words.IsDeterminer(tokens[r.From-1].Word) {
+			r.From--
+		}
+		return text[start:tokens[r.From].Start] + stranger + text[tokens[r.To-1].End:]
+	}
+	start := 0
+	if a.wh > 0 && a.wh < main.asked.From {
+		start = a.tokens[a.wh].Start
+	}
+	return mask(a.text, a.tokens, start, main.asked), mask(a.statement, a.told, 0, main.told)
+}

@@ -1,0 +1,96 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"sbox/domain/fact"
+	"sbox/domain/internal/words"
+)
+
+// contrasts are everyday opposites and alternatives. An embedder places them as close as it
+// does synonyms. Each row has sides that exclude one another, and each side its forms.
+var contrasts = func() map[string][]side {
+	table := map[string][]side{}
+	for row, text := range []string{
+		"born birth birthplace birthday|die died death buried",
+		"start begin began beginning open|end finish close stop",
+		"buy bought purchase|sell sold", "join|leave left quit", "marry|divorce", "promote|demote relegate", "lock|unlock", "hire|fire dismiss", "import|export", "arrive arrival|depart departure", "send sent|receive", "borrow|lend",
+		"win won winner|lose lost loser", "like love enjoy|hate dislike", "allow permit|forbid forbidden ban prohibit",
+		"first earliest|last latest final", "before|after", "predecessor precede|successor succeed", "input|output", "upload|download",
+		"minimum min least lowest smallest shortest|maximum max most highest largest longest", "oldest eldest|youngest newest",
+		"increase raise|decrease reduce", "boil|melt thaw|freeze", "north northern|south southern|east eastern|west western",
+		"mother mum mom|father dad|sister|brother|son|daughter|wife husband spouse|aunt|uncle|grandmother|grandfather|cousin",
+		"tall height high|wide width|deep depth|weigh weight heavy|thick thickness", "long length|wide width|deep depth|weigh weight heavy", "front|back rear", "inner inside|outer outside",
+		"male|female", "summer|winter|autumn", "breakfast|lunch|dinner", "morning|evening", "adult|child children",
+	} {
+		for n, forms := range strings.Split(text, "|") {
+			for form := range strings.FieldsSeq(forms) {
+				table[words.Stem(form)] = append(table[words.Stem(form)], side{row, n})
+			}
+		}
+	}
+	return table
+}()
+
+type side struct{ row, n int }
+
+// mismatch reports whether the grammar of the question rules the fact out.
+func (a *alignment) mismatch() bool {
+	return a.polarity() || a.opposed() || a.swapsRoles() || a.displaces() || !a.offers()
+}
+
+// polarity reports whether just one of the two is about what is not so, or no longer so.
+// Either answers a question of yes or no.
+func (a *alignment) polarity() bool {
+	past := func(tokens []words.Token) bool {
+		for i, t := range tokens {
+			habit := (t.Word == "used" || t.Word == "use") && i+1 < len(tokens) && tokens[i+1].Word == "to" &&
+				!slices.ContainsFunc(tokens[:i], func(t words.Token) bool { return beings[t.Word] })
+			qualifies := i+1 < len(tokens) && (t.Word != "former" || a.has(tokens[i+1].Word) && slices.Contains(words.Spelled(a.tokens), tokens[i+1].Word) || &tokens[0] == &a.tokens[0])
+			if !t.Named() && tenses[t.Word] && qualifies || habit {
+				return true
+			}
+		}
+		return false
+	}
+	clause := a.told
+	if end := slices.IndexFunc(clause, func(t words.Token) bool {
+		return slices.Contains([]string{"because", "but", "and", "so", "that"}, t.Word)
+	}); end > a.subject.To {
+		clause = clause[:end]
+	}
+	asksPast := slices.ContainsFunc(a.tokens, func(t words.Token) bool { return t.Word == "was" || t.Word == "were" || t.Word == "did" })
+	denial := a.denies() && !fact.Denies(a.told) || !a.denies() && fact.Denies(clause)
+	return a.wants != truth && (denial || past(a.tokens) && !past(a.told) || past(a.told) && !past(a.tokens) && !asksPast)
+}
+
+// displaces reports whether the question is about something that the subject owns, and the
+// fact about the subject itself: "How old is Oda's dog?" for "Oda is 34 years old".
+func (a *alignment) displaces() bool {
+	main := a.main().asked
+	if main.To == 0 || !a.tokens[main.To-1].Owner || !a.foreign(main.To) {
+		return false
+	}
+	owned := main.To
+	return a.tokens[owned].Owner || slices.ContainsFunc(a.askedWords(), func(i int) bool {
+		return !a.foreign(i) && (i < owned || i > owned+1 || words.IsVerb(a.word(i)) && !words.EndsInS(a.word(i)) && words.IsAuxiliary(a.word(main.From-1)) && a.wants != thing)
+	})
+}
+
+// opposed reports whether the question has a word that the fact lacks, and the fact one of
+// its opposites that the question lacks.
+func (a *alignment) opposed() bool {
+	sides := func(tokens []words.Token) (found []side) {
+		for _, t := range tokens {
+			if !t.Named() {
+				found = append(found, contrasts[words.Stem(t.Word)]...)
+			}
+		}
+		return found
+	}
+	asked, told := sides(a.tokens), sides(a.told)
+	return slices.ContainsFunc(asked, func(one side) bool {
+		return !slices.Contains(told, one) && slices.ContainsFunc(told, func(other side) bool { return other.row == one.row && !slices.Contains(asked, other) })
+	})
+}

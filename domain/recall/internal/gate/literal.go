@@ -1,0 +1,52 @@
+package gate
+
+import (
+	"slices"
+
+	"sbox/domain/internal/words"
+)
+
+// literal is the fit by words alone. The fact must have every word that is asked, or the
+// question the fact's subject and relation, with no other word attached to either.
+func (a *alignment) literal(e evidence) float64 {
+	loose := e[narrowed] > 0 || e[ownedMet] < 1 || e[subjectMet] < 1 || e[unfit] > 0 || a.circumstanced()
+	named := a.forward && a.fact.Structured() && len(words.Content(a.fact.Relation)) > 0 && e[relationMet] == 1 && e[bare] == 0
+	circumstance := e[bare] > 0 && a.wants != thing && a.wants != person && a.wants != truth && len(words.Content(a.fact.Relation)) > 0
+	switch {
+	case loose, circumstance, !a.forward && (e[bare] > 0 || len(a.anchors) == 0 && a.subject.To > 0 && a.wh != 0):
+		return 0
+	case e[covered] > 0 && named:
+		return 1
+	case e[covered] > 0:
+		return 0.9
+	case named && (!a.fact.Verb || e[weakest] == 1):
+		return 0.8
+	}
+	return 0
+}
+
+// circumstanced reports whether a word that the fact lacks is attached to the subject or to
+// the relation from behind or through "of": "sine squared", "the dose for children", "the
+// population of the capital".
+func (a *alignment) circumstanced() bool {
+	main := a.main().asked
+	if main.To == 0 {
+		return false
+	}
+	follows := func(i int) bool { return a.foreign(i) && !a.tokens[i].Break }
+	next := main.To + 1
+	if words.IsArticle(a.word(next)) {
+		next++
+	}
+	inverted := words.IsAuxiliary(a.word(main.From-1)) || main.From == a.wh+1
+	if follows(main.To) && !inverted || words.Links(a.word(main.To)) && follows(next) {
+		return true
+	}
+	relation := words.Content(a.fact.Relation)
+	for i, t := range a.tokens {
+		if slices.Contains(relation, words.Stem(t.Word)) && a.foreign(a.owned(words.Range{From: i, To: i + 1})) {
+			return true
+		}
+	}
+	return false
+}
