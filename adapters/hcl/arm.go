@@ -97,6 +97,7 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 	}
 	a.Memory, a.Prompt = r.readMemory(a.settings[memoryShape.Kind]), readPrompt(a.settings[promptShape.Kind])
 	a.Without = readRetrieval(a.settings[retrievalShape.Kind])
+	needSearch(a)
 	a.LoRA = readLoRA(a.settings[loraShape.Kind])
 	a.failed = a.failed || f.failed
 	a.Replay = readReplay(a, own[replayShape.Kind])

@@ -84,6 +84,30 @@ func TestPathsFromTheCommandLine(t *testing.T) {
 	equal(t, "summary", mistakes(t, err)[0].Summary, "Missing file")
 }
 
+func TestEncodersFromTheCommandLineReplaceEveryArms(t *testing.T) {
+	t.Chdir(write(t, map[string]string{"big/config.json": "{}", "study/small/config.json": "{}", "study/x.hcl": `
+experiment "x" {}
+memory { embedder = "small" }
+arm "a" {}
+arm "b" {
+  memory { reranker = "org/own" }
+}
+phase "p" {}`}))
+	for _, c := range []struct {
+		options hcl.Options
+		want    []string
+	}{
+		{hcl.Options{}, []string{"./small", experiment.DefaultMemory().Reranker, "./small", "org/own"}},
+		{hcl.Options{Embedder: "big", Reranker: "none"}, []string{"../big", "none", "../big", "none"}},
+	} {
+		var got []string
+		for _, arm := range loadPath(t, "study", c.options).Spec.Arms {
+			got = append(got, arm.Memory.Embedder, arm.Memory.Reranker)
+		}
+		equal(t, fmt.Sprint(c.options), got, c.want)
+	}
+}
+
 func TestFolderIsReadInNameOrder(t *testing.T) {
 	folder := write(t, map[string]string{
 		"2.hcl":        `phase "second" {}`,

@@ -71,7 +71,7 @@ func Load(path string, options Options) (loaded Experiment, err error) {
 }
 
 var fileShape = schema.Shape{Blocks: []schema.Shape{
-	experimentShape, variableShape, localsShape, modelShape, memoryShape, promptShape, capShape,
+	experimentShape, variableShape, localsShape, modelShape, memoryShape, retrievalShape, promptShape, capShape,
 	curriculumShape, armShape, phaseShape, criterionShape,
 }}
 

@@ -81,7 +81,14 @@ experiment "full-study" {
   start    = "2024-05-01T09:00:00+02:00"
 }
 model { source = "org/model" }
-memory { store = "inmem" }
+memory {
+  store    = "inmem"
+  embedder = "org/embedder"
+}
+retrieval {
+  graph = false
+  decay = false
+}
 prompt {
   preamble = "Be brief."
   primer   = "Like so."
@@ -122,12 +129,24 @@ curriculum "own" {
     confidence    = 0
     valid_from    = "2020-01-02"
     license       = "MIT"
+    multiple      = true
+  }
+  lesson "2" {
+    title = "Light the kiln"
+    steps = ["Open the flue", "Strike a match"]
   }
 }
 arm "a" {
   answer      = "hybrid"
   consolidate = true
-  memory { vectors = "none" }
+  memory {
+    vectors  = "kelindar"
+    reranker = "none"
+  }
+  retrieval {
+    text  = false
+    decay = true
+  }
   prompt {
     budget     = 99
     passages   = 2
@@ -189,7 +208,9 @@ criterion "k" {
 		{Name: "own", Verified: true, Lessons: []curriculum.Lesson{{
 			ID: "1", SourceURL: "urn:test", License: "MIT", Title: "Velmite", Concepts: []string{"minerals"}, Prerequisites: []string{"0"},
 			Stage: "1", Question: "Which color?", Answer: "green", Claim: fact.Claim{Subject: "Velmite", Relation: "color", Value: "green"},
-			Confidence: new(0.0), ValidFrom: time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC),
+			Confidence: new(0.0), ValidFrom: time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC), Multiple: true,
+		}, {
+			ID: "2", SourceURL: "urn:test", License: "CC0-1.0", Title: "Light the kiln", Steps: []string{"Open the flue", "Strike a match"},
 		}}},
 		{
 			Name: "more", Verified: true, From: []curriculum.Ref{own},
@@ -202,14 +223,15 @@ criterion "k" {
 		},
 	})
 	steps := spec.Arms[0].Phases[0].Steps
-	equal(t, "place", steps[0].Place, "x.hcl line 72")
+	equal(t, "place", steps[0].Place, "x.hcl line 91")
 	for i := range steps {
 		steps[i].Place = ""
 	}
 	equal(t, "arms", spec.Arms, []experiment.Arm{{
-		Name: "a", Model: "org/model", Memory: experiment.Memory{Store: "inmem", Text: "bleve", Vectors: "none"},
+		Name: "a", Model: "org/model",
+		Memory: experiment.Memory{Store: "inmem", Text: "bleve", Vectors: "kelindar", Embedder: "org/embedder", Reranker: "none"},
 		Faculties: experiment.Faculties{
-			Answer: episode.Hybrid, Recall: true, Consolidate: true,
+			Answer: episode.Hybrid, Recall: true, Consolidate: true, Without: experiment.Parts{experiment.Text, experiment.Graph},
 			Prompt: prompt.Frame{Preamble: "Be brief.", Primer: "Like so.", Budget: 99, Passages: 2, MaxTokens: 5},
 		},
 		LoRA:   &training.LoRA{Rank: 4, Alpha: 3, Targets: []string{"c_attn"}},
@@ -253,6 +275,12 @@ model { source = "org/model" }
 ?   store = "badger"
 ?   text = "bleve"
 ?   vectors = "flat"
+?   embedder = "sentence-transformers/all-MiniLM-L6-v2"
+?   reranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
+? }
+? retrieval {
+?   text = true
+?   second_pass = true
 ? }
 ? prompt {
 ?   preamble = ""
@@ -270,6 +298,8 @@ curriculum "c" {
     license = "CC0-1.0"
 ?   confidence = 0.9
 ?   concepts = []
+?   multiple = false
+?   steps = []
   }
   generate "facts" {
     count = 4

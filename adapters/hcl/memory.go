@@ -39,3 +39,11 @@ func readRetrieval(f *fields) (without experiment.Parts) {
 	}
 	return without
 }
+
+// needSearch reports an arm that searches neither by words nor by meaning.
+func needSearch(a *arm) {
+	if embedder, _ := a.Memory.Encoders(a.Without); embedder == "" && a.Without.Has(experiment.Text) {
+		a.settings[retrievalShape.Kind].report(string(experiment.Text), "Nothing to search",
+			"With text = false only vectors are left, and they are off or have no embedder. Remove it, or give the arm vectors and an embedder.")
+	}
+}

@@ -78,6 +78,8 @@ func parseFlags(text string) hcl.Options {
 			options.VarFiles = append(options.VarFiles, value)
 		case "--model":
 			options.Model = value
+		case "--reranker":
+			options.Reranker = value
 		}
 	}
 	return options

@@ -132,6 +132,12 @@ func TestKeysAndValues(t *testing.T) {
 			curriculum.Lesson{ID: "a", Summary: "S.", Question: "Q?", Answer: "S."}},
 		{"inches", "id,summary\na,It is 5\" long.", nil, curriculum.Lesson{ID: "a", Summary: `It is 5" long.`}},
 		{"quotation between tabs", "id\tsummary\na\t\"Go\" is a verb.", nil, curriculum.Lesson{ID: "a", Summary: `"Go" is a verb.`}},
+		{"several values", `{"id":"a","summary":"S.","multiple":true}`, nil, curriculum.Lesson{ID: "a", Summary: "S.", Multiple: true}},
+		{"a spreadsheet's yes", "id,summary,Multiple\na,S.,YES", nil, curriculum.Lesson{ID: "a", Summary: "S.", Multiple: true}},
+		{"a spreadsheet's no", "id,summary,multiple\na,S.,FALSE", nil, curriculum.Lesson{ID: "a", Summary: "S."}},
+		{"steps under a title", `{"id":"a","title":"T","steps":["One; two","Three"]}`, nil,
+			curriculum.Lesson{ID: "a", Title: "T", Steps: []string{"One; two", "Three"}}},
+		{"steps in a cell", "id,summary,steps\na,S.,One; two|Three", nil, curriculum.Lesson{ID: "a", Summary: "S.", Steps: []string{"One; two", "Three"}}},
 		{"nested column", `{"id":"a","summary":"S.","Meta":{"k": [1]}}`, nil,
 			curriculum.Lesson{ID: "a", Summary: "S.", Columns: map[string]string{"meta": `{"k":[1]}`}}},
 	} {
@@ -197,6 +203,7 @@ func TestBadFilesNameEveryProblem(t *testing.T) {
 		{"slips.csv", "id,subject,relation,value,superseeds\na,Oda,age,#N/A,\nb,Oda,age,7,a\n", sourced, []string{
 			"slips.csv:2: #N/A is a spreadsheet's error", `slips.csv:3: "superseeds" is not a lesson's key; did you mean "supersedes"?`,
 		}},
+		{"kinds.csv", "id,summary,multiple,steps\na,S.,maybe,\nb,,,One|Two\n", sourced, []string{`:2: "multiple" is "maybe"`, `:3: "summary" is missing`}},
 		{"half.csv", "\xff\xfei\x00d", sourced, []string{"in the middle of a character"}},
 		{"notes.md", "A fact.", ports.LessonOptions{}, []string{"--source", "--license"}},
 		{"headings.md", "# One\n## Two\n", sourced, []string{"no paragraph"}},

@@ -30,7 +30,9 @@ func contents(t *testing.T, path string) string {
 }
 
 func someSettings() workspace.Settings {
-	return workspace.Settings{Memory: experiment.DefaultMemory(), Model: "a/b", Consolidate: true, Prompt: prompt.DefaultFrame()}
+	return workspace.Settings{
+		Memory: experiment.DefaultMemory(), Model: "a/b", Consolidate: true, Prompt: prompt.DefaultFrame(), Without: experiment.Parts{experiment.Graph},
+	}
 }
 
 func someLock() experiment.Lock {
@@ -93,7 +95,7 @@ func TestSettingsAndLocksComeBackAsSaved(t *testing.T) {
 		t.Errorf("the lock is %+v, %v", lock, err)
 	}
 	settings, err := workspace.ReadSettings(dir)
-	if settings.Header = (experiment.Header{}); err != nil || settings != someSettings() {
+	if settings.Header = (experiment.Header{}); err != nil || !reflect.DeepEqual(settings, someSettings()) {
 		t.Errorf("the settings are %+v, %v", settings, err)
 	}
 }
@@ -104,9 +106,12 @@ func TestReadSettingsTellsRoomForABoxFromSomethingElse(t *testing.T) {
 		must(t, os.MkdirAll(filepath.Join(dir, path), 0o755))
 	}
 	must(t, workspace.WriteSettings(filepath.Join(dir, "no-budget"), workspace.Settings{}))
+	misspelt := someSettings()
+	misspelt.Without = experiment.Parts{"grpah"}
+	must(t, workspace.WriteSettings(filepath.Join(dir, "misspelt"), misspelt))
 	for name, want := range map[string]error{
 		"missing": ports.ErrNotFound, "empty": ports.ErrNotFound, "volume": ports.ErrNotFound,
-		"papers": ports.ErrInvalid, "no-budget": ports.ErrInvalid,
+		"papers": ports.ErrInvalid, "no-budget": ports.ErrInvalid, "misspelt": ports.ErrInvalid,
 	} {
 		if _, err := workspace.ReadSettings(filepath.Join(dir, name)); !errors.Is(err, want) {
 			t.Errorf("%s gives %v, want %v", name, err, want)
