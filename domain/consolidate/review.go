@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"sbox/domain/fact"
 	"sbox/domain/memory"
@@ -19,7 +20,8 @@ func (d *distilling) review(c *concept) error {
 	if err != nil || len(ids) < 2 && !c.tagged {
 		return err
 	}
-	if err := d.judge(ids); err != nil {
+	facts, err := d.judge(ids)
+	if err != nil {
 		return err
 	}
 	old, err := d.Summary(c.name)
@@ -30,11 +32,11 @@ func (d *distilling) review(c *concept) error {
 	if err != nil {
 		return err
 	}
-	facts, err := d.active(slices.Concat(ids, linked, c.changed))
+	others, err := d.active(slices.DeleteFunc(append(linked, c.changed...), func(id string) bool { return slices.Contains(ids, id) }))
 	if err != nil {
 		return err
 	}
-	summary := sumUp(c.name, append(facts, old...))
+	summary := sumUp(c.name, slices.Concat(facts, others, old))
 	if len(summary) < 2 && len(old) == 0 {
 		return nil
 	}
@@ -51,12 +53,12 @@ func (d *distilling) active(ids []string) ([]fact.Fact, error) {
 	return slices.DeleteFunc(facts, func(f fact.Fact) bool { return f.Status != fact.Active }), err
 }
 
-// judge retires the loser of each statement and its denial. A pair of which only one is
-// verified waits, since the other may yet be.
-func (d *distilling) judge(ids []string) error {
+// judge retires the loser of each statement and its denial, and returns the facts that are
+// then active. A pair of which only one is verified waits, since the other may yet be.
+func (d *distilling) judge(ids []string) ([]fact.Fact, error) {
 	facts, err := d.active(ids)
-	if err != nil {
-		return err
+	if err != nil || !slices.ContainsFunc(facts, mayDeny) {
+		return facts, err
 	}
 	type side struct {
 		gist             string
@@ -70,7 +72,7 @@ func (d *distilling) judge(ids []string) error {
 			loser, winner := fact.Loser(f, other)
 			retired, err := d.Overrule(loser, winner)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			if !retired {
 				continue
@@ -85,7 +87,13 @@ func (d *distilling) judge(ids []string) error {
 			standing[own] = append(standing[own], f)
 		}
 	}
-	return nil
+	return d.active(ids)
+}
+
+// mayDeny is a quick test that every denial passes.
+func mayDeny(f fact.Fact) bool {
+	text := strings.ToLower(f.Text)
+	return slices.ContainsFunc([]string{"no", "n't", "n’t", "never"}, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // sumUp chooses the facts that say the most about a concept: those that are verified, have it

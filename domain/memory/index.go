@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -85,12 +86,23 @@ func (f *follower) read(ctx context.Context, v View, events uint64) error {
 		defer task.End()
 		report = task.Set
 	}
+	// One batch is applied while the next is read.
 	var documents []ports.Document
+	applying := make(chan error, 1)
+	applying <- nil
 	flush := func() error {
-		err := f.apply(ctx, documents, f.seen)
+		err := <-applying
+		if err != nil {
+			applying <- nil
+			return err
+		}
+		go func(batch []ports.Document, position ports.Position) {
+			err := f.apply(ctx, batch, position)
+			report(int64(position.Sequence - start))
+			applying <- err
+		}(documents, f.seen)
 		documents, f.applied = nil, f.seen
-		report(int64(f.seen.Sequence - start))
-		return err
+		return nil
 	}
 	err := v.events(start, func(e event.Event) error {
 		changed, err := v.documents(e)
@@ -100,10 +112,10 @@ func (f *follower) read(ctx context.Context, v View, events uint64) error {
 		}
 		return flush()
 	})
-	if err != nil || len(documents) == 0 && f.seen.Sequence-f.applied.Sequence < longestLag {
-		return err
+	if err == nil && (len(documents) > 0 || f.seen.Sequence-f.applied.Sequence >= longestLag) {
+		err = flush()
 	}
-	return flush()
+	return errors.Join(err, <-applying)
 }
 
 // rebuild fills the index again from nothing.
