@@ -39,6 +39,10 @@ func align(q question, f fact.Fact) *alignment {
 		a.statement = f.Subject + ": " + a.statement
 		a.told = words.Tokens(a.statement)
 	}
+	// In "Tom is Anna's mentor", the value is a name though it stands first.
+	if f.Structured() && !f.Verb && len(a.told) > 0 && strings.HasPrefix(a.statement, f.Value+" ") {
+		a.told[0].First = false
+	}
 	if at := find(a.told, subject); at >= 0 {
 		a.subject = words.Range{From: at, To: at + len(subject)}
 	}

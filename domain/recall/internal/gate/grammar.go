@@ -56,7 +56,7 @@ func (a *alignment) polarity() bool {
 	}
 	clause := a.told
 	if end := slices.IndexFunc(clause, func(t words.Token) bool {
-		return slices.Contains([]string{"because", "but", "and", "so", "that"}, t.Word)
+		return slices.Contains([]string{"because", "but", "and", "so", "that"}, t.Word) || t.Word == "not" && t.Break
 	}); end > a.subject.To {
 		clause = clause[:end]
 	}

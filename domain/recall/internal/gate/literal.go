@@ -9,7 +9,7 @@ import (
 // literal is the fit by words alone. The fact must have every word that is asked, or the
 // question the fact's subject and relation, with no other word attached to either.
 func (a *alignment) literal(e evidence) float64 {
-	loose := e[narrowed] > 0 || e[ownedMet] < 1 || e[subjectMet] < 1 || e[unfit] > 0 || a.circumstanced()
+	loose := e[narrowed] > 0 || e[ownedMet] < 1 || e[subjectMet] < 1 || e[unfit] > 0 || a.circumstanced() || a.compound()
 	named := a.forward && a.fact.Structured() && len(words.Content(a.fact.Relation)) > 0 && e[relationMet] == 1 && e[bare] == 0
 	circumstance := e[bare] > 0 && a.wants != thing && a.wants != person && a.wants != truth && len(words.Content(a.fact.Relation)) > 0
 	switch {
@@ -23,6 +23,12 @@ func (a *alignment) literal(e evidence) float64 {
 		return 0.8
 	}
 	return 0
+}
+
+// compound reports whether the noun after "which" is a word that the fact lacks, joined to its
+// relation: "which egg color".
+func (a *alignment) compound() bool {
+	return !a.fact.Verb && a.foreign(a.category) && slices.Contains(words.Content(a.fact.Relation), words.Stem(a.word(a.category+1)))
 }
 
 // circumstanced reports whether a word that the fact lacks is attached to the subject or to

@@ -45,7 +45,7 @@ func (a *alignment) offer() (o offer) {
 // agentless reports whether the question asks who did what the fact only says was done.
 func (a *alignment) agentless() bool {
 	verb := slices.IndexFunc(a.told, func(t words.Token) bool { return t.Word == a.word(a.wh+1) })
-	return a.forward && verb > 0 && role(a.told, a.main().told, verb) == patient && !slices.Contains(words.Spelled(a.told[verb:]), "by")
+	return a.forward && verb > 0 && !beings[a.told[verb].Word] && role(a.told, a.main().told, verb) == patient && !slices.Contains(words.Spelled(a.told[verb:]), "by")
 }
 
 // dated returns the prepositions that lead to a time, as "on" does in "on the first Sunday".
