@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"sbox/domain/cognition"
 	"sbox/domain/experiment"
@@ -25,11 +24,16 @@ type cast struct {
 	records   []experiment.ModelRecord
 }
 
-// encoders returns an arm's, and their records.
+// encoders returns an arm's, and their records, whose order does not depend on other arms.
 func (c cast) encoders(arm experiment.Arm) (Encoders, []experiment.ModelRecord) {
 	embedder, reranker := arm.Encoders()
-	others := func(r experiment.ModelRecord) bool { return r.Source != embedder && r.Source != reranker }
-	return Encoders{c.embedders[embedder], c.rerankers[reranker]}, slices.DeleteFunc(slices.Clone(c.records), others)
+	var records []experiment.ModelRecord
+	for _, source := range []string{embedder, reranker} {
+		if record, ok := (experiment.Lock{Models: c.records}).Model(source); ok {
+			records = append(records, record)
+		}
+	}
+	return Encoders{c.embedders[embedder], c.rerankers[reranker]}, records
 }
 
 // openModels returns the models that the arms need.

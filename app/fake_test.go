@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"sbox/adapters/inmem"
 	"sbox/domain/event"
 	"sbox/domain/experiment"
 	"sbox/domain/training"
 	"sbox/ports"
+	"sbox/ports/portstest/fake"
 )
 
 // A machine runs parrots. It implements [ports.Meter], and only their steps take time.
@@ -128,22 +128,18 @@ func (d *drill) Adapter() ([]byte, error)    { return json.Marshal(d) }
 func (d *drill) Checkpoint() ([]byte, error) { return json.Marshal(d) }
 func (d *drill) Close() error                { return nil }
 
-// A box keeps its contents when closed, and counts the adapters put in it.
+// A box counts the adapters put in it.
 type box struct {
+	*fake.Box
 	ports.Blobs
-	store    ports.Store
-	text     ports.TextIndex
 	adapters int
 }
 
 func newBox() *box {
-	return &box{Blobs: inmem.NewBlobs(), store: inmem.NewStore(), text: inmem.NewIndex()}
+	b := &box{Box: fake.NewBox()}
+	b.Blobs, b.Files = b.Files, b
+	return b
 }
-
-func (b *box) Store() ports.Store    { return b.store }
-func (b *box) Text() ports.TextIndex { return b.text }
-func (b *box) Adapters() ports.Blobs { return b }
-func (b *box) Close() error          { return nil }
 
 func (b *box) Put(ctx context.Context, data []byte) (string, error) {
 	b.adapters++

@@ -19,6 +19,7 @@ import (
 	"sbox/domain/prompt"
 	"sbox/domain/training"
 	"sbox/ports"
+	"sbox/ports/portstest/fake"
 )
 
 const (
@@ -48,14 +49,11 @@ func newFixture() *fixture {
 		},
 		Cache: inmem.NewCache(), Meter: f.machine, Progress: unwatched{}, Log: zerolog.New(&f.log).Level(zerolog.WarnLevel),
 	}
-	lesson := func(id, summary string) curriculum.Lesson {
-		return curriculum.Lesson{ID: id, Summary: summary, SourceURL: "urn:test", License: "CC0-1.0"}
-	}
 	stones := curriculum.Ref{Name: "stones"}
 	f.spec = experiment.Spec{
 		Name: "test", Seeds: []life.Seed{1}, Start: life.Birth(),
 		Curricula: []curriculum.Recipe{{Name: stones.Name, Verified: true, Lessons: []curriculum.Lesson{
-			lesson("velmite", "The color of Velmite is green."), lesson("karsolin", "The shape of Karsolin is spiral."),
+			fake.Lesson("velmite", "The color of Velmite is green."), fake.Lesson("karsolin", "The shape of Karsolin is spiral."),
 		}}},
 		Arms: []experiment.Arm{{
 			Name: "tuned", Model: "parrot", LoRA: new(training.DefaultLoRA(4)),
@@ -77,7 +75,7 @@ func (f *fixture) run(ctx context.Context, t *testing.T, want experiment.Status)
 	run, err := f.lab.Run(ctx, app.RunRequest{
 		Spec: f.spec, Lock: unlocked{},
 		OpenArchive: func() (ports.Archive, error) { return &f.archive, nil },
-		OpenBox:     func(string, experiment.Arm, string) (ports.Box, error) { return f.archive.box, nil },
+		OpenBox:     func(string, experiment.Arm, experiment.Lock) (ports.Box, error) { return f.archive.box, nil },
 	})
 	if err != nil {
 		t.Fatal(err)

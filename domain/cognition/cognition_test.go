@@ -6,22 +6,22 @@ import (
 	"testing"
 	"time"
 
-	"sbox/adapters/inmem"
 	"sbox/domain/cognition"
 	"sbox/domain/consolidate"
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/life"
 	"sbox/domain/memory"
+	"sbox/ports/portstest/fake"
 )
 
 func TestALearnerRecallsFeedbackButNeverItself(t *testing.T) {
-	l := learner(t, episode.Model, parrot{}, lesson("a", green))
+	l := learner(t, episode.Model, fake.Parrot{}, lesson("a", green))
 	before := ask(t, l)
 	for range 20 {
 		must(l.Converse(t.Context(), []cognition.Turn{{Question: known}, {Question: unknown}}))
 	}
-	if after := ask(t, l); !reflect.DeepEqual(after, before) || len(must(l.Memory.Trusted(t.Context(), known, 9))) != 1 {
+	if after := ask(t, l); !reflect.DeepEqual(after, before) || must(l.Memory.Check(t.Context())).Facts != 1 {
 		t.Errorf("got %+v, want %+v", after, before)
 	}
 	turn := cognition.Turn{Question: unknown, Judge: func(a episode.Answer) episode.Feedback {
@@ -43,7 +43,7 @@ func TestConsolidationFallsDue(t *testing.T) {
 		consolidates, due bool
 	}{{63, 23 * time.Hour, true, false}, {64, 0, true, true}, {1, 24 * time.Hour, true, true}, {0, 99 * time.Hour, true, false}, {64, 99 * time.Hour, false, false}} {
 		clock := life.NewClock(life.Birth())
-		l := cognition.Learner{Memory: must(memory.Open(t.Context(), inmem.NewStore(), inmem.NewIndex(), clock))}
+		l := cognition.Learner{Memory: must(memory.Open(t.Context(), fake.NewBox(), clock))}
 		l.Consolidate = c.consolidates
 		for i := range c.lessons {
 			must(l.Memory.Teach(t.Context(), []curriculum.Lesson{lesson(fmt.Sprint(i), fmt.Sprint("Tin has ", i))}, true))

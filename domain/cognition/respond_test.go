@@ -13,6 +13,7 @@ import (
 	"sbox/domain/event"
 	"sbox/domain/fact"
 	"sbox/ports"
+	"sbox/ports/portstest/fake"
 )
 
 func TestHybridKeepsOnlyWhatAgrees(t *testing.T) {
@@ -27,7 +28,7 @@ func TestHybridKeepsOnlyWhatAgrees(t *testing.T) {
 		if kept {
 			want = episode.Answer{Text: said, Source: episode.Context}
 		}
-		got := ask(t, learner(t, episode.Hybrid, parrot{line: said}, l))
+		got := ask(t, learner(t, episode.Hybrid, fake.Parrot{Line: said}, l))
 		if got.Text != want.Text || got.Source != want.Source || got.Abstained || *got.RawModel != " "+said || !got.Evidence[0].Supports {
 			t.Errorf("%q gives %+v", said, got.Answer)
 		}
@@ -57,7 +58,7 @@ func TestModesAndSources(t *testing.T) {
 		{episode.Safe, true, "", unknown, episode.Refusal, "", episode.None, 0},
 		{episode.Safe, false, "", known, episode.Refusal, "", episode.None, 0},
 	} {
-		l := learner(t, c.mode, parrot{line: c.line}, lesson("a", green))
+		l := learner(t, c.mode, fake.Parrot{Line: c.line}, lesson("a", green))
 		l.Recall = c.recall
 		must(l.Converse(t.Context(), []cognition.Turn{{Question: c.question}}))
 		// The answer is read from the journal, which must have all of it.
@@ -85,7 +86,7 @@ func TestOnlySafeModeDoesWithoutAModel(t *testing.T) {
 
 func TestThePromptKeepsToItsBudget(t *testing.T) {
 	const second = "Again, the color of Velmite is green."
-	l := learner(t, episode.Model, parrot{}, lesson("a", green), lesson("b", second))
+	l := learner(t, episode.Model, fake.Parrot{}, lesson("a", green), lesson("b", second))
 	l.Prompt.Primer = "Q: up? A: down"
 	const question = "Q: " + known + "\nA:"
 	for budget, want := range map[int]string{
@@ -101,17 +102,22 @@ func TestThePromptKeepsToItsBudget(t *testing.T) {
 		}
 	}
 	l.Prompt.Budget = 99
-	l.Model = parrot{info: ports.ModelInfo{Adapter: "trained", Context: 20 + l.Prompt.MaxTokens}}
+	l.Model = fake.Parrot{About: ports.ModelInfo{Adapter: "trained", Context: 20 + l.Prompt.MaxTokens}}
 	if got := ask(t, l).Prompt; got != green+"\n"+question {
 		t.Errorf("a trained model with a short context gets %q", got)
 	}
 }
 
-func TestAnOverlongTurnIsRefusedAndTheNextWorks(t *testing.T) {
-	l := learner(t, episode.Model, parrot{}, lesson("a", green), lesson("long", strings.Repeat("Velmite color ", 450)))
+func TestAnOverlongTurnIsRefusedAnOverlongLessonChunkedAndTheNextTurnWorks(t *testing.T) {
+	l := learner(t, episode.Model, fake.Parrot{}, lesson("a", green), lesson("long", strings.Repeat("Velmite color ", 450)))
 	if _, err := l.Converse(t.Context(), []cognition.Turn{{Question: strings.Repeat("why ", 900)}}); !errors.Is(err, ports.ErrTooLong) {
 		t.Errorf("got %v", err)
 	}
+	if got := ask(t, l); len(got.Evidence) != 2 || len(strings.Fields(got.Evidence[0].Text)) > 100 || !strings.Contains(got.Prompt, green) {
+		t.Errorf("a chunk and the fact should both be read; got %+v", got)
+	}
+	// A best passage that does not fit leaves its room to the next.
+	l.Prompt.Budget = 40
 	if got := ask(t, l); got.Text != "green" {
 		t.Errorf("got %+v", got)
 	}

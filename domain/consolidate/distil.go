@@ -80,7 +80,11 @@ func (d *distilling) news() (taught map[string]bool, changed []string, _ error) 
 	err := d.Unreviewed(func(e event.Event) error {
 		for _, id := range e.Facts {
 			if _, seen := taught[id]; !seen && e.Kind != event.Used {
-				taught[id], changed = e.Kind == event.Taught, append(changed, id)
+				taught[id], changed = false, append(changed, id)
+			}
+			// A purged fact can be taught again, so that need not be its first event.
+			if e.Kind == event.Taught {
+				taught[id] = true
 			}
 		}
 		return nil

@@ -1,15 +1,16 @@
 package consolidate_test
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
-	"sbox/adapters/inmem"
 	"sbox/domain/consolidate"
 	"sbox/domain/curriculum"
 	"sbox/domain/life"
 	"sbox/domain/memory"
 	"sbox/domain/recall"
+	"sbox/ports/portstest/fake"
 )
 
 func must[T any](value T, err error) T {
@@ -19,20 +20,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func lesson(id, summary string) curriculum.Lesson {
-	return curriculum.Lesson{ID: id, Summary: summary, SourceURL: "urn:test:" + id, License: "CC0-1.0"}
-}
-
-func correction(id, summary, of string) curriculum.Lesson {
-	l := lesson(id, summary)
-	l.Supersedes = of
-	return l
-}
+var lesson, correction = fake.Lesson, fake.Correction
 
 const green, orange = "The color of Velmite is green.", "The color of Velmite is orange."
 
 func knowing(t *testing.T, lessons ...curriculum.Lesson) *memory.Memory {
-	m := must(memory.Open(t.Context(), inmem.NewStore(), inmem.NewIndex(), life.NewClock(life.Birth())))
+	m := must(memory.Open(t.Context(), fake.NewBox(), life.NewClock(life.Birth())))
 	must(m.Teach(t.Context(), lessons, true))
 	return m
 }
@@ -43,7 +36,7 @@ func TestDistillingLeavesEachActiveFactOnce(t *testing.T) {
 	reads := func(want ...string) {
 		t.Helper()
 		var got []string
-		for _, passage := range must(recall.Passages(t.Context(), m, "Velmite?", 9)) {
+		for _, passage := range must(recall.Recaller{Memory: m}.Passages(t.Context(), "Velmite?", 9)) {
 			got = append(got, passage.Text)
 		}
 		if slices.Sort(got); !slices.Equal(got, want) {
@@ -52,12 +45,12 @@ func TestDistillingLeavesEachActiveFactOnce(t *testing.T) {
 	}
 	reads(green, orange, hums, hums)
 	for _, want := range []consolidate.Distilled{{Episodes: 4, Facts: 2, Merged: 1, Superseded: 1}, {}} {
-		if got := must(consolidate.Distil(t.Context(), m)); got != want {
+		if got := must(consolidate.Distil(t.Context(), m)); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 		reads(orange, hums)
 	}
-	if cited := must(recall.Passages(t.Context(), m, "What hums?", 1))[0]; !cited.Cites("b") || !cited.Cites("c") {
+	if cited := must(recall.Recaller{Memory: m}.Passages(t.Context(), "What hums?", 1))[0]; !cited.Cites("b") || !cited.Cites("c") {
 		t.Errorf("a source was lost: %+v", cited)
 	}
 	must(m.Teach(t.Context(), []curriculum.Lesson{correction("e", blue, "d")}, true))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
@@ -25,9 +26,19 @@ type Paper struct {
 // An Item is a question and its key.
 type Item struct {
 	ID string
-	// About is equal for questions about one fact.
+	// About is equal for questions about one fact, or the values of one relation.
 	About string
 	score.Key
+	// beside has the facts of other lessons that answer as well as its lesson's do.
+	beside []fact.Fact
+}
+
+// Grade is [score.Key.Grade], except that other true values may be cited before the lesson.
+func (item Item) Grade(answer episode.Answer, mode episode.Mode) score.Grade {
+	answer.Evidence = slices.DeleteFunc(slices.Clone(answer.Evidence), func(e episode.Evidence) bool {
+		return !e.Cites(item.Lesson) && slices.Contains(fact.IDs(item.beside), e.Fact)
+	})
+	return item.Key.Grade(answer, mode)
 }
 
 // wordingsPerFact bounds the questions about one fact, since further wordings of
@@ -63,7 +74,8 @@ func (t *Teacher) fromCurriculum(exam experiment.Exam) (Paper, error) {
 	if !exam.OnlyUnknown {
 		paper = t.known(truths, wording)
 	}
-	claims := slices.DeleteFunc(truths, func(t truth) bool { return !t.Structured() })
+	// "Tarnick has six legs" is asked in its own words, which no other name can take over.
+	claims := slices.DeleteFunc(truths, func(t truth) bool { return !t.Structured() || words.IsAuxiliary(t.Relation) })
 	if exam.Unknown > 0 && len(claims) == 0 {
 		return Paper{}, errors.New(`questions about unknown subjects are modelled on lessons with a "subject", a "relation" and a "value", and it has none`)
 	}
@@ -80,24 +92,19 @@ func (t *Teacher) fromCurriculum(exam experiment.Exam) (Paper, error) {
 func (t *Teacher) known(truths []truth, wording fact.Wording) Paper {
 	var paper Paper
 	rivals := t.valuesByRelation()
-	answers := map[string][]string{} // two sentences can open alike, and both be true
 	perLesson := map[string]int{}
 	for i, truth := range truths {
-		questions, answer := truth.Ask(wording)
+		questions, _ := truth.Ask(wording)
 		for j := range min(len(questions), wordingsPerFact) {
 			if len(questions) > wordingsPerFact {
 				j = (i*wordingsPerFact + j) % len(questions)
 			}
 			lesson := truth.Source.Lesson
 			perLesson[lesson]++
-			answers[questions[j]] = append(answers[questions[j]], answer)
-			paper.Items = append(paper.Items, Item{ID: fmt.Sprintf("%s/%d", lesson, perLesson[lesson]), About: truth.Topic(), Key: score.Key{
-				Question: questions[j], Lesson: lesson, Outdated: truth.outdatedAnswers(), Rivals: rivals[words.Key(truth.Relation)],
+			paper.Items = append(paper.Items, Item{ID: fmt.Sprintf("%s/%d", lesson, perLesson[lesson]), About: truth.alike[0].Topic(), Key: score.Key{
+				Question: questions[j], Answers: truth.answers(), Lesson: lesson, Outdated: truth.outdatedAnswers(), Rivals: rivals[words.Key(truth.Relation)],
 			}})
 		}
-	}
-	for i, item := range paper.Items {
-		paper.Items[i].Answers = answers[item.Question]
 	}
 	for _, truth := range truths {
 		if lesson := truth.Source.Lesson; perLesson[lesson] == 0 {
@@ -142,13 +149,15 @@ func (t *Teacher) valuesByRelation() map[string][]string {
 // graded by what is cited or, since the model cites nothing, by the lesson's value.
 // A lesson that has been superseded stands for the one in its place.
 func (t *Teacher) fromFile(questions []curriculum.Question, mode episode.Mode) Paper {
-	successors, outdated := t.successors()
+	successors, outdated, beside := t.successors()
 	var paper Paper
 	var rivals []string
 	for _, q := range questions {
 		key := score.Key{Question: q.Text, Answers: q.Answers, Lesson: cmp.Or(successors[q.Lesson], q.Lesson)}
 		if lesson, ok := t.lesson(key.Lesson); ok && len(q.Answers) == 0 && mode == episode.Model {
-			key.Answers = valueOf(lesson)
+			if key.Answers = valueOf(lesson); len(key.Answers) > 0 {
+				key.Answers = append(key.Answers, values(beside[key.Lesson])...)
+			}
 		}
 		for _, old := range outdated[key.Lesson] {
 			if !slices.ContainsFunc(key.Answers, func(a string) bool { return words.Key(a) == words.Key(old) }) {
@@ -156,25 +165,30 @@ func (t *Teacher) fromFile(questions []curriculum.Question, mode episode.Mode) P
 			}
 		}
 		rivals = append(rivals, key.Answers...)
-		paper.Items = append(paper.Items, Item{ID: q.ID, About: cmp.Or(q.Lesson, "question "+q.ID), Key: key})
+		paper.Items = append(paper.Items, Item{ID: q.ID, About: cmp.Or(q.Lesson, "question "+q.ID), Key: key, beside: beside[key.Lesson]})
 	}
 	for _, values := range t.valuesByRelation() {
 		rivals = append(rivals, values...)
 	}
 	rivals = slices.Compact(slices.Sorted(slices.Values(rivals)))
-	for i := range paper.Items {
-		paper.Items[i].Rivals = rivals
+	for i, item := range paper.Items {
+		paper.Items[i].Rivals = without(rivals, values(item.beside))
 	}
 	return paper
 }
 
 // successors returns, by lesson, the one lesson that has taken its place by saying
-// something else, and the answers that its own facts have superseded.
-func (t *Teacher) successors() (successors map[string]string, outdated map[string][]string) {
-	successors, outdated = map[string]string{}, map[string][]string{}
+// something else, the answers that its own facts have superseded, and the other lessons'
+// facts that are as true as its own.
+func (t *Teacher) successors() (successors map[string]string, outdated map[string][]string, beside map[string][]fact.Fact) {
+	successors, outdated, beside = map[string]string{}, map[string][]string{}, map[string][]fact.Fact{}
 	settled := fact.Settle(t.facts)
 	for _, truth := range resolve(t.facts, settled) {
 		outdated[truth.Source.Lesson] = append(outdated[truth.Source.Lesson], truth.outdatedAnswers()...)
+		for _, source := range append([]fact.Source{truth.Source}, truth.Repeats...) {
+			others := slices.DeleteFunc(slices.Clone(truth.alike), func(f fact.Fact) bool { return f.ID == truth.ID })
+			beside[source.Lesson] = append(beside[source.Lesson], others...)
+		}
 	}
 	successor := successorIn(settled)
 	heirs, changed := map[string][]string{}, map[string]bool{}
@@ -188,7 +202,25 @@ func (t *Teacher) successors() (successors map[string]string, outdated map[strin
 			successors[lesson] = ids[0]
 		}
 	}
-	return successors, outdated
+	return successors, outdated, beside
+}
+
+func values(facts []fact.Fact) (values []string) {
+	for _, f := range facts {
+		_, value := f.Ask(fact.Trained)
+		values = append(values, value)
+	}
+	return values
+}
+
+// without returns the rivals that are none of some true values.
+func without(rivals, values []string) []string {
+	if len(values) == 0 {
+		return rivals
+	}
+	return slices.DeleteFunc(slices.Clone(rivals), func(rival string) bool {
+		return slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(rival, value) })
+	})
 }
 
 // valueOf returns what a lesson gives as its answer, if it gives just one.

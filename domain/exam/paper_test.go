@@ -12,6 +12,7 @@ import (
 	"sbox/domain/exam"
 	"sbox/domain/experiment"
 	"sbox/domain/fact"
+	"sbox/ports/portstest/fake"
 )
 
 func must[T any](value T, err error) T {
@@ -21,9 +22,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func lesson(id, summary string) curriculum.Lesson {
-	return curriculum.Lesson{ID: id, Summary: summary, SourceURL: "urn:test:" + id, License: "CC0-1.0"}
-}
+var lesson = fake.Lesson
 
 // correction supersedes the lesson "a".
 func correction(id, summary string) curriculum.Lesson {

@@ -30,7 +30,11 @@ func (t *Teacher) Practice(ref curriculum.Ref, random *rand.Rand) ([]cognition.T
 			continue
 		}
 		drill := drills[random.IntN(len(drills))]
-		key := score.Key{Question: drill.Question, Answers: []string{drill.Answer}, Rivals: rivals[words.Key(truth.Relation)]}
+		key := score.Key{Question: drill.Question, Answers: truth.answers(), Rivals: without(rivals[words.Key(truth.Relation)], truth.answers())}
+		// A lesson's own question may single its value out.
+		if drill.Question == truth.Question {
+			key.Answers = []string{drill.Answer}
+		}
 		turns = append(turns, cognition.Turn{Question: drill.Question, About: truth.Fact, Judge: func(answer episode.Answer) episode.Feedback {
 			if key.Grade(answer, episode.Model).Correct {
 				return episode.Feedback{Correct: true}

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"sbox/adapters/inmem"
 	"sbox/domain/cognition"
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
@@ -22,6 +21,7 @@ import (
 	"sbox/domain/prompt"
 	"sbox/domain/training"
 	"sbox/ports"
+	"sbox/ports/portstest/fake"
 )
 
 // A stubborn model's tokens are words. It answers everything with one, to which it
@@ -90,9 +90,9 @@ func (w watchedWriter) Delete(table, id string) error {
 
 // pupil returns a learner who insists on green, and who has been taught that
 // Velmite, which was green, is orange, and that moss is green.
-func pupil(t *testing.T, store ports.Store, mode episode.Mode) (cognition.Learner, *exam.Teacher) {
+func pupil(t *testing.T, box ports.Box, mode episode.Mode) (cognition.Learner, *exam.Teacher) {
 	teacher := teacher(recipe("c", lesson("a", green), correction("b", orange), lesson("moss", "The color of moss is green.")))
-	m := must(memory.Open(t.Context(), store, inmem.NewIndex(), life.NewClock(life.Birth())))
+	m := must(memory.Open(t.Context(), box, life.NewClock(life.Birth())))
 	must(m.Teach(t.Context(), give(t, teacher, teach("c")), true))
 	faculties := experiment.Faculties{Answer: mode, Recall: true, Prompt: prompt.DefaultFrame()}
 	return cognition.Learner{Faculties: faculties, Memory: m, Model: stubborn("green")}, teacher
@@ -112,7 +112,7 @@ func TestSit(t *testing.T) {
 		episode.Hybrid: "memory true false 3; context true false 1; context false false",
 		episode.Safe:   "memory true false; none true false",
 	} {
-		l, teacher := pupil(t, inmem.NewStore(), mode)
+		l, teacher := pupil(t, fake.NewBox(), mode)
 		var got []string
 		for _, g := range sit(t, l, teacher) {
 			line := fmt.Sprintf("%s %v %v", g.Source, g.Correct, g.Stale)
@@ -129,8 +129,10 @@ func TestSit(t *testing.T) {
 
 func TestAnExamLeavesNoTraceButInTheJournal(t *testing.T) {
 	for _, mode := range episode.Modes() {
-		store := watched{inmem.NewStore(), map[string]bool{}}
-		examined, teacher := pupil(t, store, mode)
+		box := fake.NewBox()
+		store := watched{box.Records, map[string]bool{}}
+		box.Records = store
+		examined, teacher := pupil(t, box, mode)
 		clear(store.written)
 		answers := sit(t, examined, teacher)
 		must(exam.Read(t.Context(), examined, "phase", experiment.Exam{Tokens: 9}, "Some text."))
@@ -148,16 +150,16 @@ func TestAnExamLeavesNoTraceButInTheJournal(t *testing.T) {
 		later := func(l cognition.Learner, teacher *exam.Teacher) []any {
 			must(l.Memory.Teach(t.Context(), give(t, teacher, correct("moss", "brown")), true))
 			turns := must(teacher.Practice(curriculum.Ref{Name: "c"}, life.Seed(1).Stream()))
-			return []any{must(l.Converse(t.Context(), turns)), must(l.Memory.Trusted(t.Context(), "color", 9)), sit(t, l, teacher)}
+			return []any{must(l.Converse(t.Context(), turns)), must(l.Recaller().Search(t.Context(), "color", 9)), sit(t, l, teacher)}
 		}
-		if got, want := later(examined, teacher), later(pupil(t, inmem.NewStore(), mode)); !reflect.DeepEqual(got, want) {
+		if got, want := later(examined, teacher), later(pupil(t, fake.NewBox(), mode)); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", mode, got, want)
 		}
 	}
 }
 
 func TestPracticeTellsAWrongAnswerTheFact(t *testing.T) {
-	l, teacher := pupil(t, inmem.NewStore(), episode.Model)
+	l, teacher := pupil(t, fake.NewBox(), episode.Model)
 	var got []episode.Feedback
 	for _, e := range must(l.Converse(t.Context(), must(teacher.Practice(curriculum.Ref{Name: "c"}, life.Seed(1).Stream())))) {
 		got = append(got, *e.Feedback)
@@ -168,7 +170,7 @@ func TestPracticeTellsAWrongAnswerTheFact(t *testing.T) {
 }
 
 func TestReadScoresEachTokenOnce(t *testing.T) {
-	l, _ := pupil(t, inmem.NewStore(), episode.Model)
+	l, _ := pupil(t, fake.NewBox(), episode.Model)
 	text := strings.Repeat("green ", 128) + strings.Repeat("grass ", 99)
 	got := must(exam.Read(t.Context(), l, "phase", experiment.Exam{Tokens: 130}, text)).Passages
 	if len(got) != 2 || got[0].Tokens != 128 || got[1].Tokens != 2 || !got[0].Likeliest || got[1].Likeliest || math.Abs(got[1].Loss-3*math.Ln2) > 1e-9 {

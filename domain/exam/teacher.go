@@ -10,6 +10,7 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/experiment"
 	"sbox/domain/fact"
+	"sbox/domain/internal/words"
 )
 
 // A Teacher knows what has been taught, and so what the right answers are. It
@@ -125,6 +126,29 @@ func (t *Teacher) append(facts []fact.Fact, lesson curriculum.Lesson, verified b
 type truth struct {
 	fact.Fact
 	outdated []fact.Fact
+	// alike are the active facts that answer the same questions, itself among them: the values
+	// of one subject's relation, or sentences that open alike. They are in the order taught.
+	alike []fact.Fact
+}
+
+// asking is equal for facts of which the same questions are asked, and empty if none is.
+func asking(f fact.Fact) string {
+	questions, _ := f.Ask(fact.Trained)
+	if len(questions) == 0 {
+		return ""
+	}
+	return words.Key(questions[0])
+}
+
+// answers returns every right answer to a question that is made from the fact, its own first.
+func (t truth) answers() []string {
+	var answers []string
+	for _, f := range append([]fact.Fact{t.Fact}, t.alike...) {
+		if _, answer := f.Ask(fact.Trained); answer != "" && !slices.Contains(answers, answer) {
+			answers = append(answers, answer)
+		}
+	}
+	return answers
 }
 
 // truths returns what now holds about the lessons' facts, each once.
@@ -180,8 +204,11 @@ func successorIn(settled []fact.Fact) func(id string) fact.Fact {
 // resolve follows each fact that is asked about to the active one in its place.
 func resolve(asked, settled []fact.Fact) []truth {
 	successor := successorIn(settled)
-	outdated := map[string][]fact.Fact{}
+	outdated, alike := map[string][]fact.Fact{}, map[string][]fact.Fact{}
 	for _, f := range settled {
+		if key := asking(f); f.Status == fact.Active && key != "" {
+			alike[key] = append(alike[key], f)
+		}
 		if f.Status == fact.Superseded {
 			id := successor(f.ID).ID
 			outdated[id] = append(outdated[id], f)
@@ -192,7 +219,7 @@ func resolve(asked, settled []fact.Fact) []truth {
 	for _, f := range asked {
 		if now := successor(f.ID); !seen[now.ID] {
 			seen[now.ID] = true
-			truths = append(truths, truth{now, outdated[now.ID]})
+			truths = append(truths, truth{now, outdated[now.ID], alike[asking(now)]})
 		}
 	}
 	return truths

@@ -42,8 +42,8 @@ func (l *learning) retire(f fact.Fact, contradictedBy string) (string, error) {
 // stand beside what superseded them. That verifies nothing.
 func (m *Memory) Keep(ctx context.Context, ids []string) ([]fact.Fact, error) {
 	return m.edit(ctx, ids, func(l *learning, f fact.Fact) (string, error) {
-		if f.Status == fact.Active {
-			return f.ID, nil
+		if holder, err := l.StandIn(f); err != nil || holder.Status == fact.Active && holder.Same(f) {
+			return holder.ID, err
 		}
 		lesson := l.restatement(f, f.Statement(), f.Claim)
 		lesson.Multiple, lesson.SourceURL = true, f.Source.URL
@@ -182,6 +182,9 @@ func (l *learning) restatement(old fact.Fact, text string, claim fact.Claim) cur
 	lesson := curriculum.Lesson{
 		ID: "operator-" + fact.ID(text, int(l.head.Facts)), Summary: text, Claim: claim,
 		SourceURL: curriculum.OperatorURL, License: old.Source.License, Concepts: old.Tags, ValidFrom: old.ValidFrom, Multiple: old.Multiple,
+	}
+	if len(old.Steps) > 0 && claim == old.Claim {
+		lesson.Summary, lesson.Steps, lesson.Claim = old.Subject, old.Steps, fact.Claim{}
 	}
 	if old.Structured() && !old.Verb && !claim.Structured() && !slices.Contains(old.Tags, old.Relation) {
 		lesson.Concepts = append(slices.Clone(old.Tags), old.Relation)

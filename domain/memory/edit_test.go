@@ -10,15 +10,14 @@ import (
 
 	"pgregory.net/rapid"
 
-	"sbox/adapters/inmem"
 	"sbox/domain/curriculum"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
 	"sbox/ports"
 )
 
-func active(t *testing.T, m *memory.Memory) (texts []string) {
-	for _, f := range everyFact(t, m) {
+func active(m *memory.Memory) (texts []string) {
+	for _, f := range facts(m) {
 		if f.Status == fact.Active {
 			texts = append(texts, f.Text)
 		}
@@ -26,36 +25,28 @@ func active(t *testing.T, m *memory.Memory) (texts []string) {
 	return texts
 }
 
-func everyFact(t *testing.T, m *memory.Memory) (facts []fact.Fact) {
-	must(0, m.View(t.Context(), func(v memory.View) (err error) {
-		facts, err = v.Facts()
-		return err
-	}))
-	return facts
-}
-
 func TestARetiredFactHidesItsDuplicatesButNotWhatComesLater(t *testing.T) {
-	m := open(inmem.NewStore(), inmem.NewIndex())
+	m := fresh()
 	sure := lesson("a", green)
 	sure.Confidence = new(1.0)
 	teach(m, false, sure, lesson("b", green))
 	must(m.Retire(t.Context(), []string{"b"}))
 	must(m.VerifyFacts(t.Context(), []string{"b"}))
-	if got := active(t, m); len(got) > 0 {
+	if got := active(m); len(got) > 0 {
 		t.Errorf("verifying a retired fact's duplicate brought back %q", got)
 	}
 	teach(m, false, lesson("c", orange))
-	if got := active(t, m); !slices.Equal(got, []string{orange}) {
+	if got := active(m); !slices.Equal(got, []string{orange}) {
 		t.Errorf("after a later, weaker lesson, %q is active", got)
 	}
 }
 
 func TestEditsDoWhatTheySayAndLeaveASoundBox(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
-		ctx, m := t.Context(), open(inmem.NewStore(), inmem.NewIndex())
+		ctx, m := t.Context(), fresh()
 		color := rapid.SampledFrom([]string{"green", "orange", "blue"})
 		for i := range rapid.IntRange(1, 12).Draw(r, "edits") {
-			before := everyFact(t, m)
+			before := facts(m)
 			action := rapid.IntRange(0, 4).Draw(r, "action")
 			if action == 0 || len(before) == 0 {
 				teach(m, rapid.Bool().Draw(r, "verified"), lesson(fmt.Sprint("l", i), "The color of velmite is "+color.Draw(r, "color")+"."))
@@ -66,22 +57,22 @@ func TestEditsDoWhatTheySayAndLeaveASoundBox(t *testing.T) {
 			case 1:
 				must(m.VerifyFacts(ctx, ids))
 			case 2:
-				if must(m.Retire(ctx, ids)); f.Status == fact.Active && len(active(t, m)) > 0 {
-					r.Fatalf("retiring the active fact left %q", active(t, m))
+				if must(m.Retire(ctx, ids)); f.Status == fact.Active && len(active(m)) > 0 {
+					r.Fatalf("retiring the active fact left %q", active(m))
 				}
 			case 3:
 				value := color.Draw(r, "value")
-				if must(m.Correct(ctx, f.ID, value, "")); !slices.Equal(active(t, m), []string{"The color of velmite is " + value + "."}) {
-					r.Fatalf("correcting to %s left %q", value, active(t, m))
+				if must(m.Correct(ctx, f.ID, value, "")); !slices.Equal(active(m), []string{"The color of velmite is " + value + "."}) {
+					r.Fatalf("correcting to %s left %q", value, active(m))
 				}
 			case 4:
 				_, err := m.Restore(ctx, ids)
-				if refused := errors.Is(err, ports.ErrInvalid) && !f.Verified; !refused && (err != nil || !slices.Equal(active(t, m), []string{f.Text})) {
-					r.Fatalf("restoring %q left %q: %v", f.Text, active(t, m), err)
+				if refused := errors.Is(err, ports.ErrInvalid) && !f.Verified; !refused && (err != nil || !slices.Equal(active(m), []string{f.Text})) {
+					r.Fatalf("restoring %q left %q: %v", f.Text, active(m), err)
 				}
 			}
-			if len(active(t, m)) > 1 || len(everyFact(t, m)) < len(before) {
-				r.Fatalf("%q are active, and %d of %d facts are left", active(t, m), len(everyFact(t, m)), len(before))
+			if len(active(m)) > 1 || len(facts(m)) < len(before) {
+				r.Fatalf("%q are active, and %d of %d facts are left", active(m), len(facts(m)), len(before))
 			}
 		}
 		if _, err := m.Check(ctx); err != nil {
@@ -91,12 +82,12 @@ func TestEditsDoWhatTheySayAndLeaveASoundBox(t *testing.T) {
 }
 
 func TestOnlySoundRecordsAreImported(t *testing.T) {
-	from := open(inmem.NewStore(), inmem.NewIndex())
+	from := fresh()
 	teach(from, true, lesson("a", green), correction("b", "a"))
 	records := must(from.Export(t.Context()))
 	noAdapters := func([]memory.Adapter) error { return nil }
 
-	to := open(inmem.NewStore(), inmem.NewIndex())
+	to := fresh()
 	for name, spoil := range map[string]func(ports.Record) ports.Record{
 		"a changed event": func(r ports.Record) ports.Record {
 			r.Data = bytes.ReplaceAll(r.Data, []byte(`"kind":"taught"`), []byte(`"kind":"waited"`))
@@ -134,12 +125,12 @@ func TestOnlySoundRecordsAreImported(t *testing.T) {
 }
 
 func TestAFactIsRestoredPastALaterOneThatWasRetiredToo(t *testing.T) {
-	m := open(inmem.NewStore(), inmem.NewIndex())
+	m := fresh()
 	for _, l := range []curriculum.Lesson{lesson("a", green), lesson("b", orange)} {
 		teach(m, true, l)
 		must(m.Retire(t.Context(), []string{l.ID}))
 	}
-	if must(m.Restore(t.Context(), []string{"a"})); !slices.Equal(active(t, m), []string{green}) {
-		t.Errorf("%q is active", active(t, m))
+	if must(m.Restore(t.Context(), []string{"a"})); !slices.Equal(active(m), []string{green}) {
+		t.Errorf("%q is active", active(m))
 	}
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,17 +11,12 @@ import (
 	"sbox/ports"
 )
 
-// erase clears the files of what the last purge took out of the records, unless that has
-// been done.
+// erase clears the files of what purges took out of the records, unless that has been done.
 func (m *Memory) erase(ctx context.Context) error {
-	var removals []ports.Vector
 	var withdrawn []Adapter
 	var state head
 	err := m.View(ctx, func(v View) (err error) {
-		if state, err = v.head(); err != nil || state.Erasing == 0 {
-			return err
-		}
-		if removals, err = v.purgedVectors(state.Erasing); err == nil {
+		if state, err = v.head(); err == nil && state.Erasing > 0 {
 			withdrawn, err = v.withdrawn()
 		}
 		return err
@@ -28,7 +24,7 @@ func (m *Memory) erase(ctx context.Context) error {
 	if err != nil || state.Erasing == 0 {
 		return err
 	}
-	err = errors.Join(m.store.Erase(ctx), m.words.rebuild(ctx, m), m.dropVectors(ctx, removals))
+	err = errors.Join(m.store.Erase(ctx), m.words.rebuild(ctx, m), m.dropVectors(ctx, state.Erasing))
 	for _, adapter := range withdrawn {
 		err = errors.Join(err, m.adapters.Delete(ctx, adapter.Digest))
 	}
@@ -36,21 +32,15 @@ func (m *Memory) erase(ctx context.Context) error {
 		return fmt.Errorf("clear the box's files of what was purged, which is tried again when it is next opened: %w", err)
 	}
 	return m.Update(ctx, func(c *Change) error {
+		// Another purge may have come meanwhile.
 		c.head.Erasing = 0
-		return nil
+		return c.events(state.Sequence, func(e event.Event) error {
+			if e.Kind == event.Purged {
+				c.head.Erasing = cmp.Or(c.head.Erasing, e.Sequence)
+			}
+			return nil
+		})
 	})
-}
-
-func (v View) purgedVectors(sequence uint64) (removals []ports.Vector, _ error) {
-	purged, err := get[event.Event](v.reader, journalTable, ordinal(sequence))
-	if err != nil {
-		return nil, err
-	}
-	documents, err := v.documents(purged)
-	for _, document := range documents {
-		removals = append(removals, ports.Vector{Shelf: document.Shelf, ID: document.ID})
-	}
-	return removals, err
 }
 
 // withdrawn returns the adapters that were withdrawn, and whose files no other has.
@@ -61,14 +51,35 @@ func (v View) withdrawn() ([]Adapter, error) {
 	}), err
 }
 
-// dropVectors needs no embedder. It leaves the index's position, so that what remains of a
-// shortened passage is embedded when the index next catches up.
-func (m *Memory) dropVectors(ctx context.Context, removals []ports.Vector) error {
+// dropVectors removes those of the purges from an event on that the index has yet to meet. It
+// needs no embedder, and leaves the index's position, so that what remains of a shortened
+// passage is embedded when the index next catches up.
+func (m *Memory) dropVectors(ctx context.Context, from uint64) error {
 	if m.vectors == nil {
 		return nil
 	}
+	if m.meanings != nil {
+		m.meanings.mu.Lock()
+		defer m.meanings.mu.Unlock()
+	}
 	position, _, err := m.vectors.Position()
 	if err != nil || position.Sequence == 0 {
+		return err
+	}
+	var removals []ports.Vector
+	err = m.View(ctx, func(v View) error {
+		return v.events(max(from-1, position.Sequence), func(e event.Event) error {
+			if e.Kind != event.Purged {
+				return nil
+			}
+			documents, err := v.documents(e)
+			for _, document := range documents {
+				removals = append(removals, ports.Vector{Shelf: document.Shelf, ID: document.ID})
+			}
+			return err
+		})
+	})
+	if err != nil {
 		return err
 	}
 	return m.vectors.Apply(ctx, removals, position)

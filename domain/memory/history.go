@@ -67,10 +67,15 @@ func (v View) StandIn(f fact.Fact) (_ fact.Fact, err error) {
 
 // At returns a fact as it stands at a moment, and then the fact that holds its place, which
 // may be itself. Both are zero if it does not count at that moment.
-func (v View) At(f fact.Fact, moment fact.Moment) (then, holder fact.Fact, _ error) {
-	if !moment.Moves(f) {
-		holder, err := v.StandIn(f)
-		return f, holder, err
+func (v View) At(f fact.Fact, moment fact.Moment) (then, holder fact.Fact, err error) {
+	// A repeat or a correction may lead to a fact whose time has not come.
+	for holder = f; !moment.Moves(holder); {
+		if holder.By == "" {
+			return f, holder, nil
+		}
+		if holder, err = v.Fact(holder.By); err != nil {
+			return f, holder, err
+		}
 	}
 	related, err := v.related([]string{f.Topic()})
 	settled := map[string]fact.Fact{}

@@ -11,7 +11,9 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/life"
 	"sbox/domain/memory"
+	"sbox/domain/recall"
 	"sbox/ports"
+	"sbox/ports/portstest/fake"
 )
 
 func must[T any](value T, err error) T {
@@ -21,9 +23,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func lesson(id, summary string) curriculum.Lesson {
-	return curriculum.Lesson{ID: id, Summary: summary, SourceURL: "urn:test:" + id, License: "CC0-1.0"}
-}
+var lesson = fake.Lesson
 
 // correction says that velmite is orange.
 func correction(id, of string) curriculum.Lesson {
@@ -32,8 +32,8 @@ func correction(id, of string) curriculum.Lesson {
 	return l
 }
 
-func open(store ports.Store, index ports.TextIndex) *memory.Memory {
-	return must(memory.Open(context.Background(), store, index, life.NewClock(life.Birth())))
+func open(box ports.Box) *memory.Memory {
+	return must(memory.Open(context.Background(), box, life.NewClock(life.Birth())))
 }
 
 func teach(m *memory.Memory, verified bool, lessons ...curriculum.Lesson) memory.Learned {
@@ -43,27 +43,37 @@ func teach(m *memory.Memory, verified bool, lessons ...curriculum.Lesson) memory
 const green, orange = "The color of velmite is green.", "The color of velmite is orange."
 
 func TestTheStoreOverrulesATrailingIndex(t *testing.T) {
-	store := inmem.NewStore()
-	trailing := open(store, inmem.NewIndex())
+	box := fake.NewBox()
+	trailing := open(box)
 	teach(trailing, true, lesson("a", green))
-	ahead := open(store, inmem.NewIndex())
+	ahead := open(indexed(box, inmem.NewIndex()))
 	teach(ahead, true, correction("b", "a"))
 	must(consolidate.Distil(t.Context(), ahead))
-	if facts, read := must(trailing.Trusted(t.Context(), "velmite", 5)), must(trailing.Reading(t.Context(), "velmite", 5)); len(facts)+len(read) > 0 {
-		t.Errorf("got %v and %v", facts, read)
+	if got := hits(t, trailing); strings.Contains(got, "green") {
+		t.Errorf("got %s", got)
 	}
 }
 
-// hits returns what a search finds on both shelves.
+// indexed returns a box with the same store and another text index.
+func indexed(box *fake.Box, index ports.TextIndex) *fake.Box {
+	other := *box
+	other.Words = index
+	return &other
+}
+
+// hits returns what a search finds, and what a question is told.
 func hits(t *testing.T, m *memory.Memory) string {
-	const query = "velmite tin color"
-	return fmt.Sprint(must(m.Trusted(t.Context(), query, 9)), must(m.Reading(t.Context(), query, 9)))
+	return fmt.Sprint(must(recall.Recaller{Memory: m}.Search(t.Context(), "velmite tin ice color", 20)), answer(m, "What is the color of velmite?"))
+}
+
+func answer(m *memory.Memory, question string) string {
+	return must(recall.Recaller{Memory: m}.Answer(context.Background(), question, nil)).Text
 }
 
 func TestEveryIndexComesToTheSameHits(t *testing.T) {
-	store, left := inmem.NewStore(), inmem.NewIndex()
-	teach(open(store, left), true, lesson("a", green), lesson("b", "Tin bends. Tin is gray."))
-	m := open(store, inmem.NewIndex())
+	box := fake.NewBox()
+	teach(open(box), true, lesson("a", green), lesson("b", "Tin bends. Tin is gray."))
+	m := open(indexed(box, inmem.NewIndex()))
 	before := hits(t, m)
 	must(consolidate.Distil(t.Context(), m))
 	teach(m, true, correction("c", "a"))
@@ -72,16 +82,16 @@ func TestEveryIndexComesToTheSameHits(t *testing.T) {
 	if want == before || !strings.Contains(want, orange) || strings.Contains(want, green) {
 		t.Fatalf("got %s", want)
 	}
-	indexes := map[string]*inmem.Index{"left behind": left, "empty": inmem.NewIndex()}
+	indexes := map[string]ports.TextIndex{"left behind": box.Words, "empty": inmem.NewIndex()}
 	for name, n := range map[string]int{"of a shorter journal": 1, "of a longer journal": 30} {
 		indexes[name] = inmem.NewIndex()
-		other := open(inmem.NewStore(), indexes[name])
+		other := open(indexed(fake.NewBox(), indexes[name]))
 		for i := range n {
 			teach(other, true, lesson(fmt.Sprint("x", i), "Velmite is tin."))
 		}
 	}
 	for name, index := range indexes {
-		if got := hits(t, open(store, index)); got != want {
+		if got := hits(t, open(indexed(box, index))); got != want {
 			t.Errorf("the index %s gives %s, want %s", name, got, want)
 		}
 	}

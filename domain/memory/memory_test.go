@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"testing"
 
-	"sbox/adapters/inmem"
 	"sbox/domain/event"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
 	"sbox/ports"
+	"sbox/ports/portstest/fake"
 )
 
 func journal(m *memory.Memory) (kinds []event.Kind, err error) {
@@ -37,13 +37,13 @@ func TestADamagedJournalIsReported(t *testing.T) {
 			return errors.Join(w.Put(table, id(2), third), w.Put(table, id(3), second))
 		},
 	} {
-		store := inmem.NewStore()
-		m := open(store, inmem.NewIndex())
+		box := fake.NewBox()
+		m := open(box)
 		teach(m, true, lesson("a", green), correction("b", "a"))
 		if got := fmt.Sprint(must(journal(m))); got != "[created taught taught settled]" {
 			t.Fatalf("got %s", got)
 		}
-		if err := store.Update(t.Context(), damage); err != nil {
+		if err := box.Records.Update(t.Context(), damage); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := journal(m); !errors.Is(err, ports.ErrDamaged) {

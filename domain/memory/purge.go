@@ -1,11 +1,13 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"sbox/domain/episode"
 	"sbox/domain/event"
@@ -26,7 +28,7 @@ type Purged struct {
 
 var errRehearsal = errors.New("the purge was only rehearsed")
 
-// Purge erases the facts that a target matches, with their duplicates, and every record
+// Purge erases the facts that a target matches, with all that say the same, and every record
 // of their words or of the target's texts: in lessons, answers, the journal, the indexes
 // and the store's own files. Adapters that were trained on them are withdrawn. Whatever
 // they had superseded is retired, and does not come back.
@@ -34,10 +36,10 @@ var errRehearsal = errors.New("the purge was only rehearsed")
 // Approve sees what would be erased, and nothing is unless it agrees. A purge that is cut
 // short after that is finished when the memory is next opened.
 func (m *Memory) Purge(ctx context.Context, target Target, approve func(Purged) bool) (Purged, error) {
-	p := purge{needles: newNeedles(target.Texts), gone: map[string]bool{}, Purged: Purged{Events: []uint64{}, Adapters: []uint64{}}}
+	p := purge{needles: newNeedles(target.Texts), secrets: secrets{}, gone: map[string]bool{}, Purged: Purged{Events: []uint64{}, Adapters: []uint64{}}}
 	err := m.Update(ctx, func(c *Change) error {
 		p.learning = learning{Change: c}
-		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.eraseLessons, p.eraseAnswers, p.eraseEvents, p.withdraw} {
+		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseAnswers, p.eraseEvents, p.withdraw} {
 			if err := errors.Join(ctx.Err(), step()); err != nil {
 				return err
 			}
@@ -46,7 +48,7 @@ func (m *Memory) Purge(ctx context.Context, target Target, approve func(Purged) 
 			return errRehearsal
 		}
 		err := c.Journal(event.Purged, p.Purged)
-		c.head.Erasing = c.head.Sequence
+		c.head.Erasing = cmp.Or(c.head.Erasing, c.head.Sequence)
 		return errors.Join(err, p.resettle())
 	})
 	switch {
@@ -62,40 +64,49 @@ type purge struct {
 	learning
 	Purged
 	needles needles
+	secrets secrets
 	// gone has the ids of the facts and episodes that are erased.
 	gone map[string]bool
-	// outOfUse has the facts that stay, and that a purged one may have kept out of use.
-	outOfUse []fact.Fact
+	// held and outOfUse have the facts that stay and are related to a purged one: those that
+	// are active, and those that it may have kept out of use.
+	held     []fact.Fact
+	outOfUse []outcast
 }
 
 func (p *purge) choose(target Target) error {
 	named, err := p.Named(target.IDs...)
-	if err != nil {
-		return err
-	}
-	if _, err := p.Matching(Target{Texts: target.Texts}); err != nil {
+	if err = errors.Join(err, target.check()); err != nil {
 		return err
 	}
 	found := map[string]fact.Fact{}
 	for _, f := range named {
-		p.needles = append(p.needles, plain(f.Text))
+		// "Thanks!" says nothing that another lesson could repeat.
+		if found[f.ID] = f; f.Subject != "" {
+			p.needles.addClause(f.Statement())
+		}
 	}
 	if err := p.holding(p.needles, found); err != nil {
 		return err
 	}
+	byTopic := map[string][]fact.Fact{}
 	for _, f := range found {
-		p.unsettled = append(p.unsettled, f.Topic())
+		byTopic[f.Topic()] = append(byTopic[f.Topic()], f)
 	}
-	related, err := p.related(p.unsettled)
+	related, err := p.related(slices.Collect(maps.Keys(byTopic)))
 	for _, f := range slices.SortedFunc(maps.Values(related), fact.ByOrder) {
-		into := f
-		for into.Status == fact.Merged && found[into.ID].ID == "" {
-			into = related[into.By]
+		holder := f
+		for holder.Status == fact.Merged {
+			holder = related[holder.By]
 		}
-		if p.unsettled = append(p.unsettled, f.Topic()); found[into.ID].ID != "" {
+		switch p.unsettled = append(p.unsettled, f.Topic()); {
+		case slices.ContainsFunc(byTopic[f.Topic()], f.Same):
 			p.Purged.Facts, p.gone[f.ID] = append(p.Purged.Facts, f), true
-		} else if f.Status == fact.Superseded {
-			p.outOfUse = append(p.outOfUse, f)
+			p.secrets.add(f)
+		case f.Status == fact.Active:
+			p.held = append(p.held, f)
+		case holder.Status != fact.Active:
+			since := slices.MaxFunc([]time.Time{f.LearnedAt, related[holder.By].LearnedAt}, time.Time.Compare)
+			p.outOfUse = append(p.outOfUse, outcast{f.ID, since})
 		}
 	}
 	return err
@@ -113,6 +124,21 @@ func (p *purge) eraseFacts() error {
 		}
 	}
 	return errors.Join(p.unlist(topicsTable), p.unlist(summariesTable))
+}
+
+// unjudge forgets the contradictions of what is gone, so that it is judged if it is taught again.
+func (p *purge) unjudge() error {
+	var pairs []string
+	err := p.reader.Scan(judgedTable, "", func(pair string, _ []byte) error {
+		if p.cites(pair[:len(pair)/2], pair[len(pair)/2:]) {
+			pairs = append(pairs, pair)
+		}
+		return nil
+	})
+	for _, pair := range pairs {
+		err = errors.Join(err, p.writer.Delete(judgedTable, pair))
+	}
+	return err
 }
 
 // unlist takes what is gone out of a table of lists of ids.
@@ -185,34 +211,17 @@ func (p *purge) cites(ids ...string) bool {
 	return slices.ContainsFunc(ids, func(id string) bool { return p.gone[id] })
 }
 
-// eraseAnswers erases each answer that holds a text, or drew on what is gone: a model may
-// have said that in words of its own.
+// eraseAnswers erases each answer that holds a text, gives a purged fact away, or drew on what
+// is gone: a model may have said that in words of its own.
 func (p *purge) eraseAnswers() error {
+	// No more facts are chosen, so the words of them all can be looked for from here on.
+	for _, f := range p.Purged.Facts {
+		p.needles.addClause(f.Text)
+	}
 	var touched []episode.Episode
 	err := scan(p.reader, episodesTable, "", func(_ string, e episode.Episode) error {
-		if e.Said == nil {
-			return nil
-		}
-		texts, ids := []string{e.Seen, e.Told(), e.Said.Text, e.Conversation, e.Label, e.Source.Lesson, e.Source.URL}, slices.Clone(e.Facts)
-		if e.Said.RawModel != nil {
-			texts = append(texts, *e.Said.RawModel)
-		}
-		for _, evidence := range e.Said.Evidence {
-			texts = append(append(texts, evidence.Text, evidence.Lesson, evidence.SourceURL), evidence.Repeats...)
-			ids = append(ids, evidence.Fact, evidence.Episode)
-		}
-		if e.Trace != nil {
-			for _, lookup := range e.Trace.Lookups {
-				texts = append(texts, lookup.Question)
-				for _, candidate := range lookup.Candidates {
-					if candidate.Verdict == episode.Answers {
-						ids = append(ids, candidate.Fact)
-					}
-				}
-			}
-		}
-		if p.cites(ids...) || p.needles.in(texts...) {
-			touched = append(touched, e)
+		if e.Said != nil && p.betrays(e) {
+			touched, p.gone[e.ID] = append(touched, e), true
 		}
 		return nil
 	})
@@ -222,24 +231,46 @@ func (p *purge) eraseAnswers() error {
 	return errors.Join(err, p.unlist(answersTable))
 }
 
-func (p *purge) eraseEvents() error {
-	// An exam's answers are in no episode, and name their evidence only in the payload.
-	needles := slices.Concat(p.needles, needles(slices.Collect(maps.Keys(p.gone))))
-	for _, f := range p.Purged.Facts {
-		if f.Status == fact.Merged {
-			needles = append(needles, plain(f.Text))
+func (p *purge) betrays(e episode.Episode) bool {
+	said, ids := []string{e.Seen, e.Told(), e.Said.Text}, slices.Clone(e.Facts)
+	if e.Said.RawModel != nil {
+		said = append(said, *e.Said.RawModel)
+	}
+	texts := append([]string{e.Conversation, e.Label, e.Source.Lesson, e.Source.URL, e.Source.License}, said...)
+	for _, evidence := range e.Said.Evidence {
+		texts = append(append(texts, evidence.Text, evidence.Lesson, evidence.SourceURL), evidence.Repeats...)
+		ids = append(ids, cmp.Or(evidence.Fact, evidence.Episode))
+	}
+	if e.Trace != nil {
+		for _, lookup := range e.Trace.Lookups {
+			texts = append(texts, lookup.Question)
+			for _, candidate := range lookup.Candidates {
+				if candidate.Verdict == episode.Answers {
+					ids = append(ids, candidate.Fact)
+				}
+			}
 		}
 	}
+	return p.cites(ids...) || p.needles.in(texts...) || p.secrets.in(said...)
+}
+
+func (p *purge) eraseEvents() error {
 	var touched []event.Event
-	err := p.events(0, func(e event.Event) (err error) {
-		holds := (e.Kind == event.Taught || e.Kind == event.Answered) && p.cites(e.Episodes...)
+	err := p.events(0, func(e event.Event) error {
 		if e.Erased() || e.Kind == event.Created || e.Kind == event.Purged {
 			return nil
 		}
-		if !holds && e.Kind == event.Examined {
-			holds, err = needles.inJSON(e.Payload)
-		} else if !holds {
-			holds, err = p.needles.inJSON(e.Payload)
+		texts, digests, err := textsIn(e.Payload)
+		holds := slices.ContainsFunc(digests, func(digest string) bool { return slices.Contains(p.needles.texts, digest) })
+		switch e.Kind {
+		case event.Taught:
+			// Another lesson may have a purged sentence's words, about something else.
+			holds = holds || p.cites(e.Episodes...) || needles{texts: p.needles.texts}.in(texts...)
+		case event.Examined:
+			// An exam's answers are in no episode, and name their evidence only in the payload.
+			holds = holds || p.cites(texts...) || p.cites(digests...) || p.needles.in(texts...) || p.secrets.in(texts...)
+		default:
+			holds = holds || e.Kind == event.Answered && p.cites(e.Episodes...) || p.needles.in(texts...)
 		}
 		if holds {
 			touched = append(touched, e)
@@ -266,23 +297,4 @@ func (p *purge) withdraw() error {
 		err = errors.Join(err, put(p.writer, adaptersTable, ordinal(a.Version), Adapter{Version: a.Version, Digest: a.Digest, Withdrawn: true}))
 	}
 	return err
-}
-
-// resettle retires each fact that the purge would put back in use. Such a fact has no say
-// over anything learned after it, so it cannot unseat what holds now.
-func (p *purge) resettle() error {
-	for {
-		if err := p.settle(); err != nil {
-			return err
-		}
-		facts, err := p.Kept(fact.IDs(p.outOfUse))
-		revived := slices.DeleteFunc(facts, func(f fact.Fact) bool { return f.Status != fact.Active })
-		if err != nil || len(revived) == 0 {
-			return err
-		}
-		_, err = p.amend(fact.IDs(revived), event.Retired, func(f *fact.Fact) { f.Retire(fact.Retirement{From: p.now, After: f.Order}) })
-		if err != nil {
-			return err
-		}
-	}
 }

@@ -117,7 +117,9 @@ func (l *learning) teach(lesson curriculum.Lesson, verified bool, corrects []str
 		return l.add(lesson, verified, corrects)
 	case err != nil:
 		return err
-	case !earlier.Shortened && !earlier.Lesson.SameAs(lesson):
+	case earlier.Shortened:
+		return l.refill(earlier, lesson, verified)
+	case !earlier.Lesson.SameAs(lesson):
 		return ports.Invalid(fmt.Errorf(`lesson %q was already taught as %q; give this one a new id, with "supersedes": %q if it is a correction`,
 			lesson.ID, earlier.Lesson.Text(), lesson.ID))
 	case verified:

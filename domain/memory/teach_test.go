@@ -12,14 +12,15 @@ import (
 
 	"pgregory.net/rapid"
 
-	"sbox/adapters/inmem"
 	"sbox/domain/curriculum"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
+	"sbox/domain/recall"
 	"sbox/ports"
+	"sbox/ports/portstest/fake"
 )
 
-func fresh() *memory.Memory { return open(inmem.NewStore(), inmem.NewIndex()) }
+func fresh() *memory.Memory { return open(fake.NewBox()) }
 
 func facts(m *memory.Memory) (all []fact.Fact) {
 	err := m.View(context.Background(), func(v memory.View) (err error) {
@@ -51,6 +52,10 @@ func TestWhatHoldsAfterTeaching(t *testing.T) {
 		"three lessons of one fact": {[]curriculum.Lesson{lesson("a", legs), lesson("b", legs), lesson("c", legs)},
 			"a:active b:merged c:merged", memory.Learned{Lessons: 3, Facts: 3, Merged: 2}},
 		"a conflict": {[]curriculum.Lesson{claim("a", "my kiln", "is in", "Oslo", 0), claim("b", "My kiln", "is in", "Turku", 0)},
+			"a:superseded b:active", memory.Learned{Lessons: 2, Facts: 2, Superseded: 1, Conflicts: []memory.Conflict{
+				{Fact: fact.ID("a", 0), Lost: "My kiln is in Oslo.", Won: "My kiln is in Turku.", Reason: fact.Earlier},
+			}}},
+		"a conflict in plain sentences": {[]curriculum.Lesson{lesson("a", "My kiln is in Oslo."), lesson("b", "My kiln is in Turku.")},
 			"a:superseded b:active", memory.Learned{Lessons: 2, Facts: 2, Superseded: 1, Conflicts: []memory.Conflict{
 				{Fact: fact.ID("a", 0), Lost: "My kiln is in Oslo.", Won: "My kiln is in Turku.", Reason: fact.Earlier},
 			}}},
@@ -129,9 +134,16 @@ func TestTheRouteToAMemoryDoesNotMatter(t *testing.T) {
 				t.Fatalf("not settled: %+v", got)
 			}
 		}
-		trusted := func(m *memory.Memory) []fact.Fact { return must(m.Trusted(t.Context(), "velmite tin ice", 20)) }
+		// Only the time of a late verification may differ.
+		held := func(m *memory.Memory) []any {
+			all := facts(m)
+			for i := range all {
+				all[i].VerifiedAt = time.Time{}
+			}
+			return []any{all, must(recall.Recaller{Memory: m}.Search(t.Context(), "velmite tin ice", 20))}
+		}
 		for _, m := range []*memory.Memory{single, late} {
-			if !reflect.DeepEqual(facts(m), facts(batch)) || !reflect.DeepEqual(trusted(m), trusted(batch)) {
+			if !reflect.DeepEqual(held(m), held(batch)) {
 				t.Fatalf("got %+v, want %+v", facts(m), facts(batch))
 			}
 		}

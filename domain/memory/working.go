@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -72,14 +73,17 @@ func (v View) answers(key string) ([]episode.Episode, error) {
 	return episodes, err
 }
 
-// Use counts one use, now, of each fact and episode that an answer drew on.
+var errPurgedMeanwhile = errors.New("the answer drew on something that has just been purged; ask again")
+
+// Use counts one use, now, of each fact and episode that an answer drew on. It fails if one
+// has been purged since, so that the answer does not write its words again.
 func (c *Change) Use(evidence []episode.Evidence) error {
 	counted := map[string]bool{"": true}
 	for _, item := range evidence {
 		if !counted[item.Fact] {
 			f, err := c.Fact(item.Fact)
-			if err != nil {
-				return err
+			if err != nil || f.Status == fact.Purged {
+				return cmp.Or(err, errPurgedMeanwhile)
 			}
 			f.Use = fact.Use{Uses: f.Uses + 1, LastUsed: c.now}
 			if err := c.PutFact(f); err != nil {
@@ -88,8 +92,8 @@ func (c *Change) Use(evidence []episode.Evidence) error {
 		}
 		if !counted[item.Episode] {
 			e, err := c.Episode(item.Episode)
-			if err != nil {
-				return err
+			if err != nil || e.Purged {
+				return cmp.Or(err, errPurgedMeanwhile)
 			}
 			e.Use = fact.Use{Uses: e.Uses + 1, LastUsed: c.now}
 			if err := c.putEpisode(e); err != nil {

@@ -70,6 +70,13 @@ func resolve(question string, f fact.Fact) (meanings []string) {
 	if at < 0 || slices.ContainsFunc(tokens, func(t words.Token) bool { return t.Capital && t.Named() }) {
 		return nil
 	}
+	// "Is there a kiln?" points nowhere.
+	exists := func(i int) bool {
+		return i >= 0 && i < len(tokens) && slices.Contains([]string{"is", "are", "was", "were"}, tokens[i].Word)
+	}
+	if tokens[at].Word == "there" && (exists(at+1) || exists(at-1) && at+1 < len(tokens)) {
+		return nil
+	}
 	pronoun, names := tokens[at], []string{f.Subject, f.Bridge()}
 	// Whom someone is, or what they made, is not a person; who made a thing is.
 	if thing := pronoun.Word == "it" || pronoun.Word == "its"; !thing && (pronoun.Word == "there" || !f.Verb || slices.Contains(words.Of(f.Relation), "by")) {

@@ -52,7 +52,7 @@ func (c *candidates) add(v memory.View, moment fact.Moment, facts []fact.Fact) e
 }
 
 // lookUp puts one question to the gate, and records that in the trace. If the nearest passages
-// do not answer and were mostly out of use, a second pass goes deeper.
+// do not answer and were mostly repeats or out of use, a second pass goes deeper.
 func (q *inquiry) lookUp(ctx context.Context, question string, purpose episode.Purpose) (answer, error) {
 	c := &candidates{seen: map[string]bool{}}
 	full, err := q.gather(ctx, question, gateDepth, c)
@@ -60,7 +60,7 @@ func (q *inquiry) lookUp(ctx context.Context, question string, purpose episode.P
 		return answer{}, err
 	}
 	a, err := q.decide(ctx, question, purpose, c)
-	crowded := !a.found() && len(c.others) > len(c.trusted)
+	crowded := !a.found() && len(c.seen) > 2*len(c.trusted)
 	// Facts that all name one value may be more than a first pass holds.
 	many := len(a.facts) > 1 && !a.forward
 	if err != nil || !full || !crowded && !many || !q.uses(experiment.SecondPass) {

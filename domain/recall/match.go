@@ -83,6 +83,9 @@ func (s *shelf) showing(m *match) (shown []fact.Fact, _ error) {
 		}
 		holds := holder.Status == fact.Active && (then.Status == fact.Active || then.Status == fact.Merged && then.Same(holder))
 		if holds || !m.distilled && holder.Status != fact.Retired {
+			if then.ID == "" {
+				then = f // its time has not come
+			}
 			shown, own = append(shown, then), own || then.Status == fact.Active || !m.distilled
 		}
 	}

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"sbox/adapters/inmem"
 	"sbox/domain/curriculum"
 	"sbox/domain/experiment"
 	"sbox/domain/fact"
 	"sbox/domain/life"
 	"sbox/domain/memory"
 	"sbox/domain/recall"
+	"sbox/ports/portstest/fake"
 )
 
 func must[T any](value T, err error) T {
@@ -22,19 +22,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func lesson(id, summary string) curriculum.Lesson {
-	return curriculum.Lesson{ID: id, Summary: summary, SourceURL: "urn:test:" + id, License: "CC0-1.0"}
-}
-
-func correction(id, summary, of string) curriculum.Lesson {
-	l := lesson(id, summary)
-	l.Supersedes = of
-	return l
-}
+var lesson, correction = fake.Lesson, fake.Correction
 
 // knowing returns a memory that was taught the lessons, verified.
 func knowing(t *testing.T, lessons ...curriculum.Lesson) *memory.Memory {
-	m := must(memory.Open(t.Context(), inmem.NewStore(), inmem.NewIndex(), life.NewClock(life.Birth())))
+	m := must(memory.Open(t.Context(), fake.NewBox(), life.NewClock(life.Birth())))
 	must(m.Teach(t.Context(), lessons, true))
 	return m
 }
@@ -43,11 +35,19 @@ func knowing(t *testing.T, lessons ...curriculum.Lesson) *memory.Memory {
 func finds(t *testing.T, m *memory.Memory, id string, questions ...string) {
 	t.Helper()
 	for _, question := range questions {
-		f, found, err := recall.Fact(t.Context(), m, question)
-		if err != nil || found != (id != "") || f.Source.Lesson != id {
-			t.Errorf("%q finds %q, %v; want lesson %q", question, f.Text, err, id)
+		if finding := must(recall.Recaller{Memory: m}.Answer(t.Context(), question, nil)); cited(finding) != id {
+			t.Errorf("%q finds %q; want lesson %q", question, finding.Text, id)
 		}
 	}
+}
+
+// cited returns the lessons of a finding's facts, with spaces between.
+func cited(finding recall.Finding) string {
+	var ids []string
+	for _, f := range finding.Facts {
+		ids = append(ids, f.Source.Lesson)
+	}
+	return strings.Join(ids, " ")
 }
 
 func TestAFinalLetterMakesAnotherName(t *testing.T) {
@@ -129,7 +129,7 @@ func TestPassages(t *testing.T) {
 		{"What is the size of Oda?", 9, nil},
 	} {
 		var got []string
-		for _, passage := range must(recall.Passages(t.Context(), m, c.question, c.limit)) {
+		for _, passage := range must(recall.Recaller{Memory: m}.Passages(t.Context(), c.question, c.limit)) {
 			got = append(got, passage.Lesson)
 		}
 		if !slices.Equal(got, c.want) {
