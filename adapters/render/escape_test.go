@@ -16,6 +16,7 @@ import (
 	"sbox/adapters/render"
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
+	"sbox/domain/fact"
 )
 
 const hostile = "=1+1\x1b[2J\u009b\u202e\xff\r\"'><evil onload=x></script>![i](//e)|`*_x_\n\n```\n# https://e.test www.e.test a@e.test;@x "
@@ -66,6 +67,13 @@ func TestNoViewCanDriveATerminal(t *testing.T) {
 	outs := map[string]string{
 		"plan": show(t, render.Plan, tainted(samplePlan())), "comparisons": show(t, render.Comparisons, run.Report.Criteria[1].Differences),
 	}
+	facts := []fact.Fact{{Steps: []string{"one"}, Retirements: []fact.Retirement{{}}, Standing: fact.Standing{Status: fact.Retired}}}
+	outs["facts"], outs["details"] = show(t, render.Facts, tainted(facts)), show(t, render.FactDetails, facts)
+	outs["concept"] = show(t, render.Concept, tainted(fact.Concept{Cites: facts, Neighbors: []fact.Neighbor{{}}}))
+	outs["explanation"] = show(t, render.Explanation, tainted(episode.Explanation{
+		Answer: episode.Answer{RawModel: new(""), Evidence: []episode.Evidence{{}}}, Facts: facts,
+		Trace: &episode.Trace{Lookups: []episode.Lookup{{Candidates: []episode.Candidate{{}}}}},
+	}))
 	for name, view := range views {
 		outs[name] = show(t, view, run)
 	}

@@ -16,7 +16,7 @@ func Facts(w io.Writer, facts []fact.Fact) error {
 	out := tabwriter.NewWriter(w, 0, 0, len(indent), ' ', 0)
 	fmt.Fprintln(out, "id\tstatus\tverified\tlesson\ttext")
 	for _, f := range facts {
-		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", f.ID, standing(f), yesOrNo(f.Verified), oneLine(f.Source.Lesson), oneLine(f.Quote()))
+		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", oneLine(f.ID), standing(f), yesOrNo(f.Verified), oneLine(f.Source.Lesson), oneLine(f.Quote()))
 	}
 	return out.Flush()
 }

@@ -50,7 +50,7 @@ func (s *study) manifest() table {
 
 // settings says what each arm that ran has.
 func (s *study) settings() table {
-	t := table{Title: "Arms", Lead: 1, Columns: words("arm", "model", "answer", "recall", "consolidate", "lora", "replay", "budget")}
+	t := table{Title: "Arms", Lead: 1, Columns: words("arm", "model", "answer", "recall", "without", "consolidate", "lora", "replay", "budget")}
 	for _, arm := range s.Manifest.Spec.Arms {
 		if _, ran := s.arms.index[arm.Name]; !ran {
 			continue
@@ -62,7 +62,11 @@ func (s *study) settings() table {
 		replay := when(arm.Replay.Ratio > 0, fmt.Sprintf("ratio %.4g, holding %s", arm.Replay.Ratio, cmp.Or(arm.Replay.Hold, training.HoldSteps)))
 		budget := joined(", ", when(limit.Steps > 0, count(limit.Steps)+" steps"), when(limit.Tokens > 0, count(limit.Tokens)+" tokens"),
 			when(limit.FLOPs > 0, flops(limit.FLOPs)+" FLOPs"), when(arm.Budget.Match != "", "the "+string(arm.Budget.Unit)+" of "+arm.Budget.Match))
-		t.add(arm.Name, arm.Model, string(arm.Answer), when(arm.Recall, "yes"), when(arm.Consolidate, "yes"), lora, replay, budget)
+		var without []string
+		for _, part := range arm.Without {
+			without = append(without, string(part))
+		}
+		t.add(arm.Name, arm.Model, string(arm.Answer), when(arm.Recall, "yes"), joined(", ", without...), when(arm.Consolidate, "yes"), lora, replay, budget)
 	}
 	return t.trimmed()
 }

@@ -48,7 +48,7 @@ func Explanation(w io.Writer, x episode.Explanation) error {
 		}
 		for _, c := range lookup.Candidates {
 			text, kept := texts[c.Fact]
-			fmt.Fprintf(out, "%s%s\t%s\t%s\t%s\n", indent, spaced(c.Verdict), when(c.Fit > 0, fmt.Sprintf("fit %.2f", c.Fit)), c.Fact, oneLine(text)+when(!kept, "(purged)"))
+			fmt.Fprintf(out, "%s%s\t%s\t%s\t%s\n", indent, spaced(c.Verdict), when(c.Fit > 0, fmt.Sprintf("fit %.2f", c.Fit)), oneLine(c.Fact), oneLine(text)+when(!kept, "(purged)"))
 		}
 	}
 	return out.Flush()
@@ -61,7 +61,7 @@ func Concept(w io.Writer, c fact.Concept) error {
 	out := tabwriter.NewWriter(w, 0, 0, len(indent), ' ', 0)
 	fmt.Fprintln(out, oneLine(c.Name))
 	for _, f := range c.Cites {
-		fmt.Fprintf(out, "%s%s\t[%s, lesson %s%s]\n", indent, oneLine(f.Quote()), f.Episode, oneLine(f.Source.Lesson), when(!f.Verified, ", unverified"))
+		fmt.Fprintf(out, "%s%s\t[%s, lesson %s%s]\n", indent, oneLine(f.Quote()), oneLine(f.Episode), oneLine(f.Source.Lesson), when(!f.Verified, ", unverified"))
 	}
 	const mostShown = 20
 	var names []string
