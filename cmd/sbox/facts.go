@@ -129,11 +129,18 @@ func (p *program) factsAddCommand() *cobra.Command {
 		Use:   "add [TEXT]",
 		Short: "Teach a sentence, or a subject, relation and value",
 		Example: `  sbox facts add "The color of Velmite is green." --verify
-  sbox facts add --subject Oda --relation "works at" --value Brill --verify`,
+  sbox facts add --subject Oda --relation "works at" --value Brill --verify
+  sbox facts add "Light the kiln" --step "Open the flue" --step "Strike a match"`,
 		RunE: func(command *cobra.Command, args []string) error {
 			lesson.Summary = strings.TrimSpace(strings.Join(args, " "))
 			if !lesson.Structured() && (lesson.Summary == "" || lesson.Claim != fact.Claim{}) {
 				return usagef("give a sentence, or all of --subject, --relation and --value")
+			}
+			if len(lesson.Steps) > 0 && (lesson.Structured() || slices.ContainsFunc(lesson.Steps, func(step string) bool { return strings.TrimSpace(step) == "" })) {
+				return usagef("each --step needs a text, and they go with a goal in place of --subject, --relation and --value")
+			}
+			if !(confidence >= 0 && confidence <= 1) {
+				return usagef("--confidence must be from 0 to 1")
 			}
 			if _, err := endOf("valid-from", validFrom); err != nil {
 				return err

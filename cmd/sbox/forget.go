@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -37,7 +38,8 @@ and sbox facts restore brings them back.
 
 With --purge they are erased, which cannot be undone. The words go from the store's files,
 the journal and the indexes, with every answer that drew on them or holds the TEXT, and
-adapters that were trained on them are withdrawn.`,
+adapters that were trained on them are withdrawn. Only the box is cleared: its exports, a
+run's reports and the work cache stay as they are.`,
 		Example: `  sbox forget velmite-color
   sbox forget "tango42" --purge --dry-run`,
 		Args: needs(math.MaxInt, "the id of a fact or a lesson, or a text in quotes"),
@@ -102,6 +104,9 @@ func (p *program) purge(ctx context.Context, box *openBox, target memory.Target,
 	} else if refusal != nil {
 		return refusal
 	}
+	if !flags.dryRun {
+		defer p.warnOfNamesake(ctx, box, target, purged.Facts)
+	}
 	row := purgeRow{flags.dryRun, fact.IDs(purged.Facts), purged.Episodes, len(purged.Events), purged.Adapters}
 	return p.print(row, func(w io.Writer) error {
 		verb := "Purged"
@@ -116,6 +121,18 @@ func (p *program) purge(ctx context.Context, box *openBox, target memory.Target,
 			count(row.Episodes, "episode", "episodes"), count(row.Events, "event", "events"), count(len(row.Adapters), "adapter", "adapters"))
 		return err
 	})
+}
+
+// warnOfNamesake says if the id of the one lesson that was purged is still in the box as a
+// text, which may be what was meant.
+func (p *program) warnOfNamesake(ctx context.Context, box *openBox, target memory.Target, purged []fact.Fact) {
+	if len(target.IDs) != 1 || !slices.ContainsFunc(purged, func(f fact.Fact) bool { return f.Source.Lesson == target.IDs[0] }) {
+		return
+	}
+	left, err := box.Purge(ctx, memory.Target{Texts: target.IDs}, func(memory.Purged) bool { return false })
+	if err == nil && len(left.Facts)+left.Episodes+len(left.Events) > 0 {
+		p.log.Warn().Msgf("%q was taken as a lesson's id, and is still in the box as a text; the same command again purges that, and --dry-run shows what it would take", target.IDs[0])
+	}
 }
 
 func (p *program) consolidateCommand() *cobra.Command {

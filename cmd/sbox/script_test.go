@@ -23,10 +23,12 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs each scenario in a folder of its own, which starts with the
-// files of testdata/scripts/given and, in ./tiny, the tiny model.
+// files of testdata/scripts/given and the tiny models: ./tiny, ./bert and ./reranker.
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	params := scenario(map[string]string{".": "testdata/scripts/given", "tiny": "testdata/tiny-gpt2"})
+	params := scenario(map[string]string{
+		".": "testdata/scripts/given", "tiny": "testdata/tiny-gpt2", "bert": "testdata/tiny-bert", "reranker": "testdata/tiny-reranker",
+	})
 	params.Dir = filepath.Join(repository, "testdata", "scripts")
 	testscript.Run(t, params)
 }
@@ -78,6 +80,7 @@ func scenario(copies map[string]string) testscript.Params {
 			env.Setenv("HF_HUB_OFFLINE", "1")
 			env.Setenv("SBOX_EMBEDDER", "none")
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
+			env.Setenv("LD_LIBRARY_PATH", os.Getenv("LD_LIBRARY_PATH")) // for a build with kelindar
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Values[childKey{}] = &child{env: env.Vars}
 			for to, from := range copies {
@@ -91,7 +94,7 @@ func scenario(copies map[string]string) testscript.Params {
 			"json": jsonCommand, "same": sameCommand, "pick": always(3, pickCommand), "reask": always(3, reaskCommand),
 			"exits": always(2, exitsCommand), "hold": always(2, holdCommand), "release": always(2, releaseCommand),
 			"edit": always(3, editCommand), "clone": always(2, cloneCommand), "halve": always(1, halveCommand),
-			"deadhub": always(0, deadHubCommand),
+			"deadhub": always(0, deadHubCommand), "holds": holdsCommand, "indexes": indexesCommand,
 		},
 	}
 }

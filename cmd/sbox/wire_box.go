@@ -109,6 +109,9 @@ func (b *openBox) equip(ctx context.Context, u use) (err error) {
 			return err
 		}
 	}
+	if u.searches && options.Embedder == nil && options.Without.Has(experiment.Text) {
+		return usagef("with text switched off and no vectors, there is nothing to search with; keep text, or give the box an --embedder")
+	}
 	if b.Box, err = app.OpenBox(ctx, b.storage, options); err != nil {
 		return err
 	}
