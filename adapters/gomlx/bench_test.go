@@ -68,7 +68,7 @@ func BenchmarkGenerate(b *testing.B) {
 func BenchmarkFirstToken(b *testing.B) {
 	folder := folderAt(b, realPath(b))
 	for b.Loop() {
-		model, err := Open(folder)
+		model, err := Open(folder, Options{})
 		check(b, err)
 		_, err = model.Generate(b.Context(), []ports.Prompt{{Text: "Hello", MaxTokens: 1}})
 		check(b, errors.Join(err, model.Close()))

@@ -77,7 +77,7 @@ func folderAt(tb testing.TB, path string) ports.ModelFolder {
 
 func openAt(tb testing.TB, path string) *Model {
 	tb.Helper()
-	model, err := Open(folderAt(tb, path))
+	model, err := Open(folderAt(tb, path), Options{})
 	check(tb, err)
 	tb.Cleanup(func() { check(tb, model.Close()) })
 	return model

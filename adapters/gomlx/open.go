@@ -23,10 +23,21 @@ const (
 	weightsFile = "model.safetensors"
 )
 
+// Options say how a language model is held in memory.
+type Options struct {
+	// Precision is that of the base model's matrices: "float32", which an empty
+	// text also means, "bfloat16" or "int8". Adapters are always float32.
+	Precision string
+}
+
 // Open opens a Hugging Face folder. It checks the configuration, the tokenizer
 // and every tensor's name, shape and size, but reads the weights only when they
-// are first needed.
-func Open(folder ports.ModelFolder) (*Model, error) {
+// are first needed. An unknown precision fails with [ports.ErrInvalid].
+func Open(folder ports.ModelFolder, options Options) (*Model, error) {
+	precision := cmp.Or(options.Precision, "float32")
+	if precision != "float32" && precision != "bfloat16" && precision != "int8" {
+		return nil, ports.Invalid(fmt.Errorf(`the precision %q is not known: use "float32", "bfloat16" or "int8"`, precision))
+	}
 	load, err := readConfig(filepath.Join(folder.Path, configFile))
 	if err != nil {
 		return nil, err
@@ -44,6 +55,7 @@ func Open(folder ports.ModelFolder) (*Model, error) {
 		_ = weights.Close() // It was only read, and err says more.
 		return nil, err
 	}
+	shared.info.Precision = precision
 	return &Model{view: view{base: shared}, close: closer(shared.engine.Close, weights)}, nil
 }
 

@@ -119,13 +119,13 @@ func TestOpenNamesTheFault(t *testing.T) {
 		"missing tensor":  {editWeights(func(c contents) { delete(c.tensors, bias) }), []string{weightsFile, "h.1.ln_2.bias"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := Open(folderAt(t, variant(t, c.edit)))
+			_, err := Open(folderAt(t, variant(t, c.edit)), Options{})
 			wantError(t, err, c.want...)
 		})
 	}
-	_, err := Open(ports.ModelFolder{Path: tinyPath})
+	_, err := Open(ports.ModelFolder{Path: tinyPath}, Options{})
 	wantError(t, err, "SHA-256", configFile)
-	_, err = Open(folderAt(t, variant(t, resizeVocabulary(500), configure("bos_token_id", 0), configure("eos_token_id", 0))))
+	_, err = Open(folderAt(t, variant(t, resizeVocabulary(500), configure("bos_token_id", 0), configure("eos_token_id", 0))), Options{})
 	wantError(t, err, tokenizerFile, "512 tokens")
 }
 

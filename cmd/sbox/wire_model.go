@@ -33,7 +33,9 @@ type models struct {
 
 // load returns a model and its hub revision, downloading it if need be.
 func (m *models) load(ctx context.Context, source string) (ports.Model, string, error) {
-	return loadAs[ports.Model](ctx, m, source, m.hub().Model, gomlx.Open)
+	return loadAs[ports.Model](ctx, m, source, m.hub().Model, func(folder ports.ModelFolder) (*gomlx.Model, error) {
+		return gomlx.Open(folder, gomlx.Options{})
+	})
 }
 
 func (m *models) loadEmbedder(ctx context.Context, source string) (ports.Embedder, string, error) {

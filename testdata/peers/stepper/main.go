@@ -33,7 +33,7 @@ func serve(ctx context.Context, in *json.Decoder, out *json.Encoder) error {
 	if err := in.Decode(&s); err != nil {
 		return err
 	}
-	model, err := gomlx.Open(s.Folder)
+	model, err := gomlx.Open(s.Folder, gomlx.Options{})
 	if err != nil {
 		return err
 	}
