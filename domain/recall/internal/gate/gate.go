@@ -109,7 +109,8 @@ func (a *alignment) rule() {
 	}
 	opening, _ := a.fact.Cloze()
 	switch {
-	case len(a.tokens) > 0 && slices.Equal(words.Of(a.text), words.Of(a.fact.Question)), opening != "" && quotes(a.text, opening):
+	case len(a.tokens) > 0 && slices.Equal(words.Of(a.text), words.Of(a.fact.Question)), opening != "" && quotes(a.text, opening),
+		verdict == "" && len(a.fact.Steps) > 0 && a.wants == manner && a.forward && a.judgement.covered:
 		a.judgement.Verdict, a.judgement.Fit = episode.Answers, 1
 	case verdict == "" && a.mismatch():
 		a.judgement.Verdict = episode.OtherRelation

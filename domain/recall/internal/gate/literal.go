@@ -54,5 +54,7 @@ func (a *alignment) circumstanced() bool {
 			return true
 		}
 	}
-	return false
+	// "Where does Oda's mentor live?" and "the age of Oda's mentor" ask about the mentor.
+	owns := !a.fact.Verb && a.tokens[main.To-1].Owner
+	return owns && (follows(main.To+len(relation)) || a.word(main.From-1) == "of" && a.foreign(main.From-2))
 }
