@@ -68,15 +68,19 @@ func newFixture() *fixture {
 	return f
 }
 
+func (f *fixture) request() app.RunRequest {
+	return app.RunRequest{
+		Spec: f.spec, Lock: unlocked{},
+		OpenArchive: func() (ports.Archive, error) { return &f.archive, nil },
+		OpenBox:     func(string, experiment.Arm, experiment.Lock) (ports.Box, error) { return f.archive.box, nil },
+	}
+}
+
 // run returns the trial, which must end with a status. It starts the machine's counts again.
 func (f *fixture) run(ctx context.Context, t *testing.T, want experiment.Status) experiment.Trial {
 	t.Helper()
 	f.steps, f.prompts = 0, 0
-	run, err := f.lab.Run(ctx, app.RunRequest{
-		Spec: f.spec, Lock: unlocked{},
-		OpenArchive: func() (ports.Archive, error) { return &f.archive, nil },
-		OpenBox:     func(string, experiment.Arm, experiment.Lock) (ports.Box, error) { return f.archive.box, nil },
-	})
+	run, err := f.lab.Run(ctx, f.request())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -42,8 +42,12 @@ func (l *learning) retire(f fact.Fact, contradictedBy string) (string, error) {
 // stand beside what superseded them. That verifies nothing.
 func (m *Memory) Keep(ctx context.Context, ids []string) ([]fact.Fact, error) {
 	return m.edit(ctx, ids, func(l *learning, f fact.Fact) (string, error) {
-		if holder, err := l.StandIn(f); err != nil || holder.Status == fact.Active && holder.Same(f) {
-			return holder.ID, err
+		history, err := l.History(f.ID)
+		if err != nil {
+			return "", err
+		}
+		if i := slices.IndexFunc(history, func(other fact.Fact) bool { return other.Status == fact.Active && other.Same(f) }); i >= 0 {
+			return history[i].ID, nil
 		}
 		lesson := l.restatement(f, f.Statement(), f.Claim)
 		lesson.Multiple, lesson.SourceURL = true, f.Source.URL

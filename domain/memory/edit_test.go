@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -14,6 +15,7 @@ import (
 	"sbox/domain/fact"
 	"sbox/domain/memory"
 	"sbox/ports"
+	"sbox/ports/portstest/fake"
 )
 
 func active(m *memory.Memory) (texts []string) {
@@ -132,5 +134,34 @@ func TestAFactIsRestoredPastALaterOneThatWasRetiredToo(t *testing.T) {
 	}
 	if must(m.Restore(t.Context(), []string{"a"})); !slices.Equal(active(m), []string{green}) {
 		t.Errorf("%q is active", active(m))
+	}
+}
+
+func TestKeepPutsAValueBesideWhatSupersededIt(t *testing.T) {
+	const oslo, turku, bern = "My kiln is in Oslo.", "My kiln is in Turku.", "My kiln is in Bern."
+	m := fresh()
+	teach(m, true, lesson("a", oslo), lesson("b", turku), lesson("repeat", turku))
+	for _, id := range []string{"a", "a", "b", "repeat"} {
+		kept := must(m.Keep(t.Context(), []string{id}))
+		if len(kept) != 1 || !kept[0].Verified || !slices.Equal(active(m), []string{turku, oslo}) {
+			t.Fatalf("keeping %s gives %+v, and leaves %q", id, kept, active(m))
+		}
+	}
+	if got := answer(m, "Where is my kiln?"); !strings.Contains(got, oslo) || !strings.Contains(got, turku) {
+		t.Errorf("got %q", got)
+	}
+	teach(m, false, lesson("rumor", bern))
+	if kept := must(m.Keep(t.Context(), []string{"rumor"})); kept[0].Verified || kept[0].Source.URL != "urn:test:rumor" || strings.Contains(answer(m, "Where is my kiln?"), bern) {
+		t.Errorf("keeping a rumor gives %+v", kept)
+	}
+}
+
+func TestARestoredProcedureKeepsItsSteps(t *testing.T) {
+	old, newer := lesson("old", "How to fire the kiln"), fake.Correction("new", "How to fire the kiln", "old")
+	old.Steps, newer.Steps = []string{"Load the shelves", "Light the burner"}, []string{"Press start"}
+	m := fresh()
+	teach(m, true, old, newer)
+	if got := must(m.Restore(t.Context(), []string{"old"})); len(got) != 1 || !slices.Equal(got[0].Steps, old.Steps) || !slices.Equal(active(m), []string{old.Text()}) {
+		t.Errorf("got %+v, and %q are active", got, active(m))
 	}
 }

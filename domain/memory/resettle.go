@@ -30,14 +30,18 @@ func (p *purge) resettle() error {
 	}
 }
 
-// retireRevived retires each fact that the purge has put back in use, and returns how many.
+// retireRevived retires each fact that the purge has put back in use, by itself or as a repeat,
+// and returns how many.
 func (p *purge) retireRevived() (changed int, _ error) {
 	for _, was := range p.outOfUse {
-		n, err := p.amend([]string{was.id}, event.Retired, func(f *fact.Fact) {
-			if f.Status == fact.Active {
-				was.bury(f)
-			}
-		})
+		holder, err := p.Fact(was.id)
+		for err == nil && holder.Status == fact.Merged {
+			holder, err = p.Fact(holder.By)
+		}
+		n := 0
+		if err == nil && holder.Status == fact.Active {
+			n, err = p.amend([]string{was.id}, event.Retired, was.bury)
+		}
 		if changed += n; err != nil {
 			return 0, err
 		}
@@ -50,25 +54,33 @@ func (o outcast) bury(f *fact.Fact) {
 	f.Retire(fact.Retirement{From: o.since, After: f.Order})
 }
 
-// reseat disarms each fact that has taken an active one's place, since a correction or a repeat
-// that led to a purged fact now leads elsewhere. It returns how many it changed.
+// reseat gives the first active fact that has lost its place that place back, and returns how
+// many facts it changed. That happens where a correction that led to a purged fact now leads
+// elsewhere.
 func (p *purge) reseat() (changed int, _ error) {
 	facts, err := p.Kept(fact.IDs(p.held))
+	at := slices.IndexFunc(facts, func(f fact.Fact) bool { return f.By != "" })
+	if at < 0 {
+		return 0, err
+	}
+	unseated := facts[at]
+	usurper, err := p.Fact(unseated.By)
 	if err != nil {
 		return 0, err
 	}
-	for _, unseated := range slices.DeleteFunc(facts, func(f fact.Fact) bool { return f.By == "" }) {
-		n, err := p.amend([]string{unseated.By}, event.Settled, func(f *fact.Fact) {
-			if i := slices.IndexFunc(p.outOfUse, func(was outcast) bool { return was.id == f.ID }); i >= 0 {
-				p.outOfUse[i].bury(f)
-			}
-			if unseated.Reason == fact.Corrected {
-				f.Corrects = nil
+	if i := slices.IndexFunc(p.outOfUse, func(was outcast) bool { return was.id == usurper.ID }); i >= 0 && usurper.RetiredAfter == 0 {
+		return p.amend([]string{usurper.ID}, event.Retired, p.outOfUse[i].bury)
+	}
+	if usurper.Order < unseated.Order {
+		return p.amend([]string{unseated.ID}, event.Settled, func(f *fact.Fact) {
+			if !slices.Contains(f.Corrects, usurper.ID) {
+				f.Corrects = append(slices.Clone(f.Corrects), usurper.ID)
 			}
 		})
-		if changed += n; err != nil {
-			return 0, err
-		}
 	}
-	return changed, nil
+	lesson, err := p.Named(usurper.Source.Lesson)
+	if err != nil {
+		return 0, err
+	}
+	return p.amend(fact.IDs(lesson), event.Settled, func(f *fact.Fact) { f.Corrects = nil })
 }

@@ -22,13 +22,15 @@ import (
 
 func fresh() *memory.Memory { return open(fake.NewBox()) }
 
-func facts(m *memory.Memory) (all []fact.Fact) {
+func view[T any](m *memory.Memory, read func(memory.View) (T, error)) (value T) {
 	err := m.View(context.Background(), func(v memory.View) (err error) {
-		all, err = v.Facts()
+		value, err = read(v)
 		return err
 	})
-	return must(all, err)
+	return must(value, err)
 }
+
+func facts(m *memory.Memory) []fact.Fact { return view(m, memory.View.Facts) }
 
 func claim(id, subject, relation, value string, year int) curriculum.Lesson {
 	l := lesson(id, "")

@@ -9,6 +9,7 @@ import (
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
 	"sbox/domain/fact"
+	"sbox/domain/internal/words"
 	"sbox/domain/memory"
 	"sbox/domain/recall/internal/gate"
 )
@@ -82,7 +83,7 @@ func (q *inquiry) answer(ctx context.Context, plan plan, working []episode.Episo
 		ways = append(ways, way{true, func() (answer, error) { return q.lookUp(ctx, question, episode.FollowUp) }})
 	}
 	ways = append(ways,
-		way{true, func() (answer, error) { return q.lookUp(ctx, plan.question, episode.AsAsked) }},
+		way{true, func() (answer, error) { return q.asAsked(ctx, plan) }},
 		way{!plan.when.IsZero() && q.Moment.AsOf.IsZero(), func() (answer, error) { return q.atTheTime(ctx, plan) }},
 		way{plan.counts, func() (answer, error) { return q.count(ctx, plan.question) }},
 		way{len(plan.parts) > 0, func() (answer, error) { return q.byParts(ctx, plan.parts) }},
@@ -97,6 +98,17 @@ func (q *inquiry) answer(ctx context.Context, plan plan, working []episode.Episo
 		}
 	}
 	return answer{}, nil
+}
+
+// asAsked puts the whole question to the gate. A fact could pass for one clause of several, so
+// such a question must be its lesson's own.
+func (q *inquiry) asAsked(ctx context.Context, plan plan) (answer, error) {
+	a, err := q.lookUp(ctx, plan.question, episode.AsAsked)
+	if plan.clauses && a.found() && words.Key(a.facts[0].Question) != words.Key(plan.question) {
+		q.overrule(episode.OtherRelation)
+		return answer{}, err
+	}
+	return a, err
 }
 
 // atTheTime answers a question that names a time from a fact that is dated by then. One with

@@ -19,6 +19,8 @@ type plan struct {
 	question string
 	// parts are the questions that a multi-entity one splits into.
 	parts []string
+	// clauses is true if each of them was asked in a clause of its own, and not made from a list.
+	clauses bool
 	// undated is the question without the time that it names, and when is that time.
 	undated string
 	when    time.Time
@@ -53,10 +55,11 @@ func (r Recaller) plan(question string) plan {
 		_, p.when = fact.ParseDate(p.question[at[2]:at[3]])
 		p.undated = strings.TrimSpace(p.question[:at[0]] + p.question[at[1]:])
 	}
-	p.parts, p.counts = split(p.question), strings.HasPrefix(strings.ToLower(p.question), "how many ")
+	p.parts, p.clauses = split(p.question)
+	p.counts = strings.HasPrefix(strings.ToLower(p.question), "how many ")
 	switch concept := overview.FindStringSubmatch(p.question); {
 	case opinion.MatchString(p.question):
-		p.route, p.question, p.parts = episode.Belief, opinion.ReplaceAllString(p.question, ""), nil
+		p.route, p.question, p.parts, p.clauses = episode.Belief, opinion.ReplaceAllString(p.question, ""), nil, false
 	case len(p.parts) > 0:
 		p.route = episode.MultiEntity
 	case concept != nil:
@@ -74,15 +77,16 @@ const mostParts = 6
 
 // split returns a question for each clause that asks, or else for each name in a list of
 // them. It returns none for a question about one thing.
-func split(question string) []string {
-	parts := strings.Split(clauses.ReplaceAllString(question, "?\x00$1"), "\x00")
-	if first := words.Of(parts[0]); len(parts) == 1 || len(first) < 3 || !strings.HasPrefix(first[0], "wh") && first[0] != "how" {
+func split(question string) (parts []string, byClause bool) {
+	parts = strings.Split(clauses.ReplaceAllString(question, "?\x00$1"), "\x00")
+	first := words.Of(parts[0])
+	if byClause = len(parts) > 1 && len(first) >= 3 && (strings.HasPrefix(first[0], "wh") || first[0] == "how"); !byClause {
 		parts = splitNames(question)
 	}
 	if len(parts) > mostParts {
-		return nil
+		return nil, byClause
 	}
-	return parts
+	return parts, byClause
 }
 
 func splitNames(question string) (parts []string) {
