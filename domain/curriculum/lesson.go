@@ -80,40 +80,46 @@ func (l Lesson) Text() string {
 // gives its value. A procedure is one sentence, since its steps stand or fall together.
 func (l Lesson) sentences() []string {
 	if len(l.Steps) > 0 {
-		text := l.goal() + ":"
+		parts := []string{l.goal() + ":"}
 		for i, step := range l.Steps {
-			text += fmt.Sprintf(" %d. %s.", i+1, strings.TrimRight(step, ". "))
+			parts = append(parts, fmt.Sprintf("%d. %s.", i+1, strings.TrimRight(step, ". ")))
 		}
-		return []string{strings.Join(strings.Fields(text), " ")}
+		return []string{strings.Join(strings.Fields(strings.Join(parts, " ")), " ")}
 	}
 	sentences := words.Sentences(l.Summary)
-	if l.Structured() && l.claimed(sentences) < 0 {
+	if l.Structured() && giving(sentences, l.Value) < 0 && l.claimed(sentences) < 0 {
 		sentences = append(sentences, l.Sentence())
 	}
 	return sentences
 }
 
-func (l Lesson) goal() string { return strings.TrimRight(cmp.Or(l.Summary, l.Title), ".:? ") }
+func (l Lesson) goal() string {
+	return strings.TrimRight(cmp.Or(strings.TrimSpace(l.Summary), strings.TrimSpace(l.Title), l.Subject), ".:? ")
+}
 
 // claimed returns the index of the sentence that states the claim, or -1.
 func (l Lesson) claimed(sentences []string) int {
-	if !l.Structured() {
+	if !l.Structured() || len(sentences) == 0 {
 		return -1
 	}
-	gives := func(sentence string, parts ...string) bool {
-		return !slices.ContainsFunc(parts, func(part string) bool {
-			return !words.Contains(words.Of(sentence), words.Phrase(part))
-		})
-	}
+	own := l.Sentence()
 	if i := slices.IndexFunc(sentences, func(s string) bool {
-		return s == l.Sentence() || fact.Fact{Text: s, Claim: fact.Extract(s)}.Same(fact.Fact{Claim: l.Claim})
+		return s == own || fact.Fact{Text: s, Claim: fact.Extract(s)}.Same(fact.Fact{Claim: l.Claim})
 	}); i >= 0 {
 		return i
 	}
-	if i := slices.IndexFunc(sentences, func(s string) bool { return gives(s, l.Subject, l.Value) }); i >= 0 {
+	if i := giving(sentences, l.Subject, l.Value); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(sentences, func(s string) bool { return gives(s, l.Value) })
+	return giving(sentences, l.Value)
+}
+
+// giving returns the index of the first sentence that has all of some phrases, or -1.
+func giving(sentences []string, phrases ...string) int {
+	return slices.IndexFunc(sentences, func(sentence string) bool {
+		all := words.Of(sentence)
+		return !slices.ContainsFunc(phrases, func(phrase string) bool { return !words.Contains(all, words.Phrase(phrase)) })
+	})
 }
 
 // Facts returns a fact for each sentence, structured where the lesson or
@@ -124,7 +130,7 @@ func (l Lesson) Facts() []fact.Fact {
 	for i := range facts {
 		f := &facts[i]
 		f.ID, f.Source = fact.ID(l.ID, i), fact.Source{Lesson: l.ID, URL: l.SourceURL, License: l.License}
-		f.Tags, f.Multiple, f.Confidence, f.ValidFrom = slices.Clone(l.Concepts), l.Multiple, defaultConfidence, cmp.Or(l.ValidFrom, f.ValidFrom)
+		f.Tags, f.Multiple, f.Confidence, f.ValidFrom = slices.Clone(l.Concepts), f.Multiple || l.Multiple, defaultConfidence, cmp.Or(l.ValidFrom, f.ValidFrom)
 		if l.Title != "" {
 			f.Tags = append(f.Tags, l.Title)
 		}
@@ -132,11 +138,17 @@ func (l Lesson) Facts() []fact.Fact {
 			f.Confidence = *l.Confidence
 		}
 	}
-	claimed := l.claimed(sentences)
-	if len(l.Steps) > 0 {
-		facts[0].Steps, facts[0].Claim = l.Steps, fact.Claim{Subject: l.goal(), Relation: "procedure", Value: strings.Join(l.Steps, "; ")}
-	} else if claimed >= 0 {
-		facts[claimed].Claim = l.Claim
+	claimed := -1
+	switch {
+	case len(l.Steps) > 0:
+		// There may be several ways to one goal, and many a procedure is titled "Setup".
+		facts[0].Steps, facts[0].Multiple = slices.Clone(l.Steps), true
+		facts[0].Claim = fact.Claim{Subject: l.goal(), Relation: "procedure", Value: strings.Join(l.Steps, "; ")}
+	case l.Structured():
+		if claimed = 0; len(sentences) > 1 {
+			claimed = l.claimed(sentences)
+		}
+		facts[claimed].Claim, facts[claimed].Multiple = l.Claim, l.Multiple
 	}
 	if l.Question != "" && len(facts) > 0 {
 		// The question goes with the claim, unless only another sentence answers it.
@@ -164,16 +176,20 @@ func (l Lesson) CorrectedTo(value, summary string) (Lesson, error) {
 	claims := slices.DeleteFunc(slices.Clone(facts), func(f fact.Fact) bool {
 		return !f.Structured() || l.Structured() && f.Claim != l.Claim
 	})
-	if len(claims) != 1 {
+	if len(claims) != 1 || len(l.Steps) > 0 {
 		return Lesson{}, fmt.Errorf("lesson %q has no single value to correct; give a new summary", l.ID)
 	}
-	correction.Claim = claims[0].Claim
+	old := claims[0]
+	correction.Claim, correction.Multiple = old.Claim, old.Multiple
 	correction.Value = value
+	if len(facts) == 1 {
+		correction.ValidFrom = old.ValidFrom
+	}
 	// The lesson's other sentences still hold, so the correction keeps them.
 	sentences := make([]string, len(facts))
 	for i, f := range facts {
 		sentences[i] = f.Text
-		if f.ID == claims[0].ID {
+		if f.ID == old.ID {
 			sentences[i] = correction.Sentence()
 		}
 	}

@@ -36,8 +36,11 @@ func (e Episode) Weighed() (ids []string) {
 	return ids
 }
 
-// Explain returns the explanation of an episode that is an answer.
+// Explain returns the explanation of an episode that is an answer. Any other has only a reason.
 func (e Episode) Explain(weighed []fact.Fact) Explanation {
+	if e.Said == nil {
+		return Explanation{Episode: e.ID, Time: e.Time, Reason: "The episode holds no answer."}
+	}
 	return Explanation{Episode: e.ID, Time: e.Time, Question: e.Seen, Answer: *e.Said, Reason: e.reason(), Trace: e.Trace, Facts: weighed}
 }
 
@@ -46,6 +49,8 @@ func (e Episode) reason() string {
 	switch source := e.Said.Source; {
 	case source == Memory:
 		return "It quotes what is verified about that subject, and says what is asked."
+	case source == Tool:
+		return "A procedure worked it out."
 	case supported:
 		return "The model said it, and a verified fact agrees."
 	case source == Context:
@@ -58,8 +63,12 @@ func (e Episode) reason() string {
 	return e.Trace.refusal()
 }
 
-// refusal gives the verdict on the fact that came closest in the lookup that mattered: the last
-// of several steps, if an earlier one found something, and otherwise the question as it was asked.
+func (l Lookup) answered() bool {
+	return slices.ContainsFunc(l.Candidates, func(c Candidate) bool { return c.Verdict == Answers })
+}
+
+// refusal gives the verdict on the fact that came closest in the lookup that mattered: the step
+// that failed, if an earlier one found something, and otherwise the question as it was asked.
 func (t Trace) refusal() string {
 	if t.Route == NoRoute {
 		return "Nothing was asked."
@@ -67,8 +76,7 @@ func (t Trace) refusal() string {
 	var closest []Candidate
 	opening := ""
 	for i, lookup := range t.Lookups {
-		found := i > 0 && slices.ContainsFunc(t.Lookups[i-1].Candidates, func(c Candidate) bool { return c.Verdict == Answers })
-		if found && (lookup.Purpose == OnePart || lookup.Purpose == SecondHop) {
+		if i > 0 && t.Lookups[i-1].answered() && !lookup.answered() && (lookup.Purpose == OnePart || lookup.Purpose == SecondHop) {
 			closest, opening = lookup.Candidates, "Only a part of the question could be answered. "
 			break
 		}

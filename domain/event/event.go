@@ -84,7 +84,7 @@ func (e Event) Erase() Event {
 }
 
 // Erased reports whether the event has lost its payload.
-func (e Event) Erased() bool { return string(e.Payload) == "null" }
+func (e Event) Erased() bool { return string(e.Payload) == "null" && e.Digest != sum(e.Payload) }
 
 func (e Event) hash(previous Event) string {
 	return sum(fmt.Appendf(nil, "%s %d %s %s %q %q %s", previous.Hash, e.Sequence,

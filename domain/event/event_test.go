@@ -1,6 +1,7 @@
 package event_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"testing"
@@ -51,5 +52,41 @@ func TestTheChainDetectsTampering(t *testing.T) {
 				t.Error("it went unnoticed")
 			}
 		}))
+	}
+}
+
+func TestAnErasedEventStillFollows(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var written, journal []event.Event
+		var last event.Event
+		erased := rapid.SliceOfN(rapid.Bool(), 1, 5).Draw(t, "erased")
+		for _, erase := range erased {
+			last, _ = event.Event{Time: life.Birth(), Kind: event.Taught}.After(last, "secret")
+			if erase {
+				last = last.Erase().Erase()
+			}
+			written = append(written, last)
+		}
+		data, err := json.Marshal(written)
+		if err := errors.Join(err, json.Unmarshal(data, &journal), check(journal)); err != nil {
+			t.Fatal(err)
+		}
+		for i, e := range journal {
+			if e.Erased() != erased[i] || bytes.Contains(e.Payload, []byte("secret")) == erased[i] {
+				t.Fatalf("event %d has %s", i, e.Payload)
+			}
+		}
+		// An erased payload leaves the rest of its event covered.
+		journal[0] = journal[0].Erase()
+		if journal[0].Digest = "other"; check(journal) == nil {
+			t.Fatal("a changed digest went unnoticed")
+		}
+	})
+}
+
+func TestAnEventThatHadNoPayloadIsNotErased(t *testing.T) {
+	e, err := event.Event{Kind: event.Restarted}.After(event.Event{}, nil)
+	if err := errors.Join(err, e.Follows(event.Event{})); err != nil || e.Erased() {
+		t.Errorf("got %+v, %v", e, err)
 	}
 }

@@ -30,9 +30,11 @@ func NewConcept(name string, summary, facts []Fact) Concept {
 		summary = facts
 	}
 	c := Concept{Name: name, Cites: append([]Fact{}, summary...), Neighbors: []Neighbor{}}
-	for _, f := range summary {
-		c.Summary = strings.TrimSpace(c.Summary + " " + f.Quote())
+	quotes := make([]string, len(summary))
+	for i, f := range summary {
+		quotes[i] = f.Quote()
 	}
+	c.Summary = strings.Join(quotes, " ")
 	places := map[string]int{SubjectKey(name): -1, SubjectKey(""): -1}
 	for _, f := range slices.SortedFunc(slices.Values(facts), ByOrder) {
 		for _, other := range append(f.Concepts(), f.Subject) {
@@ -40,7 +42,7 @@ func NewConcept(name string, summary, facts []Fact) Concept {
 			if _, met := places[key]; !met {
 				places[key], c.Neighbors = len(c.Neighbors), append(c.Neighbors, Neighbor{Name: other})
 			}
-			if i := places[key]; i >= 0 && !slices.Contains(c.Neighbors[i].Facts, f.ID) {
+			if i := places[key]; i >= 0 && !endsWith(c.Neighbors[i].Facts, f.ID) {
 				c.Neighbors[i].Facts = append(c.Neighbors[i].Facts, f.ID)
 			}
 		}
@@ -48,3 +50,5 @@ func NewConcept(name string, summary, facts []Fact) Concept {
 	slices.SortStableFunc(c.Neighbors, func(a, b Neighbor) int { return cmp.Compare(len(b.Facts), len(a.Facts)) })
 	return c
 }
+
+func endsWith(ids []string, id string) bool { return len(ids) > 0 && ids[len(ids)-1] == id }

@@ -17,6 +17,11 @@ type Claim struct {
 	Value    string `json:"value,omitempty"`
 	// Verb is true if the relation was read from a sentence as its verb.
 	Verb bool `json:"verb,omitempty"`
+	// Setting is what opens the sentence and limits the claim: "In winter,".
+	Setting string `json:"setting,omitempty"`
+	// Scope is a digest of what else limits it, such as the title under which "the server"
+	// is spoken of. Claims in different settings or scopes neither rival nor repeat each other.
+	Scope string `json:"scope,omitempty"`
 }
 
 // Structured reports whether the claim has all three of its parts.
@@ -38,7 +43,7 @@ type Fact struct {
 	Text string `json:"text"`
 	// Claim has only a subject, or nothing, for a sentence whose structure is not known.
 	Claim
-	// Multiple is true if the lesson says that the relation may have other values too.
+	// Multiple is true if the lesson or the sentence says that the relation may have other values too.
 	Multiple bool `json:"multiple,omitempty"`
 	// Referent is what the pronoun that opens the sentence stands for.
 	Referent string `json:"referent,omitempty"`

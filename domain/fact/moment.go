@@ -27,11 +27,12 @@ func (m Moment) Moves(f Fact) bool {
 // they then were.
 //
 // A fact holds from its date. One with no date has always held if it is the first on
-// its topic or a correction, and otherwise holds from when it was learned.
+// its topic, holds from when what it corrects did, and otherwise from when it was learned.
 func (m Moment) Settle(facts []Fact) []Fact {
 	facts = slices.SortedFunc(slices.Values(facts), ByOrder)
 	var counted []Fact
 	told, begun := map[string]bool{}, map[string]bool{}
+	starts := map[string]time.Time{}
 	for _, f := range facts {
 		if !m.KnownAt.IsZero() {
 			if f.LearnedAt.After(m.KnownAt) {
@@ -40,9 +41,12 @@ func (m Moment) Settle(facts []Fact) []Fact {
 			f = f.asKnownAt(m.KnownAt)
 		}
 		from, topic := f.ValidFrom, f.Topic()
-		if from.IsZero() && told[topic] && len(f.Corrects) == 0 {
+		if from.IsZero() && len(f.Corrects) > 0 {
+			from = earliest(starts, f.Corrects)
+		} else if from.IsZero() && told[topic] {
 			from = f.LearnedAt
 		}
+		starts[f.ID] = from
 		told[topic] = told[topic] || f.Verified
 		if m.AsOf.IsZero() || !from.After(m.AsOf) {
 			counted = append(counted, f)
@@ -53,6 +57,17 @@ func (m Moment) Settle(facts []Fact) []Fact {
 		counted = slices.DeleteFunc(counted, func(f Fact) bool { return begun[f.Topic()] && f.ValidFrom.After(m.Today) })
 	}
 	return Settle(counted)
+}
+
+// earliest returns the first of some facts' starts, or zero if none is known.
+func earliest(starts map[string]time.Time, ids []string) (first time.Time) {
+	found := false
+	for _, id := range ids {
+		if start, ok := starts[id]; ok && (!found || start.Before(first)) {
+			first, found = start, true
+		}
+	}
+	return first
 }
 
 func (f Fact) asKnownAt(at time.Time) Fact {
@@ -84,8 +99,9 @@ func (f *Fact) Retire(r Retirement) {
 
 // Restore ends the fact's retirement, if it is retired.
 func (f *Fact) Restore(at time.Time) {
-	if f.RetiredAfter > 0 {
-		f.RetiredAfter, f.Retirements = 0, slices.Clone(f.Retirements)
+	if f.RetiredAfter > 0 && len(f.Retirements) > 0 {
+		f.Retirements = slices.Clone(f.Retirements)
 		f.Retirements[len(f.Retirements)-1].Until = at
 	}
+	f.RetiredAfter = 0
 }

@@ -52,7 +52,7 @@ var verbTemplates = map[Wording][]string{
 		"Complete this: {subject} {relation} ...",
 		"Name what {subject} {relation}.",
 		"Do you know what {subject} {relation}?",
-		"About {subject}: it {relation} what?",
+		"About {object}: {it} {relation} what?",
 		"State what {subject} {relation}, please.",
 	},
 	Development: {
@@ -62,7 +62,7 @@ var verbTemplates = map[Wording][]string{
 	HeldOut: {
 		"Tell me what {subject} {relation}.",
 		"If someone asked what {subject} {relation}, what would you say?",
-		"Regarding {subject}, what is it that it {relation}?",
+		"Regarding {object}, what is it that {it} {relation}?",
 	},
 }
 
@@ -150,24 +150,71 @@ func (c Claim) Sentence() string {
 	if c.verbal() {
 		template = "{subject} {relation} {value}"
 	}
-	sentence := c.fill(template)
-	first, size := utf8.DecodeRuneInString(sentence)
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(sentence[size:], ".") + "."
+	return capitalized(strings.TrimSuffix(c.fill(template), ".")) + "."
 }
 
+// fill puts the claim in a template, after its setting. A subject that was read from a sentence
+// may be a person or a plural, so it is repeated where another would be "it".
 func (c Claim) fill(template string) string {
 	relation := strings.TrimPrefix(strings.ReplaceAll(c.Relation, "_", " "), "the ")
-	return strings.NewReplacer("{subject}", c.Subject, "{relation}", relation, "{value}", c.Value).Replace(template)
+	subject, it := c.midSentence(), "it"
+	if c.Verb {
+		it = subject
+	}
+	object := cmp.Or(map[string]string{"I": "me", "we": "us"}[subject], subject)
+	if c.Setting != "" && !strings.HasPrefix(template, "I ") {
+		template = strings.ToLower(template[:1]) + template[1:]
+	}
+	var text strings.Builder
+	if c.Setting != "" {
+		text.WriteString(c.Setting + " ")
+	}
+	parts := map[string]string{"subject": subject, "object": object, "it": it, "relation": relation, "value": c.Value}
+	for template != "" {
+		before, rest, _ := strings.Cut(template, "{")
+		part, after, _ := strings.Cut(rest, "}")
+		text.WriteString(before)
+		text.WriteString(parts[part])
+		template = after
+	}
+	if c.Verb {
+		return capitalized(text.String())
+	}
+	return text.String()
+}
+
+// midSentence returns the subject without the capital that it owes to opening a sentence.
+func (c Claim) midSentence() string {
+	first, rest, _ := strings.Cut(c.Subject, " ")
+	next, _ := utf8.DecodeRuneInString(rest)
+	lower := strings.ToLower(first)
+	common := words.IsDeterminer(lower) || quantifiers[lower]
+	if first == "We" && rest == "" || common && rest != "" && first == capitalized(lower) && (!unicode.IsUpper(next) || c.Verb && !quantifiers[lower]) {
+		return lower + c.Subject[len(first):]
+	}
+	return c.Subject
+}
+
+// capitalized opens a text with a capital, unless its first word has its own, as "pH" does.
+func capitalized(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if !unicode.IsLower(first) || strings.ContainsFunc(firstWord(text), unicode.IsUpper) {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // verbal reports whether the relation shows itself to be a verb phrase, by
 // starting with an auxiliary or an inflected verb, or ending with a preposition.
 func (c Claim) verbal() bool {
+	if c.Verb {
+		return true
+	}
 	all := words.Of(c.Relation)
 	if len(all) == 0 {
 		return false
 	}
 	first := all[0]
 	inflected := words.IsVerb(first) && words.EndsInS(first) || words.IsPast(first)
-	return c.Verb || words.IsAuxiliary(first) || words.IsPreposition(all[len(all)-1]) || inflected && len(all) == 1
+	return words.IsAuxiliary(first) || words.IsPreposition(all[len(all)-1]) || inflected && len(all) == 1
 }

@@ -33,10 +33,33 @@ func TestSentence(t *testing.T) {
 	for claim, want := range map[fact.Claim]string{
 		{Subject: "tin", Relation: "melting_point", Value: "232"}:  "The melting point of tin is 232.",
 		{Subject: "étain", Relation: "is made of", Value: "tin."}:  "Étain is made of tin.",
+		{Subject: "pH", Relation: "is", Value: "a scale"}:          "pH is a scale.",
 		{Subject: "{value}", Relation: "the size", Value: "small"}: "The size of {value} is small.",
 	} {
 		if got := claim.Sentence(); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAClaimThatWasReadIsStatedAndAskedGrammatically(t *testing.T) {
+	for text, want := range map[string][3]string{
+		"Oda now works at Acme.":         {"Oda works at Acme.", "About Oda: Oda works at what?", "Tell me what Oda works at."},
+		"I'm allergic to nuts.":          {"I am allergic to nuts.", "About me: I am allergic to what?", "Tell me what I am allergic to."},
+		"We sell kilns.":                 {"We sell kilns.", "About us: we sell what?", "Tell me what we sell."},
+		"The panels convert light.":      {"The panels convert light.", "About the panels: the panels convert what?", "Tell me what the panels convert."},
+		"A sonnet consists of 14 lines.": {"A sonnet consists of 14 lines.", "About a sonnet: a sonnet consists of what?", "Tell me what a sonnet consists of."},
+		"In winter the shop opens at 9.": {
+			"In winter, the shop opens at 9.", "In winter, about the shop: the shop opens at what?", "In winter, tell me what the shop opens at.",
+		},
+		"My car is red.":    {"The color of my car is red.", "About my car: what is its color?", "Tell me what color goes with my car."},
+		"Tin has two forms": {"Tin has two forms.", "Complete this: Tin has ...", "How does this statement end? Tin has ..."},
+	} {
+		f := last(text)
+		trained, _ := f.Ask(fact.Trained)
+		heldOut, _ := f.Ask(fact.HeldOut)
+		if f.Sentence() != want[0] || !slices.Contains(trained, want[1]) || !slices.Contains(heldOut, want[2]) {
+			t.Errorf("%q gives %q, %q and %q", text, f.Sentence(), trained, heldOut)
 		}
 	}
 }

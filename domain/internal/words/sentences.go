@@ -25,6 +25,9 @@ func Sentences(text string) []string {
 }
 
 func endsSentence(field string) bool {
+	if isPlain(field) {
+		return false
+	}
 	field = strings.TrimRight(field, `"')”’`)
 	if strings.HasSuffix(field, "!") || strings.HasSuffix(field, "?") {
 		return true

@@ -27,19 +27,28 @@ const (
 
 // Tokens returns the words of [Split] in their places, with "&" as "and".
 func Tokens(text string) []Token {
-	var tokens []Token
-	first, broken, end := true, true, 0
+	tokens := make([]Token, 0, strings.Count(text, " ")+1)
+	var parts []string
+	first, broken, quoted, end := true, true, false, 0
 	for field := range strings.FieldsSeq(text) {
 		start := end + strings.Index(text[end:], field)
 		end = start + len(field)
+		if isPlain(field) {
+			lower := strings.ToLower(field)
+			tokens = append(tokens, Token{Word: lower, Start: start, End: end, Capital: lower != field, First: first, Break: broken})
+			first, broken = false, false
+			continue
+		}
 		opened := strings.TrimLeft(field, opening)
 		core := strings.TrimRight(opened, closing)
 		after := opened[len(core):]
 		start += len(field) - len(opened)
-		core, owner := withoutPossessive(core, after, len(opened) < len(field))
-		parts := Split(core)
+		quoted = quoted || strings.ContainsAny(field[:len(field)-len(opened)], "'‘")
+		core, owner := withoutPossessive(core, after, quoted)
+		quoted = quoted && !strings.ContainsAny(after, "'’")
+		parts = appendWords(parts[:0], core)
 		if core == "&" {
-			parts = []string{"and"}
+			parts = append(parts, "and")
 		}
 		broken = broken || len(opened) < len(field)
 		for i, part := range parts {

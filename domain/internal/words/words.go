@@ -14,6 +14,17 @@ import (
 // currency or of comparison is a word.
 func Split(text string) []string {
 	var all []string
+	for field := range strings.FieldsSeq(text) {
+		all = appendWords(all, field)
+	}
+	return all
+}
+
+// appendWords appends the words of a text that has no spaces.
+func appendWords(all []string, text string) []string {
+	if letters := strings.TrimRight(text, ".,"); isPlain(letters) {
+		return append(all, letters)
+	}
 	var word []rune
 	flush := func() {
 		if len(word) > 0 {
@@ -47,6 +58,16 @@ func Split(text string) []string {
 	return all
 }
 
+// isPlain reports whether a text is one word of ASCII letters and digits, as most are.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; (c|' ' < 'a' || c|' ' > 'z') && (c < '0' || c > '9') {
+			return false
+		}
+	}
+	return text != "" && !strings.EqualFold(text, "cannot")
+}
+
 func at(runes []rune, i int) rune {
 	if i < 0 || i >= len(runes) {
 		return ' '
@@ -78,7 +99,7 @@ func uncontract(word string) []string {
 	case ending == "t" && strings.EqualFold(stem, "can"):
 		return []string{stem, "not"}
 	case ending == "t" && len(stem) > 1 && strings.ContainsAny(stem[len(stem)-1:], "nN"):
-		return append(Split(stem[:len(stem)-1]), "not")
+		return append(uncontract(strings.TrimSuffix(stem[:len(stem)-1], "'")), "not")
 	}
 	return []string{word}
 }
