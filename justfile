@@ -28,9 +28,9 @@ lint:
 ci:
     .ci/run
 
-# Time a LoRA step against PyTorch with PEFT; the machine should be quiet
+# Measure the memory, and speed against peers, on a quiet machine; see just bench --help
 bench *flags:
-    source .ci/tools && need_peers && "$peers/python" testdata/peers/bench.py "$@"
+    source .ci/tools && need_bench && "$peers/python" testdata/peers/bench.py "$@"
 
 # Make the reference files in testdata/reference again, with Transformers and PEFT
 reference:
