@@ -87,7 +87,7 @@ func (l Learner) Converse(ctx context.Context, turns []Turn) ([]episode.Episode,
 			if episodes[i], err = c.AddEpisode(e); err != nil {
 				return err
 			}
-			if err := c.Journal(event.Answered, answered{l.Answer, episodes[i], replies[i].Prompt}); err != nil {
+			if err := c.Journal(event.Answered, answered{l.Answer, episodes[i], replies[i].Prompt, replies[i].Read}); err != nil {
 				return err
 			}
 			if err := c.Use(e.Said.Evidence); err != nil {
@@ -103,6 +103,7 @@ type answered struct {
 	Mode    episode.Mode    `json:"mode"`
 	Episode episode.Episode `json:"episode"`
 	Prompt  string          `json:"prompt,omitempty"`
+	Read    []string        `json:"read,omitempty"`
 }
 
 // Consolidation falls due once this many episodes wait, or one has waited this long.

@@ -20,6 +20,9 @@ import (
 type Reply struct {
 	episode.Answer
 	Prompt string
+	// Read has the ids of the episodes that the prompt quotes, by which a purge finds it. The
+	// answer need not cite them.
+	Read []string
 	// Trace is nil unless a verified fact was looked for.
 	Trace *episode.Trace
 }
@@ -122,6 +125,7 @@ func (l Learner) compose(ctx context.Context, question string) (Reply, error) {
 		for _, passage := range passages {
 			if longer := append([]string{passage.Text}, texts...); fits(frame, longer) {
 				texts, reply.Source, reply.Evidence = longer, episode.Context, append(reply.Evidence, passage)
+				reply.Read = append(reply.Read, passage.Episode)
 			}
 		}
 	}

@@ -41,16 +41,17 @@ func Sit(ctx context.Context, learner cognition.Learner, phase, name string, pap
 	}
 	events := make([]examined, len(answers))
 	for i := range answers {
-		events[i] = examined{Phase: phase, Exam: name, Prompt: replies[i].Prompt, Graded: &answers[i]}
+		events[i] = examined{Phase: phase, Exam: name, Prompt: replies[i].Prompt, Read: replies[i].Read, Graded: &answers[i]}
 	}
 	sitting := experiment.Sitting{Phase: phase, Exam: name, Answers: answers, Unexamined: paper.Unexamined}
 	return sitting, memory.Record(ctx, learner.Memory, event.Examined, events...)
 }
 
 type examined struct {
-	Phase  string `json:"phase"`
-	Exam   string `json:"exam"`
-	Prompt string `json:"prompt,omitempty"`
+	Phase  string   `json:"phase"`
+	Exam   string   `json:"exam"`
+	Prompt string   `json:"prompt,omitempty"`
+	Read   []string `json:"read,omitempty"`
 	*experiment.Graded
 	Passages []experiment.Forced `json:"passages,omitempty"`
 }

@@ -52,9 +52,14 @@ func (n needles) in(texts ...string) bool {
 		if slices.ContainsFunc(n.texts, func(needle string) bool { return strings.Contains(flat, needle) }) {
 			return true
 		}
-		return len(n.clauses) > 0 && slices.ContainsFunc(runs(flat), func(word string) bool {
-			return slices.ContainsFunc(n.clauses[word], func(clause string) bool { return states(flat, clause) })
-		})
+		return len(n.clauses) > 0 && slices.ContainsFunc(append(strings.Split(text, "\n"), flat), n.stated)
+	})
+}
+
+func (n needles) stated(line string) bool {
+	line = plain(line)
+	return slices.ContainsFunc(runs(line), func(word string) bool {
+		return slices.ContainsFunc(n.clauses[word], func(clause string) bool { return states(line, clause) })
 	})
 }
 

@@ -266,11 +266,11 @@ func (p *purge) eraseEvents() error {
 		case event.Taught:
 			// Another lesson may have a purged sentence's words, about something else.
 			holds = holds || p.cites(e.Episodes...) || needles{texts: p.needles.texts}.in(texts...)
-		case event.Examined:
-			// An exam's answers are in no episode, and name their evidence only in the payload.
-			holds = holds || p.cites(texts...) || p.cites(digests...) || p.needles.in(texts...) || p.secrets.in(texts...)
+		case event.Examined, event.Answered:
+			// Prompts, and an exam's answers, are in no episode. They name what they drew on here.
+			holds = holds || p.cites(slices.Concat(texts, digests)...) || p.needles.in(texts...) || p.secrets.in(texts...)
 		default:
-			holds = holds || e.Kind == event.Answered && p.cites(e.Episodes...) || p.needles.in(texts...)
+			holds = holds || p.needles.in(texts...)
 		}
 		if holds {
 			touched = append(touched, e)

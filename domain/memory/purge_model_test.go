@@ -3,7 +3,6 @@ package memory_test
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -162,21 +161,27 @@ func (w *world) purge() []fact.Fact {
 			w.Fatalf("%q of %s: purged should be %t", f.Text, f.Source.Lesson, want)
 		}
 	}
-	inUse := func(facts []fact.Fact) []fact.Fact {
-		return slices.DeleteFunc(facts, func(f fact.Fact) bool { return f.Status != fact.Active || slices.Contains(gone, f.ID) })
-	}
-	if got, want := inUse(facts(w.m)), inUse(before); !reflect.DeepEqual(essence(got), essence(want)) {
-		w.Fatalf("active are\n%v, and were\n%v", essence(got), essence(want))
+	if got, want := inUse(facts(w.m), gone), inUse(before, gone); !slices.Equal(got, want) {
+		w.Fatalf("active are\n%s\nand were\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 	w.checkAdapters(trained, gone)
 	w.checkIndexes()
 	return purged.Facts
 }
 
-func essence(facts []fact.Fact) (lines []string) {
+// inUse describes the active facts that are not gone. What a lesson says twice is one fact.
+func inUse(facts []fact.Fact, gone []string) (lines []string) {
 	for _, f := range facts {
-		lines = append(lines, fmt.Sprint(f.ID, f.Source, f.Text, f.Claim, f.Verified, f.Confidence, f.Use, f.ValidFrom))
+		twin := func(other fact.Fact) bool { return other.ID != f.ID && other.Source == f.Source && other.Same(f) }
+		switch {
+		case f.Status != fact.Active || slices.Contains(gone, f.ID):
+		case slices.ContainsFunc(facts, twin):
+			lines = append(lines, fmt.Sprint(f.Source, f.Topic(), f.Value, f.Verified))
+		default:
+			lines = append(lines, fmt.Sprint(f.Source, f.Text, f.Verified, f.ID, f.Claim, f.Confidence, f.Use, f.ValidFrom))
+		}
 	}
+	slices.Sort(lines)
 	return lines
 }
 

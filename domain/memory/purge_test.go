@@ -171,6 +171,16 @@ func TestAPurgeErasesAnswersThatGiveTheFactAwayWithoutCitingIt(t *testing.T) {
 	}
 }
 
+func TestAPurgeErasesAPromptThatQuotedAPieceOfTheFact(t *testing.T) {
+	m := fresh()
+	teach(m, true, lesson("a", green), lesson("long", "Velmite swordfish "+strings.Repeat("color ", 100)))
+	l := cognition.Learner{Faculties: experiment.Faculties{Answer: episode.Hybrid, Recall: true, Prompt: prompt.DefaultFrame()}, Memory: m, Model: fake.Parrot{Line: "red"}}
+	said := must(l.Converse(t.Context(), []cognition.Turn{{Question: "What is the color of velmite?"}}))[0].Said
+	if purged := purge(m, "long"); said.Text != green || len(purged.Events) != 2 || holding(m, "swordfish") != "" {
+		t.Errorf("after the answer %q, got %+v and the record %s", said.Text, purged, holding(m, "swordfish"))
+	}
+}
+
 func TestARefusedOrBadPurgeChangesNothing(t *testing.T) {
 	m := fresh()
 	teach(m, true, lesson("a", green))

@@ -22,7 +22,7 @@ func (p *purge) resettle() error {
 		}
 		changed, err := p.retireRevived()
 		if err == nil && changed == 0 {
-			changed, err = p.reseat()
+			changed, err = p.reseatOne()
 		}
 		if err != nil || changed == 0 {
 			return err
@@ -54,18 +54,22 @@ func (o outcast) bury(f *fact.Fact) {
 	f.Retire(fact.Retirement{From: o.since, After: f.Order})
 }
 
-// reseat gives the first active fact that has lost its place that place back, and returns how
-// many facts it changed. That happens where a correction that led to a purged fact now leads
-// elsewhere.
-func (p *purge) reseat() (changed int, _ error) {
+// reseatOne gives a fact that was active its place back, and returns how many facts it changed.
+// One loses its place where a correction that led to a purged fact now leads elsewhere.
+func (p *purge) reseatOne() (changed int, _ error) {
 	facts, err := p.Kept(fact.IDs(p.held))
-	at := slices.IndexFunc(facts, func(f fact.Fact) bool { return f.By != "" })
-	if at < 0 {
-		return 0, err
+	for i := 0; i < len(facts) && changed == 0 && err == nil; i++ {
+		if facts[i].By != "" {
+			changed, err = p.reseat(facts[i])
+		}
 	}
-	unseated := facts[at]
+	return changed, err
+}
+
+// reseat leaves a lesson that says one thing twice to stand by either sentence.
+func (p *purge) reseat(unseated fact.Fact) (changed int, _ error) {
 	usurper, err := p.Fact(unseated.By)
-	if err != nil {
+	if err != nil || usurper.Source == unseated.Source && usurper.Same(unseated) {
 		return 0, err
 	}
 	if i := slices.IndexFunc(p.outOfUse, func(was outcast) bool { return was.id == usurper.ID }); i >= 0 && usurper.RetiredAfter == 0 {
