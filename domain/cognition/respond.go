@@ -153,7 +153,7 @@ func ground(answer episode.Answer, finding recall.Finding, question string) epis
 	if answer.Abstained || len(support) > 1 || !agrees(answer.Text, f, question) {
 		return episode.Answer{Text: finding.Text, Source: episode.Memory, RawModel: answer.RawModel, Confidence: &confidence, Evidence: support}
 	}
-	answer.Evidence = append(support, slices.DeleteFunc(answer.Evidence, func(e episode.Evidence) bool { return e.Fact == f.ID })...)
+	answer.Evidence = slices.Concat(support, slices.DeleteFunc(answer.Evidence, func(e episode.Evidence) bool { return e.Fact == f.ID }))
 	return answer
 }
 

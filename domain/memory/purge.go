@@ -36,7 +36,7 @@ var errRehearsal = errors.New("the purge was only rehearsed")
 // Approve sees what would be erased, and nothing is unless it agrees. A purge that is cut
 // short after that is finished when the memory is next opened.
 func (m *Memory) Purge(ctx context.Context, target Target, approve func(Purged) bool) (Purged, error) {
-	p := purge{needles: newNeedles(target.Texts), secrets: secrets{}, gone: map[string]bool{}, Purged: Purged{Events: []uint64{}, Adapters: []uint64{}}}
+	p := purge{needles: newNeedles(target.Texts), secrets: secrets{}, gone: map[string]bool{}, done: Purged{Events: []uint64{}, Adapters: []uint64{}}}
 	err := m.Update(ctx, func(c *Change) error {
 		p.learning = learning{Change: c}
 		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseAnswers, p.eraseEvents, p.withdraw} {
@@ -44,25 +44,25 @@ func (m *Memory) Purge(ctx context.Context, target Target, approve func(Purged) 
 				return err
 			}
 		}
-		if !approve(p.Purged) || len(p.Purged.Facts)+p.Episodes+len(p.Events) == 0 {
+		if !approve(p.done) || len(p.done.Facts)+p.done.Episodes+len(p.done.Events) == 0 {
 			return errRehearsal
 		}
-		err := c.Journal(event.Purged, p.Purged)
+		err := c.Journal(event.Purged, p.done)
 		c.head.Erasing = cmp.Or(c.head.Erasing, c.head.Sequence)
 		return errors.Join(err, p.resettle())
 	})
 	switch {
 	case errors.Is(err, errRehearsal):
-		return p.Purged, nil
+		return p.done, nil
 	case err != nil:
 		return Purged{}, err
 	}
-	return p.Purged, m.erase(context.WithoutCancel(ctx))
+	return p.done, m.erase(context.WithoutCancel(ctx))
 }
 
 type purge struct {
 	learning
-	Purged
+	done    Purged
 	needles needles
 	secrets secrets
 	// gone has the ids of the facts and episodes that are erased.
@@ -100,7 +100,7 @@ func (p *purge) choose(target Target) error {
 		}
 		switch p.unsettled = append(p.unsettled, f.Topic()); {
 		case slices.ContainsFunc(byTopic[f.Topic()], f.Same):
-			p.Purged.Facts, p.gone[f.ID] = append(p.Purged.Facts, f), true
+			p.done.Facts, p.gone[f.ID] = append(p.done.Facts, f), true
 			p.secrets.add(f)
 		case f.Status == fact.Active:
 			p.held = append(p.held, f)
@@ -113,7 +113,7 @@ func (p *purge) choose(target Target) error {
 }
 
 func (p *purge) eraseFacts() error {
-	for _, f := range p.Purged.Facts {
+	for _, f := range p.done.Facts {
 		for _, concept := range f.Concepts() {
 			if err := p.writer.Delete(linksTable, fact.SubjectKey(concept)+f.ID); err != nil {
 				return err
@@ -196,13 +196,13 @@ func (p *purge) shorten(t taught) error {
 	}
 	e.Seen = strings.Join(sentences, " ")
 	t.Lesson, t.Facts, t.Shortened = t.Lesson.Reduced(e.Seen), fact.IDs(kept), true
-	p.Episodes++
+	p.done.Episodes++
 	p.gone[e.ID] = true
 	return errors.Join(put(p.writer, lessonsTable, t.Lesson.ID, t), p.putEpisode(e))
 }
 
 func (p *purge) blank(e episode.Episode) error {
-	p.Episodes++
+	p.done.Episodes++
 	p.gone[e.ID] = true
 	return p.putEpisode(episode.Episode{ID: e.ID, Time: e.Time, Chunks: e.Chunks, Purged: true})
 }
@@ -215,7 +215,7 @@ func (p *purge) cites(ids ...string) bool {
 // is gone: a model may have said that in words of its own.
 func (p *purge) eraseAnswers() error {
 	// No more facts are chosen, so the words of them all can be looked for from here on.
-	for _, f := range p.Purged.Facts {
+	for _, f := range p.done.Facts {
 		p.needles.addClause(f.Text)
 	}
 	var touched []episode.Episode
@@ -278,7 +278,7 @@ func (p *purge) eraseEvents() error {
 		return err
 	})
 	for _, e := range touched {
-		p.Events = append(p.Events, e.Sequence)
+		p.done.Events = append(p.done.Events, e.Sequence)
 		err = errors.Join(err, put(p.writer, journalTable, ordinal(e.Sequence), e.Erase()))
 	}
 	return err
@@ -287,13 +287,13 @@ func (p *purge) eraseEvents() error {
 // withdraw takes away the first adapter that was trained on a purged fact, and all that
 // continued it.
 func (p *purge) withdraw() error {
-	adapters, err := p.View.Adapters()
+	adapters, err := p.Adapters()
 	first := slices.IndexFunc(adapters, func(a Adapter) bool { return p.cites(a.Facts...) })
 	if first < 0 {
 		return err
 	}
 	for _, a := range adapters[first:] {
-		p.Purged.Adapters = append(p.Purged.Adapters, a.Version)
+		p.done.Adapters = append(p.done.Adapters, a.Version)
 		err = errors.Join(err, put(p.writer, adaptersTable, ordinal(a.Version), Adapter{Version: a.Version, Digest: a.Digest, Withdrawn: true}))
 	}
 	return err

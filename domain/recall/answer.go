@@ -101,13 +101,16 @@ func (q *inquiry) answer(ctx context.Context, plan plan, working []episode.Episo
 }
 
 // asAsked puts the whole question to the gate. A fact could pass for one clause of several, so
-// such a question must be its lesson's own.
+// such a question must be its lesson's own. Values that answer "how many" with no number are counted.
 func (q *inquiry) asAsked(ctx context.Context, plan plan) (answer, error) {
 	a, err := q.lookUp(ctx, plan.question, episode.AsAsked)
 	if plan.clauses && a.found() && words.Key(a.facts[0].Question) != words.Key(plan.question) {
 		q.overrule(episode.OtherRelation)
 		return answer{}, err
 	}
+	a.counted = plan.counts && len(a.facts) > 1 && !slices.ContainsFunc(a.facts, func(f fact.Fact) bool {
+		return slices.ContainsFunc(words.Of(f.Text), words.IsNumber)
+	})
 	return a, err
 }
 

@@ -80,6 +80,17 @@ func TestRoutes(t *testing.T) {
 	}
 }
 
+func TestALessonsOwnQuestionMayHaveClausesOrAskForACount(t *testing.T) {
+	const both = "Who is Oda's mentor, and why him?"
+	mentor, speaks := lesson("mentor", "Oda's mentor is Pell."), lesson("speaks", "Oda speaks Finnish. Oda speaks Czech.")
+	mentor.Question, speaks.Question = both, "How many tongues does Oda speak?"
+	m := knowing(t, mentor, speaks)
+	finds(t, m, "mentor", both)
+	if got := must(recall.Recaller{Memory: m}.Answer(t.Context(), speaks.Question, nil)); !strings.HasPrefix(got.Text, "I know of 2.") || len(got.Trace.Lookups) != 1 {
+		t.Errorf("got %q by %v", got.Text, purposes(got))
+	}
+}
+
 func TestAnswersThatNeedAPartAreRefusedWithoutIt(t *testing.T) {
 	m := town(t)
 	for question, part := range map[string]experiment.Part{
