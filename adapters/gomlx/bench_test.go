@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"sbox/domain/training"
 	"sbox/ports"
@@ -26,40 +28,63 @@ func words(model *Model, random *rand.Rand, n int) string {
 	return text.String()
 }
 
+// measure times work, after one call that loads the weights. It adds the least time
+// and the CPU time, which a busy machine disturbs less than it does the mean.
+func measure(b *testing.B, work func()) {
+	b.Helper()
+	work()
+	least, before := time.Hour, cpuTime(b)
+	for b.Loop() {
+		start := time.Now()
+		work()
+		least = min(least, time.Since(start))
+	}
+	b.ReportMetric(1e3*least.Seconds(), "least-ms")
+	b.ReportMetric(1e3*(cpuTime(b)-before).Seconds()/float64(b.N), "cpu-ms/op")
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	b.Helper()
+	var usage syscall.Rusage
+	check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 func BenchmarkStep(b *testing.B) {
 	model := openAt(b, realPath(b))
-	for _, c := range []struct{ rows, tokens, targets, rank int }{{8, 24, 8, 8}, {16, 20, 3, 16}} {
+	for _, c := range []struct{ rows, tokens, targets, rank int }{{8, 24, 8, 8}, {16, 20, 3, 16}, {1, 1024, 1023, 8}} {
 		b.Run(fmt.Sprintf("%dx%d/rank%d", c.rows, c.tokens, c.rank), func(b *testing.B) {
 			random, batch := rand.New(rand.NewPCG(1, 1)), make([]training.Example, c.rows)
 			for i := range batch {
 				batch[i] = training.Example{Prompt: words(model, random, c.tokens-c.targets), Answer: words(model, random, c.targets)}
 			}
 			run := begin(b, model, ports.TrainingStart{LoRA: training.LoRA{Rank: c.rank, Alpha: 16}})
-			step(b, run, batch, 1e-5)
-			for b.Loop() {
-				step(b, run, batch, 1e-5)
-			}
+			measure(b, func() { step(b, run, batch, 1e-5) })
 		})
 	}
 }
 
 func BenchmarkGenerate(b *testing.B) {
-	model := openAt(b, realPath(b))
-	for _, c := range []struct{ prompts, preamble, own int }{{1, 0, 15}, {96, 0, 15}, {32, 0, 130}, {96, 115, 15}} {
-		b.Run(fmt.Sprintf("%dx(%d+%d)", c.prompts, c.preamble, c.own), func(b *testing.B) {
-			random, prompts := rand.New(rand.NewPCG(1, 1)), make([]ports.Prompt, c.prompts)
+	for _, c := range []struct {
+		name, precision               string
+		prompts, preamble, own, reply int
+	}{
+		{"decode", "float32", 1, 0, 1, 32},
+		{"decode", "bfloat16", 1, 0, 1, 32},
+		{"decode", "int8", 1, 0, 1, 32},
+		{"prefill", "float32", 1, 0, 512, 1},
+		{"exam", "float32", 100, 115, 15, 8},
+	} {
+		b.Run(c.name+"/"+c.precision, func(b *testing.B) {
+			model, random, prompts := openIn(b, realPath(b), c.precision), rand.New(rand.NewPCG(1, 1)), make([]ports.Prompt, c.prompts)
 			preamble := words(model, random, c.preamble)
 			for i := range prompts {
-				prompts[i] = ports.Prompt{Text: preamble + words(model, random, c.own), MaxTokens: 16}
+				prompts[i] = ports.Prompt{Text: preamble + words(model, random, c.own), MaxTokens: c.reply}
 			}
-			generate := func() {
+			measure(b, func() {
 				_, err := model.Generate(b.Context(), prompts)
 				check(b, err)
-			}
-			generate()
-			for b.Loop() {
-				generate()
-			}
+			})
 		})
 	}
 }

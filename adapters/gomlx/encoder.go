@@ -84,7 +84,7 @@ func openEncoder(folder ports.ModelFolder, config bert.Config, readout bert.Read
 		Weights:   sha256Of(fmt.Appendf(nil, "%s readout=%d", weightsSum, readout)),
 		Tokenizer: sha256Of(fmt.Appendf(nil, "%s limit=%d lowercase=%t", tokenizerSum, reading.limit, reading.lowercase)),
 	}
-	describe(&e.info, spec.Projections)
+	describe(&e.info, "float32", spec.Projections)
 	return e, nil
 }
 

@@ -29,10 +29,10 @@ func BenchmarkEmbedMany(b *testing.B) {
 	for i := range texts {
 		texts[i] = phrase(4, 20)
 	}
-	for b.Loop() {
+	measure(b, func() {
 		_, err := embedder.Embed(b.Context(), texts)
 		check(b, err)
-	}
+	})
 }
 
 // BenchmarkSmallCalls has ever-changing shapes, and includes compiling them. Run

@@ -77,7 +77,12 @@ func folderAt(tb testing.TB, path string) ports.ModelFolder {
 
 func openAt(tb testing.TB, path string) *Model {
 	tb.Helper()
-	model, err := Open(folderAt(tb, path), Options{})
+	return openIn(tb, path, "")
+}
+
+func openIn(tb testing.TB, path, precision string) *Model {
+	tb.Helper()
+	model, err := Open(folderAt(tb, path), Options{Precision: precision})
 	check(tb, err)
 	tb.Cleanup(func() { check(tb, model.Close()) })
 	return model

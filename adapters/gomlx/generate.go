@@ -13,10 +13,6 @@ import (
 	"sbox/ports"
 )
 
-// decodeRows bounds the rows that decode together. More would not use the
-// weights any better, and each row's attention passes over the others' keys.
-const decodeRows = 48
-
 // A draft is a completion being written.
 type draft struct {
 	prompt ports.Prompt
@@ -44,17 +40,22 @@ func (v *view) Generate(ctx context.Context, prompts []ports.Prompt) ([]ports.Co
 		}
 		rows, open = append(rows, trie.Row{Tokens: tokens, Reserve: prompt.MaxTokens - 1, Load: 1}), append(open, &drafts[i])
 	}
-	for _, members := range trie.Group(rows, trie.Limits{Nodes: v.engine.Capacity(), Load: decodeRows}) {
-		tree, live := &trie.Trie{}, make([]*draft, len(members))
-		for i, member := range members {
-			path := tree.Insert(rows[member].Tokens)
-			live[i] = open[member]
-			live[i].node = path[len(path)-1]
+	err := v.engine.Take(ctx, v.adapter, func(turn *engine.Turn) error {
+		for _, members := range trie.Group(rows, trie.Limits{Nodes: v.engine.Capacity(), Load: engine.PassTokens}) {
+			tree, live := &trie.Trie{}, make([]*draft, len(members))
+			for i, member := range members {
+				path := tree.Insert(rows[member].Tokens)
+				live[i] = open[member]
+				live[i].node = path[len(path)-1]
+			}
+			if err := v.decode(ctx, turn, tree, live); err != nil {
+				return err
+			}
 		}
-		err := v.engine.Take(ctx, v.adapter, func(turn *engine.Turn) error { return v.decode(ctx, turn, tree, live) })
-		if err != nil {
-			return nil, err
-		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	completions := make([]ports.Completion, len(drafts))
 	for i, d := range drafts {
@@ -85,16 +86,15 @@ func finiteAndNotNegative(x float64) bool { return x >= 0 && !math.IsInf(x, 0) }
 // decode reads the prompts in tree, then adds a token to every unfinished draft
 // at each pass.
 func (b *base) decode(ctx context.Context, turn *engine.Turn, tree *trie.Trie, live []*draft) error {
-	for from := 0; len(live) > 0; {
+	for len(live) > 0 {
 		nodes := make([]int, len(live))
 		for i, d := range live {
 			nodes[i] = d.node
 		}
-		err := turn.Predict(ctx, tree, from, nodes, func(i int, next engine.Distribution) { b.write(live[i], next) })
+		err := turn.Predict(ctx, tree, nodes, func(i int, next engine.Distribution) { b.write(live[i], next) })
 		if err != nil {
 			return err
 		}
-		from = len(tree.Nodes)
 		live = slices.DeleteFunc(live, func(d *draft) bool { return d.Finish != "" })
 		for _, d := range live {
 			d.node = tree.Extend(d.node, d.Tokens[len(d.Tokens)-1].ID)

@@ -1,11 +1,10 @@
-// Package gomlx runs models on the CPU in float32. With language models it
+// Package gomlx runs models on the CPU. With language models it
 // generates, scores and trains LoRA adapters, and with encoders it embeds and
 // reranks. docs/performance.md explains the design.
 package gomlx
 
 import (
 	"fmt"
-	"sync"
 
 	"sbox/adapters/gomlx/internal/bridge"
 	"sbox/adapters/gomlx/internal/engine"
@@ -58,9 +57,7 @@ func (b *base) Adapted(data []byte) (ports.Model, error) {
 	return &view{base: b, adapter: adapter, adapterDigest: sha256Of(data)}, nil
 }
 
-var kernels = sync.OnceValues(bridge.Kernels)
-
 // Kernels names the CPU kernels in use: "avx512", "avx2", "neon" or "scalar".
 // It also says whether the binary was built with GOEXPERIMENT=simd, without
 // which they are always scalar.
-func Kernels() (name string, simd bool) { return kernels() }
+func Kernels() (name string, simd bool) { return bridge.Kernels() }

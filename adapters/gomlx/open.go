@@ -12,6 +12,7 @@ import (
 
 	"sbox/adapters/gomlx/internal/engine"
 	"sbox/adapters/gomlx/internal/gpt2"
+	"sbox/adapters/gomlx/internal/kernel"
 	"sbox/adapters/gomlx/internal/layer"
 	"sbox/adapters/gomlx/internal/lora"
 	"sbox/adapters/gomlx/internal/tensorfile"
@@ -30,12 +31,14 @@ type Options struct {
 	Precision string
 }
 
+var precisions = map[string]kernel.Precision{"float32": kernel.Float32, "bfloat16": kernel.BFloat16, "int8": kernel.Int8}
+
 // Open opens a Hugging Face folder. It checks the configuration, the tokenizer
 // and every tensor's name, shape and size, but reads the weights only when they
 // are first needed. An unknown precision fails with [ports.ErrInvalid].
 func Open(folder ports.ModelFolder, options Options) (*Model, error) {
 	precision := cmp.Or(options.Precision, "float32")
-	if precision != "float32" && precision != "bfloat16" && precision != "int8" {
+	if _, ok := precisions[precision]; !ok {
 		return nil, ports.Invalid(fmt.Errorf(`the precision %q is not known: use "float32", "bfloat16" or "int8"`, precision))
 	}
 	load, err := readConfig(filepath.Join(folder.Path, configFile))
@@ -50,12 +53,11 @@ func Open(folder ports.ModelFolder, options Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	shared, err := newBase(folder, network, words)
+	shared, err := newBase(folder, network, words, precision)
 	if err != nil {
 		_ = weights.Close() // It was only read, and err says more.
 		return nil, err
 	}
-	shared.info.Precision = precision
 	return &Model{view: view{base: shared}, close: closer(shared.engine.Close, weights)}, nil
 }
 
@@ -129,12 +131,12 @@ func damaged(path string, err error) error {
 	return fmt.Errorf("%s: %w; download or export the model again", path, err)
 }
 
-func newBase(folder ports.ModelFolder, network layer.Network, words tokenizer) (*base, error) {
+func newBase(folder ports.ModelFolder, network layer.Network, words tokenizer, precision string) (*base, error) {
 	spec, wordFiles := network.Spec(), tokenizerFiles(folder)
 	if err := checkVocabulary(filepath.Join(folder.Path, wordFiles[0]), words.bpe.Size(), spec.Vocabulary); err != nil {
 		return nil, err
 	}
-	b := &base{tokenizer: words, spec: spec, engine: engine.New(network)}
+	b := &base{tokenizer: words, spec: spec, engine: engine.New(network, precisions[precision])}
 	var err error
 	if b.adaptable.Weights, b.adaptable.Tokenizer, err = digests(folder, wordFiles...); err != nil {
 		return nil, err
@@ -143,7 +145,7 @@ func newBase(folder ports.ModelFolder, network layer.Network, words tokenizer) (
 		Family: spec.Family, Parameters: spec.Parameters, Context: spec.Context,
 		Weights: b.adaptable.Weights, Tokenizer: b.adaptable.Tokenizer,
 	}
-	describe(&b.info, spec.Projections)
+	describe(&b.info, precision, spec.Projections)
 	b.info.Shape.Head = int64(spec.Head.In) * int64(spec.Head.Out)
 	for _, p := range spec.Projections {
 		b.adaptable.Modules = append(b.adaptable.Modules, lora.Module{Name: p.Name, In: p.In, Out: p.Out})
@@ -159,8 +161,8 @@ func checkVocabulary(path string, tokens, rows int) error {
 }
 
 // describe adds the size of the blocks, and what computes them.
-func describe(info *ports.ModelInfo, projections []*layer.Linear) {
-	info.Precision = "float32"
+func describe(info *ports.ModelInfo, precision string, projections []*layer.Linear) {
+	info.Precision = precision
 	info.Kernels, _ = Kernels()
 	for _, p := range projections {
 		info.Shape.Body += int64(p.In) * int64(p.Out)

@@ -79,7 +79,7 @@ func (r reference) logits(t *testing.T, v *view) []float32 {
 	}
 	rows := make([][]float32, len(last))
 	check(t, v.engine.Take(t.Context(), v.adapter, func(turn *engine.Turn) error {
-		return turn.Predict(t.Context(), tree, 0, last, func(i int, next engine.Distribution) {
+		return turn.Predict(t.Context(), tree, last, func(i int, next engine.Distribution) {
 			for id := 0; id < len(next.Logits); id += r.Stride {
 				rows[i] = append(rows[i], next.Logits[id])
 			}

@@ -5,18 +5,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"sbox/adapters/gomlx/internal/kernel"
 )
 
 // likeliest returns the index of the largest logit, and the first of a tie.
-func likeliest(logits []float32) int {
-	best, peak := 0, logits[0]
-	for i, logit := range logits {
-		if logit > peak {
-			best, peak = i, logit
-		}
-	}
-	return best
-}
+func likeliest(logits []float32) int { return slices.Index(logits, kernel.Max(logits)) }
 
 // sample draws an index from the topK largest logits, or from all if topK is 0.
 func sample(logits []float32, temperature float64, topK int, random *rand.Rand) int {

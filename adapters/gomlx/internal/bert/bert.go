@@ -26,11 +26,11 @@ const (
 
 // A Model is a BERT of any size.
 type Model struct {
-	spec             layer.EncoderSpec
-	heads            int
-	positions, types *layer.Embedding
-	norm             *layer.Norm
-	blocks           []block
+	spec                     layer.EncoderSpec
+	heads                    int
+	tokens, positions, types *layer.Embedding
+	norm                     *layer.Norm
+	blocks                   []block
 	// pooler and classifier are nil unless the readout is a [Logit].
 	pooler, classifier *layer.Linear
 }
@@ -44,11 +44,9 @@ type block struct {
 func Load(c Config, readout Readout, from *layer.Loader) (*Model, error) {
 	from.OptionalPrefix("bert.")
 	m := &Model{
-		spec: layer.EncoderSpec{
-			Family: "bert", FirstOnly: readout != EveryToken,
-			Lexicon: from.Lexicon("bert.embeddings.word_embeddings", c.Vocabulary, c.Width),
-		},
+		spec:      layer.EncoderSpec{Family: "bert", FirstOnly: readout != EveryToken},
 		heads:     c.Heads,
+		tokens:    from.Embedding("bert.embeddings.word_embeddings", c.Vocabulary, c.Width),
 		positions: from.Embedding("bert.embeddings.position_embeddings", c.Context, c.Width),
 		types:     from.Embedding("bert.embeddings.token_type_embeddings", c.Types, c.Width),
 		norm:      from.LayerNorm("bert.embeddings.LayerNorm", c.Width, c.Epsilon),
@@ -87,13 +85,10 @@ func (m *Model) Spec() layer.EncoderSpec { return m.spec }
 
 // Encode implements [layer.Encoder].
 func (m *Model) Encode(pass *layer.Pass) *graph.Node {
-	x := graph.Add(pass.Vectors, m.types.Forward(pass, pass.Types))
+	x := graph.Add(m.tokens.Forward(pass, pass.Tokens), m.types.Forward(pass, pass.Types))
 	x = m.norm.Forward(pass, graph.Add(x, m.positions.Forward(pass, pass.Positions))) // [T, W]
 	for i, b := range m.blocks {
-		heads := func(projection *layer.Linear) *graph.Node {
-			return graph.Reshape(projection.Forward(pass, x), -1, m.heads, projection.Out/m.heads) // [T, H, D]
-		}
-		mixed := graph.ReshapeWithShape(pass.Attend(i, heads(b.query), heads(b.key), heads(b.value)), x.Shape())
+		mixed := pass.Attention(pass.Join(b.query.Forward(pass, x), b.key.Forward(pass, x), b.value.Forward(pass, x)), i, m.heads)
 		if i == len(m.blocks)-1 && m.spec.FirstOnly {
 			// No token reads another from here on, so only the outputs matter.
 			x, mixed = graph.Gather(x, pass.Outputs), graph.Gather(mixed, pass.Outputs) // [N, W]
@@ -104,5 +99,5 @@ func (m *Model) Encode(pass *layer.Pass) *graph.Node {
 	if m.classifier == nil {
 		return x
 	}
-	return m.classifier.Forward(pass, pass.Tanh(m.pooler.Forward(pass, x))) // [N, 1]
+	return m.classifier.Forward(pass, graph.Tanh(m.pooler.Forward(pass, x))) // [N, 1]
 }

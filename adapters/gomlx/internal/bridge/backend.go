@@ -1,6 +1,9 @@
 package bridge
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/gomlx/compute"
 	computetypes "github.com/gomlx/compute/dtypes"
 	computeshapes "github.com/gomlx/compute/shapes"
@@ -8,6 +11,8 @@ import (
 	"github.com/gomlx/gomlx/backends/notimplemented"
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"sbox/adapters/gomlx/internal/pages"
 )
 
 // This file is as much of a gomlx backend as building one graph takes. Both
@@ -15,18 +20,6 @@ import (
 // forwarded here fails by name when a graph first uses it.
 
 type value = backends.Value
-
-func toCompute(s shapes.Shape) computeshapes.Shape {
-	return computeshapes.Make(computetypes.DType(s.DType), s.Dimensions...)
-}
-
-func toValues(in []value) []compute.Value {
-	out := make([]compute.Value, len(in))
-	for i, v := range in {
-		out[i] = v
-	}
-	return out
-}
 
 type backend struct {
 	notimplemented.Backend
@@ -37,107 +30,159 @@ func (b *backend) Builder(string) backends.Builder { return b.builder }
 
 type builder struct {
 	notimplemented.Builder
-	inner compute.Builder
-	main  *function
+	main *function
 }
 
 func (b *builder) Main() backends.Function                      { return b.main }
 func (b *builder) DeviceAssignment(...backends.DeviceNum) error { return nil }
-
-func (b *builder) OpShape(v value) (shapes.Shape, error) {
-	s, err := b.inner.OpShape(v)
-	if err != nil {
-		return shapes.Invalid(), err
-	}
-	return shapes.Make(dtypes.DType(s.DType), s.Dimensions...), nil
-}
+func (b *builder) OpShape(v value) (shapes.Shape, error)        { return as[*step](v).shape, nil }
 
 type function struct {
 	notimplemented.Function
-	inner compute.Function
-	// scalar says that the backend has no vector kernels on this CPU.
-	scalar bool
+	backend compute.Backend
+	// steps are in the order made, so each comes after its inputs.
+	steps, parameters []*step
+	// forwarded has a step for each operation and shapes that the backend has compiled.
+	forwarded map[string]step
 	// splice, while set, supplies the value of Identity. See [Program.splice].
-	splice func(x compute.Value) compute.Value
+	splice func(x *step) *step
+}
+
+func (f *function) add(s step) *step {
+	s.index = len(f.steps)
+	f.steps = append(f.steps, &s)
+	return &s
 }
 
 func (f *function) Identity(x value) (value, error) {
 	if f.splice != nil {
-		return f.splice(x), nil
+		return f.splice(as[*step](x)), nil
 	}
 	return x, nil
 }
 
-func (f *function) Parameter(name string, s shapes.Shape, _ *backends.ShardingSpec) (value, error) {
-	return f.inner.Parameter(name, toCompute(s), nil)
+func (f *function) Parameter(_ string, s shapes.Shape, _ *backends.ShardingSpec) (value, error) {
+	f.parameters = append(f.parameters, f.add(step{shape: s}))
+	return f.parameters[len(f.parameters)-1], nil
+}
+
+func (f *function) Constant(flat any, dims ...int) (value, error) {
+	values, dtype := untyped(flat)
+	return f.add(step{shape: shapes.Make(dtype, dims...), constant: slices.Clone(values)}), nil
+}
+
+// untyped returns the memory of a slice. Steps take all of it as float32.
+func untyped(flat any) ([]float32, dtypes.DType) {
+	if indexes, ok := flat.([]int32); ok {
+		return pages.As[float32](indexes), dtypes.Int32
+	}
+	return as[[]float32](flat), dtypes.Float32
+}
+
+func typed(values []float32, s shapes.Shape) any {
+	if s.DType == dtypes.Int32 {
+		return pages.As[int32](values)
+	}
+	return values
+}
+
+func toCompute(s shapes.Shape) computeshapes.Shape {
+	return computeshapes.Make(computetypes.DType(s.DType), s.Dimensions...)
+}
+
+// An operation adds one node to a function of the backend.
+type operation func(f compute.Function, in []compute.Value) (compute.Value, error)
+
+// forward adds a step that the backend computes. Settings must tell op from any other.
+func (f *function) forward(settings []any, op operation, operands ...value) (value, error) {
+	inputs := make([]*step, len(operands))
+	for i, operand := range operands {
+		inputs[i] = as[*step](operand)
+		settings = append(settings, int(inputs[i].shape.DType), inputs[i].shape.Dimensions)
+	}
+	key := fmt.Sprintln(settings...)
+	s, ok := f.forwarded[key]
+	if !ok {
+		s = f.compile(op, inputs)
+		f.forwarded[key] = s
+	}
+	s.inputs = inputs
+	return f.add(s), nil
+}
+
+func (f *function) compile(op operation, inputs []*step) step {
+	backend := f.backend
+	builder := backend.Builder("step")
+	parameters := make([]compute.Value, len(inputs))
+	for i, input := range inputs {
+		parameters[i] = must(builder.Main().Parameter(fmt.Sprint("input", i), toCompute(input.shape), nil))
+	}
+	result := must(op(builder.Main(), parameters))
+	made := must(builder.OpShape(result))
+	shape := shapes.Make(dtypes.DType(made.DType), made.Dimensions...)
+	check(builder.Main().Return([]compute.Value{result}, nil))
+	executable := must(builder.Compile())
+	_, inputShapes := executable.Inputs()
+	return step{shape: shape, run: func(_ *Lane, out []float32, in [][]float32) {
+		buffers := make([]compute.Buffer, len(in))
+		for i, values := range in {
+			buffers[i] = must(backend.BufferFromFlatData(0, typed(values, inputs[i].shape), inputShapes[i]))
+		}
+		result := must(executable.Execute(buffers, nil, 0))[0]
+		check(result.ToFlatData(typed(out, shape)))
+		check(result.Finalize())
+	}}
+}
+
+func (f *function) binary(name string, op func(compute.Function, compute.Value, compute.Value) (compute.Value, error), x, y value) (value, error) {
+	return f.forward([]any{name}, func(f compute.Function, in []compute.Value) (compute.Value, error) { return op(f, in[0], in[1]) }, x, y)
+}
+
+func (f *function) withAxes(name string, op func(compute.Function, compute.Value, ...int) (compute.Value, error), x value, axes []int) (value, error) {
+	return f.forward([]any{name, axes}, func(f compute.Function, in []compute.Value) (compute.Value, error) { return op(f, in[0], axes...) }, x)
+}
+
+func (f *function) Add(x, y value) (value, error) {
+	if a, b := as[*step](x), as[*step](y); a.shape.DType == dtypes.Float32 && a.shape.Rank() == 2 && a.shape.Equal(b.shape) {
+		return f.sum(a, b), nil
+	}
+	return f.binary("add", compute.Function.Add, x, y)
+}
+
+func (f *function) Mul(x, y value) (value, error) { return f.binary("mul", compute.Function.Mul, x, y) }
+
+func (f *function) Reshape(x value, dims ...int) (value, error) {
+	return f.withAxes("reshape", compute.Function.Reshape, x, dims)
+}
+
+func (f *function) ReduceSum(x value, axes ...int) (value, error) {
+	return f.withAxes("sum", compute.Function.ReduceSum, x, axes)
+}
+
+func (f *function) Tanh(x value) (value, error) {
+	return f.forward([]any{"tanh"}, func(f compute.Function, in []compute.Value) (compute.Value, error) { return f.Tanh(in[0]) }, x)
 }
 
 func (f *function) BroadcastInDim(x value, s shapes.Shape, axes []int) (value, error) {
-	return f.inner.BroadcastInDim(x, toCompute(s), axes)
-}
-
-func (f *function) Concatenate(axis int, parts ...value) (value, error) {
-	return f.inner.Concatenate(axis, toValues(parts)...)
-}
-
-func (f *function) DotGeneral(
-	left value, leftSummed, leftBatch []int, right value, rightSummed, rightBatch []int, _ backends.DotGeneralConfig,
-) (value, error) {
-	config := compute.DotGeneralConfig{}
-	if !f.scalar || len(leftBatch) > 0 {
-		return f.inner.DotGeneral(left, leftSummed, leftBatch, right, rightSummed, rightBatch, config)
-	}
-	// For a lone product of two matrices, the scalar backend picks its kernel, and
-	// so its rounding, by the number of threads. For a batch it does not. Only
-	// adapters' products come here, and they are cheap enough to compute twice.
-	twice := func(x value) compute.Value {
-		s := must(f.inner.Shape(x))
-		return must(f.inner.BroadcastInDim(x, computeshapes.Make(s.DType, 2, s.Dim(0), s.Dim(1)), []int{1, 2}))
-	}
-	both := must(f.inner.DotGeneral(
-		twice(left), []int{leftSummed[0] + 1}, []int{0}, twice(right), []int{rightSummed[0] + 1}, []int{0}, config))
-	dims := must(f.inner.Shape(both)).Dimensions[1:]
-	first := must(f.inner.Slice(both, []int{0, 0, 0}, []int{1, dims[0], dims[1]}, []int{1, 1, 1}))
-	return f.inner.Reshape(first, dims...)
-}
-
-func (f *function) DynamicUpdateSlice(x, update value, starts []value) (value, error) {
-	return f.inner.DynamicUpdateSlice(x, update, toValues(starts))
+	return f.forward([]any{"broadcast", s.Dimensions, axes}, func(f compute.Function, in []compute.Value) (compute.Value, error) {
+		return f.BroadcastInDim(in[0], toCompute(s), axes)
+	}, x)
 }
 
 func (f *function) Gather(
 	x, indices value, indexAxis int, offsetAxes, collapsedAxes, indexMap, sizes []int, sorted bool,
 ) (value, error) {
-	return f.inner.Gather(x, indices, indexAxis, offsetAxes, collapsedAxes, indexMap, sizes, sorted)
+	settings := []any{"gather", indexAxis, offsetAxes, collapsedAxes, indexMap, sizes, sorted}
+	return f.forward(settings, func(f compute.Function, in []compute.Value) (compute.Value, error) {
+		return f.Gather(in[0], in[1], indexAxis, offsetAxes, collapsedAxes, indexMap, sizes, sorted)
+	}, x, indices)
 }
 
 func (f *function) ScatterSum(
 	x, indices, updates value, indexAxis int, windowAxes, insertedAxes, indexMap []int, sorted, unique bool,
 ) (value, error) {
-	return f.inner.ScatterSum(x, indices, updates, indexAxis, windowAxes, insertedAxes, indexMap, sorted, unique)
+	settings := []any{"scatter", indexAxis, windowAxes, insertedAxes, indexMap, sorted, unique}
+	return f.forward(settings, func(f compute.Function, in []compute.Value) (compute.Value, error) {
+		return f.ScatterSum(in[0], in[1], in[2], indexAxis, windowAxes, insertedAxes, indexMap, sorted, unique)
+	}, x, indices, updates)
 }
-
-func (f *function) Slice(x value, starts, limits, strides []int) (value, error) {
-	return f.inner.Slice(x, starts, limits, strides)
-}
-
-func (f *function) Constant(flat any, dims ...int) (value, error) {
-	return f.inner.Constant(flat, dims...)
-}
-func (f *function) Reshape(x value, dims ...int) (value, error) { return f.inner.Reshape(x, dims...) }
-func (f *function) Transpose(x value, axes ...int) (value, error) {
-	return f.inner.Transpose(x, axes...)
-}
-func (f *function) ReduceMax(x value, axes ...int) (value, error) {
-	return f.inner.ReduceMax(x, axes...)
-}
-func (f *function) ReduceSum(x value, axes ...int) (value, error) {
-	return f.inner.ReduceSum(x, axes...)
-}
-func (f *function) Add(x, y value) (value, error) { return f.inner.Add(x, y) }
-func (f *function) Sub(x, y value) (value, error) { return f.inner.Sub(x, y) }
-func (f *function) Mul(x, y value) (value, error) { return f.inner.Mul(x, y) }
-func (f *function) Div(x, y value) (value, error) { return f.inner.Div(x, y) }
-func (f *function) Neg(x value) (value, error)    { return f.inner.Neg(x) }
-func (f *function) Exp(x value) (value, error)    { return f.inner.Exp(x) }
-func (f *function) Log(x value) (value, error)    { return f.inner.Log(x) }

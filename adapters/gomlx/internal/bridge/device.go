@@ -1,72 +1,68 @@
-// Package bridge runs gomlx graphs on the CPU backend of gomlx/compute, which
-// has the vector kernels that gomlx's own Go backend lacks. It is the only
-// package that imports compute.
+// Package bridge runs gomlx graphs on the CPU. It is the only package that
+// imports gomlx/compute.
 //
-// As in gomlx, whatever builds a graph panics with an error; [Device.Compile]
-// and [Executable.Run] return it. Nothing here is safe for concurrent use.
+// A graph becomes a list of steps. Those in which a transformer spends its time
+// call package kernel, and every other runs on compute's backend. That backend
+// takes no kernel from outside, which is why the bridge keeps the list itself.
+//
+// As in gomlx, whatever builds a graph panics with an error; [Lane.Compile] and
+// [Lane.Run] return it.
 package bridge
 
 import (
 	"fmt"
-	"runtime"
-	"strings"
+	"sync"
 
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/gobackend"
+
+	"sbox/adapters/gomlx/internal/kernel"
+	"sbox/adapters/gomlx/internal/pages"
 )
 
-// A Device compiles and runs graphs, and holds the weights that they share.
+// A Device holds the weights that its graphs share. Each caller uses it through a [Lane].
 type Device struct {
 	backend   compute.Backend
-	constants map[constantKey]compute.Value
-	// anchors keep packed weights mapped. The backend unmaps a weight when the
-	// last executable that uses it is freed.
-	anchors []compute.Executable
+	precision kernel.Precision
+
+	// loading guards the weights while a graph is built. A loaded one never changes.
+	loading  sync.Mutex
+	store    pages.Store
+	arrays   map[*Weight][]float32
+	matrices map[*Weight]*kernel.Matrix
+
+	// long guards the one arena for runs that are too large for a lane's own.
+	long      sync.Mutex
+	longArena arena
 }
 
-// Open returns a device that computes on at most GOMAXPROCS threads.
-func Open() (*Device, error) {
+// Open returns a device that keeps matrices in a precision.
+func Open(precision kernel.Precision) (*Device, error) {
 	// The probe would allocate up to 512 MB and write to the user's cache. The
-	// option "parallelism" would print to standard output.
-	backend, err := gobackend.New(fmt.Sprintf("no_probe,intra_call_parallelism=%d", runtime.GOMAXPROCS(0)))
+	// backend's steps are too small to share among threads.
+	backend, err := gobackend.New("no_probe,ops_sequential,intra_call_parallelism=1")
 	if err != nil {
 		return nil, fmt.Errorf("start the CPU backend: %w", err)
 	}
-	return &Device{backend: backend, constants: map[constantKey]compute.Value{}}, nil
+	return &Device{
+		backend: backend, precision: precision, store: pages.Store{Huge: true},
+		arrays: map[*Weight][]float32{}, matrices: map[*Weight]*kernel.Matrix{},
+	}, nil
 }
 
-// Close frees the weights. Free every [Executable] first.
+// Close frees the weights. Close every [Lane] first.
 func (d *Device) Close() {
-	for _, anchor := range d.anchors {
-		anchor.Finalize()
-	}
-	d.anchors, d.constants = nil, nil
+	d.arrays, d.matrices = nil, nil
+	d.store.Free()
+	d.longArena.free()
 	d.backend.Finalize()
 }
 
-// Kernels names the widest kernels that the backend uses on this CPU, and says
-// whether the binary has vector kernels at all.
-func Kernels() (name string, simd bool) {
-	device, err := Open()
-	if err != nil {
-		return scalarKernels, builtWithSIMD
-	}
-	defer device.Close()
-	return device.kernels(), builtWithSIMD
-}
+// Kernels names the kernels in use on this CPU, and says whether the binary has
+// vector kernels at all.
+func Kernels() (name string, simd bool) { return kernel.Name, builtWithSIMD }
 
-const scalarKernels = "scalar"
-
-func (d *Device) kernels() string {
-	for _, name := range []string{"AVX512", "AVX2", "NEON"} {
-		if strings.Contains(d.backend.Description(), name) {
-			return strings.ToLower(name)
-		}
-	}
-	return scalarKernels
-}
-
-// recoverInto turns a panic of either library into an error.
+// recoverInto turns a panic of a library or a kernel into an error.
 func recoverInto(err *error) {
 	switch cause := recover().(type) {
 	case nil:
@@ -77,10 +73,14 @@ func recoverInto(err *error) {
 	}
 }
 
-func must[T any](value T, err error) T {
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
 	return value
 }
 

@@ -1,122 +1,149 @@
 package bridge
 
 import (
-	"math"
-
-	"github.com/gomlx/compute"
 	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"sbox/adapters/gomlx/internal/crew"
+	"sbox/adapters/gomlx/internal/kernel"
+	"sbox/adapters/gomlx/internal/pages"
 )
 
-// Dense returns x·matrix + bias, for x of [rows, in]. The bias may be nil. The
-// matrix is loaded a second time, packed the other way, only if a gradient is taken.
+// maxTable is the most values of a table that are kept in memory.
+const maxTable = 1 << 20
+
+// Dense returns x·matrix + bias, for x of [rows, in]. The bias may be nil.
 func (p *Program) Dense(x *graph.Node, matrix *Weight, layout Layout, bias *Weight) *graph.Node {
-	return p.splice(x, func(x compute.Value) compute.Value {
-		return must(p.main.inner.FusedDense(x, p.constant(matrix, layout), p.constant(bias, plain), layout.config()))
-	}, func(v *graph.Node) *graph.Node {
-		return p.Dense(v, matrix, layout.transposed(), nil)
-	})
+	m, shift, rows := p.matrix(matrix, layout), p.array(bias), x.Shape().Dim(0)
+	forward := step{shape: floats(rows, m.Out), run: func(l *Lane, out []float32, in [][]float32) {
+		m.Forward(&l.crew, kernel.NewGrid(out, m.Out), kernel.NewGrid(in[0], m.In), shift)
+	}}
+	backward := step{shape: floats(rows, m.In), run: func(l *Lane, out []float32, in [][]float32) {
+		m.Backward(&l.crew, kernel.NewGrid(out, m.In), kernel.NewGrid(in[0], m.Out))
+	}}
+	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, v) }, x)
 }
 
-// LayerNorm normalises the last axis of x.
+// Attention mixes the tokens of [rows, 3×width], which has the queries, the keys and
+// the values of all heads, as the run's [Scene] says. The result is [rows, width].
+// Only a scene with no cache has a gradient.
+func (p *Program) Attention(qkv *graph.Node, layer, heads int) *graph.Node {
+	rows, width := qkv.Shape().Dim(0), qkv.Shape().Dim(1)/3
+	attention := func(l *Lane) *kernel.Attention {
+		a := &kernel.Attention{Heads: heads, Sights: l.scene.Sights, Offset: l.scene.Offset}
+		if l.scene.Cache != nil {
+			a.Cache = l.scene.Cache[layer]
+		}
+		return a
+	}
+	forward := step{shape: floats(rows, width), run: func(l *Lane, out []float32, in [][]float32) {
+		attention(l).Forward(&l.crew, kernel.NewGrid(out, width), kernel.NewGrid(in[0], 3*width))
+	}}
+	backward := step{shape: floats(rows, 3*width), run: func(l *Lane, out []float32, in [][]float32) {
+		attention(l).Backward(&l.crew, kernel.NewGrid(out, 3*width), kernel.NewGrid(in[0], width), kernel.NewGrid(in[1], 3*width))
+	}}
+	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, v, qkv) }, qkv)
+}
+
+// Lookup maps indexes of [rows, 1] to a table's rows. A large table stays in its
+// file, since a pass needs few of its rows.
+func (p *Program) Lookup(table *Weight, indexes *graph.Node) *graph.Node {
+	width, read := table.Dims[1], table.Read
+	if table.size() <= maxTable {
+		values := p.array(table)
+		read = func(from int, into []float32) error { copy(into, values[from:][:width]); return nil }
+	}
+	return p.call(byRow(indexes.Shape().Dim(0), width, func(_ *crew.Desk, out []float32, in rows) {
+		check(read(in.index(0)*width, out))
+	}), nil, indexes)
+}
+
+// LayerNorm normalises each row of x.
 func (p *Program) LayerNorm(x *graph.Node, gain, bias *Weight, epsilon float64) *graph.Node {
-	config := compute.FusedLayerNormConfig{Epsilon: epsilon}
-	f, input, scale := p.main.inner, p.value(x), p.constant(gain, plain)
-	return p.splice(x, func(x compute.Value) compute.Value {
-		return must(f.FusedLayerNorm(x, scale, p.constant(bias, plain), config))
-	}, func(v *graph.Node) *graph.Node {
-		return p.splice(v, func(v compute.Value) compute.Value {
-			dx, _, _, err := f.FusedLayerNormVJP(input, v, scale, nil, config)
-			return must(dx, err)
-		}, nil)
+	scale, shift := p.array(gain), p.array(bias)
+	forward := inPlace(x, func(_ *crew.Desk, out []float32, in rows) { kernel.Normalize(out, in.of(0), scale, shift, epsilon) })
+	backward := inPlace(x, func(desk *crew.Desk, out []float32, in rows) {
+		kernel.NormalizeBackward(desk, out, in.of(0), in.of(1), scale, epsilon)
 	})
+	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, v, x) }, x)
 }
 
-// GELU applies the tanh form of the activation, which is x·σ(z) for z = ax + bx³.
-//
-// The gradient is spelled out, because the backend's vector kernel for it is
-// wrong: it computes 0.044715x + x³ in place of x + 0.044715x³.
+// GELU applies the tanh form of the activation.
 func (p *Program) GELU(x *graph.Node) *graph.Node {
-	const a = 2 * math.Sqrt2 / math.SqrtPi
-	const b = 0.044715 * a
-	f := p.main.inner
-	sigmoid := compute.ActivationConfig{Type: compute.ActivationSigmoid}
-	return p.splice(x, func(x compute.Value) compute.Value {
-		return must(f.FusedActivation(x, compute.ActivationConfig{Type: compute.ActivationGeluApproximate}))
-	}, func(v *graph.Node) *graph.Node {
-		z := graph.Mul(graph.AddScalar(graph.MulScalar(graph.Mul(x, x), b), a), x)
-		gate := p.activate(z, sigmoid.Type)
-		slope, y := graph.Sub(graph.MulScalar(z, 3), graph.MulScalar(x, 2*a)), p.value(gate) // x·dz/dx
-		bend := p.splice(slope, func(slope compute.Value) compute.Value {
-			return must(f.FusedActivationVJP(y, nil, slope, sigmoid))
-		}, nil)
-		return graph.Mul(v, graph.Add(bend, gate))
-	})
+	forward := inPlace(x, func(desk *crew.Desk, out []float32, in rows) { kernel.GELU(desk, out, in.of(0)) })
+	backward := inPlace(x, func(desk *crew.Desk, out []float32, in rows) { kernel.GELUBackward(desk, out, in.of(0), in.of(1)) })
+	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, v, x) }, x)
 }
 
 // ExactGELU applies the erf form of the activation. It has no gradient.
-func (p *Program) ExactGELU(x *graph.Node) *graph.Node { return p.activate(x, compute.ActivationGelu) }
-
-// Tanh applies the activation. It has no gradient.
-func (p *Program) Tanh(x *graph.Node) *graph.Node { return p.activate(x, compute.ActivationTanh) }
-
-func (p *Program) activate(x *graph.Node, kind compute.ActivationType) *graph.Node {
-	return p.splice(x, func(x compute.Value) compute.Value {
-		return must(p.main.inner.FusedActivation(x, compute.ActivationConfig{Type: kind}))
-	}, nil)
+func (p *Program) ExactGELU(x *graph.Node) *graph.Node {
+	return p.call(inPlace(x, func(desk *crew.Desk, out []float32, in rows) { kernel.ExactGELU(desk, out, in.of(0)) }), nil, x)
 }
 
-// Softmax normalises the last axis of x.
-func (p *Program) Softmax(x *graph.Node) *graph.Node {
-	var y *graph.Node
-	y = p.splice(x, func(input compute.Value) compute.Value {
-		return must(p.main.inner.FusedSoftmax(input, x.Rank()-1))
-	}, func(v *graph.Node) *graph.Node {
-		return graph.Mul(y, graph.Sub(v, graph.ReduceAndKeep(graph.Mul(v, y), graph.ReduceSum, -1)))
-	})
-	return y
-}
-
-// Attention lets each query of [queries, heads, size] read the keys and values
-// of [keys, heads, size] that a boolean mask of [queries, keys] shows it. It has
-// no gradient, because the backend has no kernel for one.
-func (p *Program) Attention(query, key, value, mask *graph.Node) *graph.Node {
-	config := &compute.ScaledDotProductAttentionConfig{Mask: p.value(mask)}
-	mixed := p.attention(graph.ExpandAxes(query, 0), graph.ExpandAxes(key, 0), graph.ExpandAxes(value, 0), config)
-	return graph.ReshapeWithShape(mixed, query.Shape())
-}
-
-// SlotAttention takes tensors of [slots, tokens, heads, size], and lets the first
-// lengths[slot] tokens of each slot read one another. The rest cost nothing, and
-// give zeros. It has no gradient.
-func (p *Program) SlotAttention(query, key, value, lengths *graph.Node) *graph.Node {
-	n := p.value(lengths)
-	return p.attention(query, key, value, &compute.ScaledDotProductAttentionConfig{QuerySeqLen: n, KeyValueSeqLen: n})
-}
-
-func (p *Program) attention(query, key, value *graph.Node, config *compute.ScaledDotProductAttentionConfig) *graph.Node {
-	k, v := p.value(key), p.value(value)
-	return p.splice(query, func(q compute.Value) compute.Value {
-		out, _, err := p.main.inner.FusedScaledDotProductAttention(q, k, v, compute.AttentionAxesLayoutBSHD, config)
-		return must(out, err)
-	}, nil)
-}
-
-// Split cuts x of [rows, columns] into n equal groups of columns, all of which
-// must reach the loss. Its gradient is one concatenation, where that of n slices
-// is n padded copies and their sum.
-func (p *Program) Split(x *graph.Node, n int) []*graph.Node {
-	width := x.Shape().Dim(1) / n
-	parts, gradients := make([]*graph.Node, n), make([]*graph.Node, n)
-	waiting := n
-	for i := range parts {
-		part := p.value(graph.Slice(x, graph.AxisRange(), graph.AxisRange(i*width, (i+1)*width)))
-		parts[i] = p.splice(x, func(compute.Value) compute.Value { return part }, func(v *graph.Node) *graph.Node {
-			gradients[i] = v
-			if waiting--; waiting > 0 {
-				return nil
-			}
-			return graph.Concatenate(gradients, 1)
-		})
+// Join sets matrices of as many rows side by side. It has no gradient.
+func (p *Program) Join(parts ...*graph.Node) *graph.Node {
+	width := 0
+	for _, part := range parts {
+		width += part.Shape().Dim(1)
 	}
-	return parts
+	return p.call(byRow(parts[0].Shape().Dim(0), width, func(_ *crew.Desk, out []float32, in rows) {
+		for i := range in.tensors {
+			out = out[copy(out, in.of(i)):]
+		}
+	}), nil, parts...)
+}
+
+// LogTotal maps logits to [rows, 1], by [kernel.LogTotal]. It has no gradient.
+func (p *Program) LogTotal(logits *graph.Node) *graph.Node {
+	s := byRow(logits.Shape().Dim(0), 1, func(desk *crew.Desk, out []float32, in rows) { out[0] = kernel.LogTotal(desk, in.of(0)) })
+	return p.call(s, nil, logits)
+}
+
+// CrossEntropy maps logits, and labels of [rows, 1], to a loss of [rows, 1].
+func (p *Program) CrossEntropy(logits, labels *graph.Node) *graph.Node {
+	totals := p.LogTotal(logits)
+	forward := byRow(logits.Shape().Dim(0), 1, func(_ *crew.Desk, out []float32, in rows) { out[0] = in.of(1)[0] - in.of(0)[in.index(2)] })
+	backward := inPlace(logits, func(_ *crew.Desk, out []float32, in rows) {
+		kernel.SurpriseBackward(out, in.of(0), in.of(1)[0], in.index(2), in.of(3)[0])
+	})
+	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, logits, totals, labels, v) }, logits, totals, labels)
+}
+
+func (f *function) sum(a, b *step) *step {
+	s := byRow(a.shape.Dim(0), a.columns(), func(_ *crew.Desk, out []float32, in rows) { kernel.Add(out, in.of(0), in.of(1)) })
+	s.inputs, s.overwrites, s.adds = []*step{a, b}, []int{0, 1}, true
+	return f.add(s)
+}
+
+// rows are the rows at one index of tensors that each have count.
+type rows struct {
+	tensors   [][]float32
+	at, count int
+}
+
+func (r rows) of(input int) []float32 {
+	width := len(r.tensors[input]) / r.count
+	return r.tensors[input][r.at*width:][:width]
+}
+
+func (r rows) index(input int) int { return int(pages.As[int32](r.of(input))[0]) }
+
+// byRow returns a step that makes each row of its result from that row of its inputs.
+func byRow(count, width int, work func(desk *crew.Desk, out []float32, in rows)) step {
+	return step{shape: floats(count, width), run: func(l *Lane, out []float32, in [][]float32) {
+		size := max(len(out), len(in[0]))
+		band := max(1, count*4096/size) // A band is a few microseconds of work.
+		l.crew.Each((count+band-1)/band, size, func(desk *crew.Desk, item int) {
+			for at := item * band; at < min(count, (item+1)*band); at++ {
+				desk.Again()
+				work(desk, out[at*width:][:width], rows{in, at, count})
+			}
+		})
+	}}
+}
+
+// inPlace is [byRow] for a result of x's shape that may overwrite the first input.
+func inPlace(x *graph.Node, work func(desk *crew.Desk, out []float32, in rows)) step {
+	s := byRow(x.Shape().Dim(0), x.Shape().Dim(1), work)
+	s.overwrites = []int{0}
+	return s
 }

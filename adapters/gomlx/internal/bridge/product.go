@@ -1,25 +1,23 @@
 package bridge
 
 import (
+	"errors"
 	"sync"
 
+	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"sbox/adapters/gomlx/internal/kernel"
 )
 
-// Product multiplies [..., m, k] by [..., k, n]. It is the only form of
-// DotGeneral that a differentiated graph may hold.
-func Product(left, right *graph.Node) *graph.Node {
-	return contract(left, left.Rank()-1, right, right.Rank()-2)
-}
+// Product multiplies [m, k] by [k, n]. It is the only form of DotGeneral that a
+// differentiated graph may hold.
+func Product(left, right *graph.Node) *graph.Node { return contract(left, 1, right, 0) }
 
-// contract sums over one of the last two axes of each operand.
+// contract sums over one axis of each matrix.
 func contract(left *graph.Node, leftAxis int, right *graph.Node, rightAxis int) *graph.Node {
-	batch := make([]int, left.Rank()-2)
-	for i := range batch {
-		batch[i] = i
-	}
-	return graph.DotGeneral(left, []int{leftAxis}, batch, right, []int{rightAxis}, batch)
+	return graph.DotGeneral(left, []int{leftAxis}, nil, right, []int{rightAxis}, nil)
 }
 
 // replaceProductGradient overrides gomlx's gradient, which broadcasts to an
@@ -30,13 +28,39 @@ var replaceProductGradient = sync.OnceFunc(func() {
 
 func productGradient(node *graph.Node, incoming []*graph.Node, _ shapes.Shape) []*graph.Node {
 	left, right, v := node.Inputs()[0], node.Inputs()[1], incoming[0]
-	rows, columns := left.Rank()-2, left.Rank()-1
-	dLeft := contract(v, columns, right, columns)
-	// A sum over the rows of both needs one of them transposed. Transposing is
-	// slow, and left to itself the backend would do it to both.
-	flip := func(x *graph.Node) *graph.Node { return graph.Transpose(x, rows, columns) }
-	if left.Shape().Size() <= v.Shape().Size() {
-		return []*graph.Node{dLeft, Product(flip(left), v)}
+	return []*graph.Node{contract(v, 1, right, 1), contract(left, 0, v, 0)}
+}
+
+func (f *function) DotGeneral(
+	left value, leftSummed, leftBatch []int, right value, rightSummed, _ []int, _ backends.DotGeneralConfig,
+) (value, error) {
+	a, b := as[*step](left), as[*step](right)
+	if a.shape.Rank() != 2 || b.shape.Rank() != 2 || len(leftSummed) != 1 || len(leftBatch) != 0 {
+		return nil, errors.New("only a product of two matrices is supported")
 	}
-	return []*graph.Node{dLeft, flip(Product(flip(v), left))}
+	if rightSummed[0] == 1 {
+		b = f.transposed(b)
+	}
+	flipped, columns := leftSummed[0] == 0, b.columns()
+	return f.add(step{
+		shape: floats(a.shape.Dim(1-leftSummed[0]), columns), inputs: []*step{a, b}, accumulates: true,
+		run: func(l *Lane, out []float32, in [][]float32) {
+			var from kernel.Grid
+			if len(in) > 2 {
+				from = kernel.NewGrid(in[2], columns)
+			}
+			x := a.grid(in[0])
+			if flipped {
+				x = x.Flipped()
+			}
+			kernel.Product(&l.crew, kernel.NewGrid(out, columns), from, x, b.grid(in[1]))
+		},
+	}), nil
+}
+
+func (f *function) transposed(x *step) *step {
+	rows := x.shape.Dim(0)
+	return f.add(step{shape: floats(x.columns(), rows), inputs: []*step{x}, run: func(_ *Lane, out []float32, in [][]float32) {
+		kernel.Transpose(kernel.NewGrid(out, rows), x.grid(in[0]))
+	}})
 }

@@ -1,18 +1,23 @@
 package bridge
 
 import (
-	"github.com/gomlx/compute"
-	computetypes "github.com/gomlx/compute/dtypes"
-	computeshapes "github.com/gomlx/compute/shapes"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/gomlx/gomlx/pkg/core/graph"
+	"sbox/adapters/gomlx/internal/kernel"
 )
 
 // A Weight is a frozen tensor. A device reads it when a graph first needs it,
 // and shares it among all its graphs.
 type Weight struct {
 	Dims []int
-	Read func(into []float32) error
+	// Read gives the values from an index on. It is safe for concurrent use.
+	Read func(from int, into []float32) error
+}
+
+func (w *Weight) size() int {
+	size := 1
+	for _, dim := range w.Dims {
+		size *= dim
+	}
+	return size
 }
 
 // A Layout says which way round a matrix is stored.
@@ -22,68 +27,39 @@ type Layout int
 const (
 	InOut Layout = iota
 	OutIn
-	// plain is a weight that is not packed for products.
-	plain
 )
 
-func (l Layout) transposed() Layout { return InOut + OutIn - l }
-
-func (l Layout) config() compute.DenseConfig {
-	if l == OutIn {
-		return compute.DenseConfig{WeightLayout: compute.DenseLayoutOutputsInput}
-	}
-	return compute.DenseConfig{WeightLayout: compute.DenseLayoutInputOutputs}
-}
-
-// The backend packs a constant for one use and then drops the original, so each
-// use of a weight is a constant of its own.
-type constantKey struct {
-	weight *Weight
-	layout Layout
-}
-
-// Constant returns a weight as a node.
-func (p *Program) Constant(w *Weight) *graph.Node {
-	constant := p.constant(w, plain)
-	return p.splice(graph.ScalarZero(p.graph, dtypes.Float32), func(compute.Value) compute.Value { return constant }, nil)
-}
-
-// constant returns nil for a nil weight, which is how kernels take "none".
-func (p *Program) constant(w *Weight, layout Layout) compute.Value {
+// array returns a weight's values as they are stored, or nil for a nil weight.
+func (p *Program) array(w *Weight) []float32 {
 	if w == nil {
 		return nil
 	}
-	d, key := p.device, constantKey{w, layout}
-	if constant, ok := d.constants[key]; ok {
-		return constant
-	}
-	if err := p.interrupted(); err != nil {
-		panic(err)
-	}
-	buffer, values := d.allocate(w.Dims...)
-	if err := w.Read(values); err != nil {
-		panic(err)
-	}
-	// The constant's builder is never compiled, so it outlives every graph.
-	constant := must(d.backend.Builder("weight").Main().ConstantFromBuffer(buffer, true))
-	if layout != plain {
-		d.pack(constant, w.Dims[layout], layout)
-	}
-	d.constants[key] = constant
-	return constant
+	d := p.lane.device
+	return load(p, d.arrays, w, func() []float32 {
+		values := must(d.store.Floats(w.size()))
+		check(w.Read(0, values))
+		return values
+	})
 }
 
-// pack runs one product with a matrix, which makes the backend pack it and free
-// the original. Loading thus never holds a second copy of the whole model.
-func (d *Device) pack(matrix compute.Value, in int, layout Layout) {
-	builder := d.backend.Builder("pack")
-	f := builder.Main()
-	x := must(f.Parameter("x", computeshapes.Make(computetypes.Float32, 1, in), nil))
-	if err := f.Return([]compute.Value{must(f.FusedDense(x, matrix, nil, layout.config()))}, nil); err != nil {
-		panic(err)
+// matrix returns a weight packed for products, in the device's precision.
+func (p *Program) matrix(w *Weight, layout Layout) *kernel.Matrix {
+	d, crew := p.lane.device, &p.lane.crew
+	return load(p, d.matrices, w, func() *kernel.Matrix {
+		m := must(kernel.NewMatrix(&d.store, w.Dims[layout], w.Dims[1-layout], d.precision))
+		crew.Begin()
+		defer crew.End()
+		check(m.Fill(crew, layout == OutIn, w.Read))
+		return m
+	})
+}
+
+func load[T any](p *Program, loaded map[*Weight]T, w *Weight, read func() T) T {
+	p.lane.device.loading.Lock()
+	defer p.lane.device.loading.Unlock()
+	if _, ok := loaded[w]; !ok {
+		check(p.interrupted())
+		loaded[w] = read()
 	}
-	anchor := must(builder.Compile())
-	d.anchors = append(d.anchors, anchor)
-	zeros, _ := d.allocate(1, in)
-	must(anchor.Execute([]compute.Buffer{zeros}, nil, 0))
+	return loaded[w]
 }

@@ -2,18 +2,15 @@ package engine
 
 import (
 	"context"
-	"math"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/kernel"
 	"sbox/adapters/gomlx/internal/layer"
 	"sbox/adapters/gomlx/internal/trie"
 )
-
-// hidden is added to the score of a key that a query may not see.
-const hidden = -1e30
 
 // A Target is a token that should follow a node.
 type Target struct{ Node, Token int }
@@ -21,56 +18,34 @@ type Target struct{ Node, Token int }
 // Gradient runs a whole trie in one pass. It returns weight times the sum of the
 // targets' cross-entropies, and adds the gradient of that to sum, which is laid
 // out as the adapter's values are.
-func (t *Turn) Gradient(ctx context.Context, tree *trie.Trie, targets []Target, weight float32, sum []float32) (float64, error) {
-	n := len(tree.Nodes)
-	s := shape{tokens: bucket(n), outputs: bucket(len(targets))}
-	bias := make([]float32, s.tokens*s.tokens)
-	for i, seen := range tree.Mask(0, n, tree.Visible(0, n), s.tokens, s.tokens) {
-		if !seen {
-			bias[i] = hidden
-		}
-	}
-	outputs, labels, weights := make([]int, len(targets)), make([]int32, 2*s.outputs), make([]float32, s.outputs)
+func (t *Turn) Gradient(
+	ctx context.Context, tree *trie.Trie, targets []Target, weight float32, sum []float32,
+) (loss float64, err error) {
+	outputs, labels, weights := make([]int, len(targets)), make([]int, len(targets)), make([]float32, bucket(len(targets)))
 	for i, target := range targets {
-		outputs[i], weights[i] = target.Node, weight
-		labels[2*i], labels[2*i+1] = int32(i), int32(target.Token)
+		outputs[i], labels[i], weights[i] = target.Node, target.Token, weight
 	}
-	build := func(pass *layer.Pass, matrices []*graph.Node) []*graph.Node {
-		return t.engine.gradientGraph(pass, matrices, s)
+	job := run[shape]{
+		shape:     shape{training: true},
+		scene:     bridge.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
+		arguments: []any{padded(labels), weights},
+		read: func(results [][]float32) error {
+			loss = float64(results[0][0])
+			for _, gradient := range results[1:] {
+				kernel.Add(sum[:len(gradient)], sum, gradient)
+				sum = sum[len(gradient):]
+			}
+			return nil
+		},
 	}
-	results, err := t.run(ctx, s, build, tree.Nodes, outputs, bias, labels, weights)
-	if err != nil {
-		return 0, err
-	}
-	for _, result := range results[1:] {
-		gradient, err := result.Floats()
-		if err != nil {
-			return 0, err
-		}
-		for i, g := range gradient {
-			sum[i] += g
-		}
-		sum = sum[len(gradient):]
-	}
-	loss, err := results[0].Floats()
-	if err != nil {
-		return 0, err
-	}
-	return float64(loss[0]), nil
+	err = t.execute(ctx, job, tree.Nodes, outputs, t.engine.gradientGraph)
+	return loss, err
 }
 
 // gradientGraph returns the loss, and its gradient for each matrix.
-func (e *Engine) gradientGraph(pass *layer.Pass, matrices []*graph.Node, s shape) []*graph.Node {
-	bias := pass.Input(dtypes.Float32, 1, s.tokens, s.tokens)
-	labels := pass.Input(dtypes.Int32, s.outputs, 2)
-	weights := pass.Input(dtypes.Float32, s.outputs)
-	pass.Attend = func(_ int, query, key, value *graph.Node) *graph.Node {
-		query = graph.MulScalar(query, 1/math.Sqrt(float64(e.spec.HeadSize)))
-		scores := bridge.Product(graph.TransposeAllAxes(query, 1, 0, 2), graph.TransposeAllAxes(key, 1, 2, 0)) // [H, T, T]
-		mixed := bridge.Product(pass.Softmax(graph.Add(scores, bias)), graph.TransposeAllAxes(value, 1, 0, 2))
-		return graph.TransposeAllAxes(mixed, 1, 0, 2)
-	}
-	logits := e.network.Logits(pass)
-	loss := graph.ReduceAllSum(graph.Mul(weights, graph.Sub(logSumExp(logits), graph.Gather(logits, labels))))
+func (e *Engine) gradientGraph(pass *layer.Pass, matrices []*graph.Node) []*graph.Node {
+	n := pass.Outputs.Shape().Dim(0)
+	labels, weights := pass.Input(dtypes.Int32, n, 1), pass.Input(dtypes.Float32, n, 1)
+	loss := graph.ReduceAllSum(graph.Mul(weights, pass.CrossEntropy(e.network.Logits(pass), labels)))
 	return append([]*graph.Node{loss}, graph.Gradient(loss, matrices...)...)
 }

@@ -5,36 +5,47 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"runtime/metrics"
 	"slices"
+	"sync"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/kernel"
+	"sbox/adapters/gomlx/internal/pages"
 )
 
 const (
 	// maxGraphs bounds the compiled graphs. The least recently used goes first.
 	maxGraphs = 96
-	// maxGarbage is how many bytes may be allocated between collections.
-	maxGarbage = 128 << 20
+	// maxLanes bounds the callers that compute at once, each with memory of its own.
+	maxLanes = 4
 )
 
 // ErrClosed reports the use of an [Engine] or an [Encoder] that has been closed.
 var ErrClosed = errors.New("the model is closed")
 
-// A runner owns a device and its graphs, which are known by a shape of type S.
-// Callers take turns, since one pass already fills every core, and so share one
-// set of activations.
+// A runner owns a device, its lanes and its graphs, which are known by a shape of type S.
 type runner[S comparable] struct {
-	// turn holds a value while a caller has the fields below.
-	turn   chan struct{}
+	precision kernel.Precision
+	// seats holds a value for each lane in use.
+	seats chan struct{}
+	busy  sync.WaitGroup
+
+	mu     sync.Mutex
 	closed bool
 	device *bridge.Device
-	// graphs has the most recently used last.
+	// idle and graphs have the most recently used last, so a lone caller keeps to one lane.
+	idle   []*lane
 	graphs []compiled[S]
-	// collected is the process's total allocation at the last collection.
-	collected uint64
+}
+
+// A lane is what one caller has to itself.
+type lane struct {
+	*bridge.Lane
+	// cache has each layer's keys and values by trie node, once a language model has predicted.
+	cache [][]float32
+	store pages.Store
 }
 
 type compiled[S comparable] struct {
@@ -42,86 +53,115 @@ type compiled[S comparable] struct {
 	executable *bridge.Executable
 }
 
-func newRunner[S comparable]() runner[S] { return runner[S]{turn: make(chan struct{}, 1)} }
+func newRunner[S comparable](precision kernel.Precision) *runner[S] {
+	return &runner[S]{precision: precision, seats: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxLanes))}
+}
 
-// take waits for the turn, and calls work with the device open.
-func (r *runner[S]) take(ctx context.Context, work func() error) (err error) {
+// take waits for a lane, and calls work with it.
+func (r *runner[S]) take(ctx context.Context, work func(*lane) error) error {
 	select {
-	case r.turn <- struct{}{}:
-		defer func() { <-r.turn }()
+	case r.seats <- struct{}{}:
+		defer func() { <-r.seats }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if r.closed {
-		return ErrClosed
+	l, err := r.borrow()
+	if err != nil {
+		return err
 	}
-	if r.device == nil {
-		if r.device, err = bridge.Open(); err != nil {
-			return err
-		}
-	}
-	return work()
+	defer r.giveBack(l)
+	return work(l)
 }
 
-// Close waits for the current turn, and frees the weights.
+func (r *runner[S]) borrow() (l *lane, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return nil, ErrClosed
+	}
+	if r.device == nil {
+		if r.device, err = bridge.Open(r.precision); err != nil {
+			return nil, err
+		}
+	}
+	r.busy.Add(1)
+	if len(r.idle) == 0 {
+		return &lane{Lane: r.device.NewLane()}, nil
+	}
+	l, r.idle = r.idle[len(r.idle)-1], r.idle[:len(r.idle)-1]
+	return l, nil
+}
+
+func (r *runner[S]) giveBack(l *lane) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.idle = append(r.idle, l)
+	r.busy.Done()
+}
+
+// Close waits for the lanes in use, and frees them and the weights. It is called once.
 func (r *runner[S]) Close() {
-	r.turn <- struct{}{}
-	defer func() { <-r.turn }()
-	for _, g := range r.graphs {
-		g.executable.Free()
+	r.mu.Lock()
+	r.closed = true
+	r.mu.Unlock()
+	r.busy.Wait()
+	for _, l := range r.idle {
+		l.Close()
+		l.store.Free()
 	}
 	if r.device != nil {
 		r.device.Close()
 	}
-	r.closed, r.device, r.graphs = true, nil, nil
+	r.device, r.idle, r.graphs = nil, nil, nil
 }
 
-// execute runs the graph of a shape, which build makes if it is not at hand.
-func (r *runner[S]) execute(
-	ctx context.Context, s S, build func(*bridge.Program) []*graph.Node, arguments ...any,
-) ([]bridge.Buffer, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	executable, err := r.compile(ctx, s, build)
-	if err != nil {
-		return nil, fmt.Errorf("prepare the model: %w", err)
-	}
-	r.collect()
-	results, err := executable.Run(arguments...)
-	if err != nil {
-		return nil, fmt.Errorf("run the model: %w", err)
-	}
-	return results, nil
+// A run is one execution of a graph.
+type run[S comparable] struct {
+	shape S
+	// build makes the graph, if that of the shape is not at hand.
+	build     func(*bridge.Program) []*graph.Node
+	scene     bridge.Scene
+	arguments []any
+	// read must not keep the outputs.
+	read func(outputs [][]float32) error
 }
 
-func (r *runner[S]) compile(
-	ctx context.Context, s S, build func(*bridge.Program) []*graph.Node,
-) (*bridge.Executable, error) {
-	if i := slices.IndexFunc(r.graphs, func(g compiled[S]) bool { return g.shape == s }); i >= 0 {
-		found := r.graphs[i]
-		r.graphs = append(slices.Delete(r.graphs, i, i+1), found)
-		return found.executable, nil
-	}
-	executable, err := r.device.Compile(ctx, build)
+func (r *runner[S]) execute(ctx context.Context, l *lane, job run[S]) error {
+	err := ctx.Err()
 	if err != nil {
-		return nil, err
+		return err
 	}
+	executable := r.recall(job.shape)
+	if executable == nil {
+		if executable, err = l.Compile(ctx, job.build); err != nil {
+			return fmt.Errorf("prepare the model: %w", err)
+		}
+		r.remember(job.shape, executable)
+	}
+	if err := l.Run(executable, job.scene, job.arguments, job.read); err != nil {
+		return fmt.Errorf("run the model: %w", err)
+	}
+	return nil
+}
+
+// recall returns the graph of a shape, if there is one.
+func (r *runner[S]) recall(s S) *bridge.Executable {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	i := slices.IndexFunc(r.graphs, func(g compiled[S]) bool { return g.shape == s })
+	if i < 0 {
+		return nil
+	}
+	found := r.graphs[i]
+	r.graphs = append(slices.Delete(r.graphs, i, i+1), found)
+	return found.executable
+}
+
+func (r *runner[S]) remember(s S, executable *bridge.Executable) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if len(r.graphs) == maxGraphs {
-		r.graphs[0].executable.Free()
 		r.graphs = slices.Delete(r.graphs, 0, 1)
 	}
 	r.graphs = append(r.graphs, compiled[S]{s, executable})
-	return executable, nil
-}
-
-// collect bounds the garbage that passes leave. Left alone, Go lets garbage grow
-// as large as the live heap, and here that is hundreds of megabytes of tensors.
-func (r *runner[S]) collect() {
-	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	if allocated := sample[0].Value.Uint64(); allocated-r.collected > maxGarbage {
-		runtime.GC()
-		r.collected = allocated
-	}
 }

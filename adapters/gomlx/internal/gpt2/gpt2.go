@@ -71,11 +71,7 @@ func (m *Model) Spec() layer.Spec { return m.spec }
 func (m *Model) Logits(pass *layer.Pass) *graph.Node {
 	x := graph.Add(m.tokens.Forward(pass, pass.Tokens), m.positions.Forward(pass, pass.Positions)) // [T, W]
 	for i, b := range m.blocks {
-		qkv := pass.Split(b.qkv.Forward(pass, b.attentionNorm.Forward(pass, x)), 3)
-		for j, part := range qkv {
-			qkv[j] = graph.Reshape(part, -1, m.spec.Heads, m.spec.HeadSize) // [T, H, D]
-		}
-		mixed := graph.ReshapeWithShape(pass.Attend(i, qkv[0], qkv[1], qkv[2]), x.Shape())
+		mixed := pass.Attention(b.qkv.Forward(pass, b.attentionNorm.Forward(pass, x)), i, m.spec.Heads)
 		if i == len(m.blocks)-1 {
 			// No token reads another from here on, so only the outputs matter.
 			x, mixed = graph.Gather(x, pass.Outputs), graph.Gather(mixed, pass.Outputs) // [N, W]

@@ -4,8 +4,7 @@
 // are written with these letters.
 //
 //	T  tokens in the pass       W  the model's width
-//	N  tokens that are read out H  heads
-//	V  the vocabulary           D  the size of a head
+//	N  tokens that are read out V  the vocabulary
 package layer
 
 import (
@@ -45,8 +44,6 @@ type Encoder interface {
 // An EncoderSpec is what the engine needs to know of an encoder.
 type EncoderSpec struct {
 	Family string
-	// Lexicon gives a pass its Vectors.
-	Lexicon Lexicon
 	// FirstOnly says that a text is read out at its first token alone.
 	FirstOnly  bool
 	Parameters int64
@@ -59,12 +56,10 @@ type Pass struct {
 	*bridge.Program
 	// Tokens and Positions are indexes of [T, 1].
 	Tokens, Positions *graph.Node
-	// Vectors, of [T, W], and Types, of [T, 1], take the place of Tokens for an encoder.
-	Vectors, Types *graph.Node
+	// Types, of [T, 1], tells an encoder which text of a pair a token is in.
+	Types *graph.Node
 	// Outputs, of [N, 1], indexes the tokens that are read out.
 	Outputs *graph.Node
-	// Attend mixes values for a layer. All four tensors are [T, H, D].
-	Attend func(layer int, query, key, value *graph.Node) *graph.Node
 	// Adapter has the update of each adapted module, by name.
 	Adapter map[string]LowRank
 }
@@ -100,20 +95,12 @@ type Embedding struct{ table *bridge.Weight }
 
 // Forward maps indexes of [T, 1] to [T, W].
 func (e *Embedding) Forward(pass *Pass, indexes *graph.Node) *graph.Node {
-	return graph.Gather(pass.Constant(e.table), indexes)
+	return pass.Lookup(e.table, indexes)
 }
 
 // Tied returns the output layer that shares the table.
 func (e *Embedding) Tied() *Linear {
 	return &Linear{In: e.table.Dims[1], Out: e.table.Dims[0], layout: bridge.OutIn, matrix: e.table}
-}
-
-// A Lexicon is a table of tokens' vectors that is read a row at a time, because it
-// is half of a small encoder's weights and a text needs few of its rows.
-type Lexicon struct {
-	Width int
-	// Read fills one row.
-	Read func(token int, into []float32) error
 }
 
 // A Norm normalises each row, then scales and shifts it.

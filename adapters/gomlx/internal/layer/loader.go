@@ -70,7 +70,7 @@ func (l *Loader) weight(name string, dims ...int) *bridge.Weight {
 		size *= int64(dim)
 	}
 	l.parameters += size
-	return &bridge.Weight{Dims: dims, Read: func(into []float32) error { return l.read(name, 0, into) }}
+	return &bridge.Weight{Dims: dims, Read: func(from int, into []float32) error { return l.read(name, from, into) }}
 }
 
 func (l *Loader) read(stored string, from int, into []float32) error {
@@ -103,13 +103,6 @@ func (l *Loader) Affine(name string, in, out int) *Linear {
 // Embedding loads a table.
 func (l *Loader) Embedding(name string, rows, width int) *Embedding {
 	return &Embedding{table: l.weight(name+".weight", rows, width)}
-}
-
-// Lexicon checks a table, and leaves it in the file.
-func (l *Loader) Lexicon(name string, rows, width int) Lexicon {
-	l.weight(name+".weight", rows, width)
-	stored := l.stored(name + ".weight")
-	return Lexicon{Width: width, Read: func(token int, into []float32) error { return l.read(stored, token*width, into) }}
 }
 
 // LayerNorm loads a normalisation.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"math"
 
-	"sbox/adapters/gomlx/internal/tensorfile"
+	"sbox/adapters/gomlx/internal/kernel"
 	"sbox/domain/training"
 )
 
@@ -64,7 +64,7 @@ func (s *State) Update(gradient []float32, learningRate float64) error {
 		mean[i], square[i] = m, v
 		values[i] = keep*oldValues[i] - stride*m/(float32(math.Sqrt(float64(v)))*unbias+epsilon)
 	}
-	if !tensorfile.Finite(values) || !tensorfile.Finite(square) {
+	if !kernel.Finite(values) || !kernel.Finite(square) {
 		return errors.New("the update is not finite")
 	}
 	s.spare = [3][]float32{oldValues, oldMean, oldSquare}

@@ -18,6 +18,10 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 	"github.com/x448/float16"
+	"golang.org/x/sys/cpu"
+
+	"sbox/adapters/gomlx/internal/kernel"
+	"sbox/adapters/gomlx/internal/pages"
 )
 
 const (
@@ -153,46 +157,37 @@ func (f *File) Read(name string, into []float32) error { return f.ReadPart(name,
 func (f *File) ReadPart(name string, from int, into []float32) error {
 	info := f.tensors[name]
 	width := int(info.DType.Size())
-	data := io.NewSectionReader(f.source, f.start+int64(info.DataOffsets[0])+int64(from)*int64(width), int64(len(into)*width))
-	block := make([]byte, min(blockBytes, len(into)*width))
-	for values := range slices.Chunk(into, blockBytes/width) {
-		if _, err := io.ReadFull(data, block[:len(values)*width]); err != nil {
+	at := f.start + int64(info.DataOffsets[0]) + int64(from)*int64(width)
+	for values := range slices.Chunk(into, blockBytes/4) {
+		data := pages.As[byte](values)[:len(values)*width]
+		if n, err := f.source.ReadAt(data, at); n < len(data) {
 			return fmt.Errorf("read tensor %q: %w", name, err)
 		}
-		convert(values, block, info.DType)
-		if !Finite(values) {
+		at += int64(len(data))
+		convert(values, data, info.DType)
+		if !kernel.Finite(values) {
 			return fmt.Errorf("tensor %q holds a value that is not a finite number", name)
 		}
 	}
 	return nil
 }
 
+// convert goes from the end, because data is the start of the values' own memory.
 func convert(values []float32, data []byte, dtype safetensors.DType) {
-	switch dtype {
-	case safetensors.F16:
-		for i := range values {
+	switch {
+	case dtype == safetensors.F16:
+		for i := range slices.Backward(values) {
 			values[i] = float16.Frombits(binary.LittleEndian.Uint16(data[2*i:])).Float32()
 		}
-	case safetensors.BF16:
-		for i := range values {
+	case dtype == safetensors.BF16:
+		for i := range slices.Backward(values) {
 			values[i] = math.Float32frombits(uint32(binary.LittleEndian.Uint16(data[2*i:])) << 16)
 		}
-	default:
+	case cpu.IsBigEndian:
 		for i := range values {
 			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
 		}
 	}
-}
-
-// Finite reports whether values has neither an infinity nor a NaN.
-func Finite(values []float32) bool {
-	const exponent = 0x7f80_0000
-	for _, v := range values {
-		if math.Float32bits(v)&exponent == exponent {
-			return false
-		}
-	}
-	return true
 }
 
 // A Tensor is a float32 array in row-major order.

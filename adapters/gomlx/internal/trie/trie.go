@@ -4,7 +4,11 @@
 // of a common prefix, and a node attends to exactly its ancestors and itself.
 package trie
 
-import "slices"
+import (
+	"slices"
+
+	"sbox/adapters/gomlx/internal/kernel"
+)
 
 // Root is the parent of a row's first token.
 const Root = -1
@@ -46,8 +50,51 @@ func (t *Trie) Extend(parent, token int) int {
 	return len(t.Nodes) - 1
 }
 
-// Visible returns, in order, the nodes that any node of [from, to) attends to.
-func (t *Trie) Visible(from, to int) []int {
+// Sights says what each node of [from, to) attends to, in a pass of those nodes.
+// Nodes share a sight if little of it is hidden from them, since each is scored against all of it.
+func (t *Trie) Sights(from, to int) []kernel.Sight {
+	const fewest, slack = kernel.SightQueries / 8, 16
+	var sights []kernel.Sight
+	column := make([]int, to)
+	for first := from; first < to; {
+		var end int
+		var keys []int
+		for n := kernel.SightQueries; n >= fewest; n /= 2 {
+			end = min(to, first+n)
+			keys = t.visible(first, end)
+			deepest := slices.MaxFunc(t.Nodes[first:end], func(a, b Node) int { return a.Position - b.Position })
+			if len(keys) <= deepest.Position*5/4+slack {
+				break
+			}
+		}
+		for i, node := range keys {
+			column[node] = i
+		}
+		sight := kernel.Sight{First: first - from, Keys: keys}
+		for ; first < end; first++ {
+			sight.Shown = append(sight.Shown, t.ancestry(first, column))
+		}
+		sights = append(sights, sight)
+	}
+	return sights
+}
+
+// ancestry returns the columns of a node's ancestors and its own, in order.
+func (t *Trie) ancestry(node int, column []int) []kernel.Span {
+	var spans []kernel.Span
+	for ; node != Root; node = t.Nodes[node].Parent {
+		if at, last := column[node], len(spans)-1; last >= 0 && spans[last].From == at+1 {
+			spans[last].From = at
+		} else {
+			spans = append(spans, kernel.Span{From: at, To: at + 1})
+		}
+	}
+	slices.Reverse(spans)
+	return spans
+}
+
+// visible returns, in order, the nodes that any node of [from, to) attends to.
+func (t *Trie) visible(from, to int) []int {
 	seen := make([]bool, to)
 	var visible []int
 	for i := to - 1; i >= 0; i-- {
@@ -61,25 +108,4 @@ func (t *Trie) Visible(from, to int) []int {
 	}
 	slices.Reverse(visible)
 	return visible
-}
-
-// Mask returns a matrix of [rows, columns] that says whether node from+row
-// attends to visible[column]. Rows past to are padding. They attend to the first
-// column, so that their softmax is defined.
-func (t *Trie) Mask(from, to int, visible []int, rows, columns int) []bool {
-	column := make([]int, to)
-	for i, node := range visible {
-		column[node] = i
-	}
-	mask := make([]bool, rows*columns)
-	for row := range rows {
-		if from+row >= to {
-			mask[row*columns] = true
-			continue
-		}
-		for node := from + row; node != Root; node = t.Nodes[node].Parent {
-			mask[row*columns+column[node]] = true
-		}
-	}
-	return mask
 }

@@ -23,26 +23,34 @@ func TestANodeSeesExactlyItsPrefix(t *testing.T) {
 		}
 		from := rapid.IntRange(0, len(tree.Nodes)-1).Draw(t, "from")
 		to := rapid.IntRange(from+1, len(tree.Nodes)).Draw(t, "to")
-		visible := tree.Visible(from, to)
-		columns := len(visible) + 1
-		mask, used := tree.Mask(from, to, visible, to-from+1, columns), map[int]bool{}
-		for node := from; node < to; node++ {
-			var seen []int
-			for column, shown := range mask[(node-from)*columns:][:columns] {
-				if shown {
-					key := tree.Nodes[visible[column]]
-					if key.Position != len(seen) {
-						t.Fatalf("node %d sees %+v at position %d", node, key, len(seen))
-					}
-					seen, used[column] = append(seen, key.Token), true
-				}
+		node := from
+		for _, sight := range tree.Sights(from, to) {
+			if sight.First != node-from {
+				t.Fatalf("a sight begins at row %d, want %d", sight.First, node-from)
 			}
-			if !slices.Equal(seen, prefixes[node]) {
-				t.Fatalf("node %d sees %v, want %v", node, seen, prefixes[node])
+			used := map[int]bool{}
+			for _, shown := range sight.Shown {
+				var seen []int
+				for _, span := range shown {
+					for _, index := range sight.Keys[span.From:span.To] {
+						key := tree.Nodes[index]
+						if key.Position != len(seen) {
+							t.Fatalf("node %d sees %+v at position %d", node, key, len(seen))
+						}
+						seen, used[index] = append(seen, key.Token), true
+					}
+				}
+				if !slices.Equal(seen, prefixes[node]) {
+					t.Fatalf("node %d sees %v, want %v", node, seen, prefixes[node])
+				}
+				node++
+			}
+			if len(used) != len(sight.Keys) {
+				t.Fatalf("%d of a sight's %d keys are seen", len(used), len(sight.Keys))
 			}
 		}
-		if len(used) != len(visible) || !mask[(to-from)*columns] {
-			t.Fatalf("%d of %d visible nodes are seen, in the mask %v", len(used), len(visible), mask)
+		if node != to {
+			t.Fatalf("the sights end at node %d, want %d", node, to)
 		}
 	})
 }

@@ -1,0 +1,99 @@
+package kernel
+
+import (
+	"unsafe"
+
+	"sbox/adapters/gomlx/internal/crew"
+)
+
+// depth is how many rows of a panel are multiplied at a time. They stay in the
+// second-level cache while every row of the input passes over them.
+const depth = 12 * side
+
+// Forward sets y to x·m + bias. The bias may be nil.
+func (m *Matrix) Forward(c *crew.Crew, y, x Grid, bias []float32) {
+	eachPanel(c, y, x, func(desk *crew.Desk, y, x Grid, out int) {
+		var from Grid
+		if bias != nil {
+			from = repeated(bias[out:])
+		}
+		if x.Rows == 1 && Vectors() {
+			m.forwardRow(y.Values[:y.Columns], from.Values, x.Row(0), out)
+			return
+		}
+		room := desk.Floats(depth * side)
+		for in := 0; in < m.In; in += depth {
+			a := x.Strip(in, depth)
+			n := parts(a.Columns, side)
+			size := 4 * n * m.precision.blockSize()
+			next := lookahead{at: m.address(in, out) + uintptr(size), pieces: min(parts(x.Rows, tileRows), n)}
+			next.size, next.jump = size/next.pieces, size/next.pieces
+			multiply(y, from, a, m.floats(room, in, out, n).Band(0, a.Columns), next)
+			from = y
+		}
+	})
+}
+
+// forwardRow widens weights as it reads them, since each is used once.
+func (m *Matrix) forwardRow(y, bias, x []float32, out int) {
+	var sums [side]float32
+	copy(sums[:], bias)
+	t := tile{
+		a: unsafe.Pointer(&x[:m.In][0]), b: unsafe.Pointer(&m.from(0, out)[0]), c: unsafe.Pointer(&sums), from: unsafe.Pointer(&sums),
+		aStep: 4, bStride: 4 * side, rows: 1, depth: m.In,
+	}
+	t.runRow(m.precision)
+	copy(y, sums[:])
+}
+
+// Backward sets dx to dy·mᵀ. It transposes blocks as it needs them, which costs
+// less than a second copy of the weights would.
+func (m *Matrix) Backward(c *crew.Crew, dx, dy Grid) {
+	size := 4 * m.precision.blockSize()
+	eachPanel(c, dx, dy, func(desk *crew.Desk, dx, dy Grid, in int) {
+		var from Grid
+		panel, room := NewGrid(desk.Floats(depth*side), side), desk.Floats(side*side)
+		for out := 0; out < m.Out; out += depth {
+			a := dy.Strip(out, depth)
+			for i := 0; i < a.Columns; i += side {
+				Transpose(panel.Band(i, side), m.floats(room, in, out+i, 1))
+			}
+			next := lookahead{pieces: depth / side, size: size, jump: size * parts(m.In, side)}
+			if next.at = m.address(in, 0) + uintptr(size); out+depth < m.Out {
+				next.at = m.address(in, out+depth)
+			}
+			multiply(dx, from, a, panel.Band(0, a.Columns), next)
+			from = dx
+		}
+	})
+}
+
+func (m *Matrix) address(in, out int) uintptr { return uintptr(unsafe.Pointer(&m.from(in, out)[0])) }
+
+// eachPanel calls work with each 64 columns of y, and the first of them. It also
+// divides the rows of y and x if there would be too few parts for the crew.
+func eachPanel(c *crew.Crew, y, x Grid, work func(desk *crew.Desk, y, x Grid, column int)) {
+	const leastRows = 8 * tileRows
+	panels := parts(y.Columns, side)
+	rows := max(leastRows, roundUp(parts(y.Rows, parts(3*c.Width(), panels)), tileRows))
+	c.Each(panels*parts(y.Rows, rows), y.Rows*y.Columns*x.Columns/16, func(desk *crew.Desk, item int) {
+		row, column := item/panels*rows, item%panels*side
+		work(desk, y.Band(row, rows).Strip(column, side), x.Band(row, rows), column)
+	})
+}
+
+// Product sets y to from + a·b. Only a may be flipped. From may be y, or the zero Grid.
+func Product(c *crew.Crew, y, from, a, b Grid) {
+	const rows, columns = 4 * tileRows, 4 * side
+	if y.Rows > rows {
+		c.Each(parts(y.Rows, rows), y.Rows*(y.Columns+a.Columns), func(_ *crew.Desk, item int) {
+			row := item * rows
+			multiply(y.Band(row, rows), from.Band(row, rows), a.Band(row, rows), b, lookahead{})
+		})
+		return
+	}
+	c.Each(parts(y.Columns, columns), b.Rows*b.Columns, func(_ *crew.Desk, item int) {
+		column := item * columns
+		multiply(y.Strip(column, columns), from.Strip(column, columns), a, b.Strip(column, columns), lookahead{})
+	})
+}
