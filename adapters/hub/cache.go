@@ -175,7 +175,7 @@ func (c *Client) fromCache(ctx context.Context, repo repository, parts []part) (
 func (c *Client) checkCached(ctx context.Context, repo repository, path string) (string, error) {
 	target, _ := os.Readlink(path)
 	blob := filepath.Base(target)
-	if sum, err := digest(ctx, path, blob); !errors.Is(err, ports.ErrDamaged) {
+	if sum, err := c.memo.digest(ctx, path, blob); !errors.Is(err, ports.ErrDamaged) {
 		return sum, err
 	}
 	lock, err := c.lockBlob(ctx, repo, blob)

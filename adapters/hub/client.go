@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -31,6 +32,7 @@ type Options struct {
 // "@revision". It is safe for concurrent use, and processes may share a cache.
 type Client struct {
 	settings settings
+	memo     memo
 	progress ports.Progress
 	log      zerolog.Logger
 	agent    string
@@ -42,7 +44,8 @@ func New(options Options) *Client {
 	if getenv == nil {
 		getenv = os.Getenv
 	}
-	return &Client{settings: readSettings(getenv), progress: options.Progress, log: options.Log, agent: options.UserAgent}
+	s := readSettings(getenv)
+	return &Client{settings: s, memo: memo{s.notesDir, time.Now}, progress: options.Progress, log: options.Log, agent: options.UserAgent}
 }
 
 // Model returns a folder with the source's configuration, weights and tokenizer,
@@ -89,7 +92,7 @@ func (c *Client) CacheDir() string {
 
 func (c *Client) resolve(ctx context.Context, source string, parts []part) (folder ports.ModelFolder, err error) {
 	if dir, isFolder := c.folderOf(source); isFolder {
-		folder, err = readFolder(ctx, dir, parts)
+		folder, err = c.readFolder(ctx, dir, parts)
 	} else {
 		folder, err = c.fromHub(ctx, source, parts)
 	}

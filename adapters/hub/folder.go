@@ -26,7 +26,7 @@ func (c *Client) folderOf(source string) (dir string, isFolder bool) {
 }
 
 // readFolder describes a folder of the user's own, and changes nothing in it.
-func readFolder(ctx context.Context, dir string, parts []part) (ports.ModelFolder, error) {
+func (c *Client) readFolder(ctx context.Context, dir string, parts []part) (ports.ModelFolder, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return ports.ModelFolder{}, err
@@ -45,7 +45,7 @@ func readFolder(ctx context.Context, dir string, parts []part) (ports.ModelFolde
 	}
 	folder := ports.ModelFolder{Path: dir, SHA256: map[string]string{}}
 	for _, name := range names {
-		if folder.SHA256[name], err = digest(ctx, filepath.Join(dir, name), ""); err != nil {
+		if folder.SHA256[name], err = c.memo.digest(ctx, filepath.Join(dir, name), ""); err != nil {
 			return ports.ModelFolder{}, err
 		}
 	}

@@ -16,7 +16,9 @@ const (
 
 // settings are the environment, read as huggingface_hub reads it.
 type settings struct {
-	home, cacheDir  string
+	home, cacheDir string
+	// notesDir has the digests of large files. Python would take it for a broken model in cacheDir.
+	notesDir        string
 	endpoint, token string
 	offline         bool
 	// The patiences are how long a hub may stay silent when asked about a file,
@@ -44,6 +46,9 @@ func readSettings(getenv func(string) string) settings {
 			s.cacheDir = filepath.Join(s.expandHome(dir), place.below)
 			break
 		}
+	}
+	if dir := getenv("XDG_CACHE_HOME"); dir != "" || s.home != "" {
+		s.notesDir = filepath.Join(cmp.Or(s.expandHome(dir), filepath.Join(s.home, ".cache")), "sbox", "digests")
 	}
 	return s
 }
