@@ -40,7 +40,7 @@ class Peer:
         if self.reuse:
             columns = zip(*rows, strict=False)
             shared = next(i for i, column in enumerate(columns) if len(set(column)) > 1)
-            preamble = self.model.transformer(torch.tensor([rows[0][:shared]])).past_key_values
+            preamble = self.model.transformer(torch.tensor([rows[0][:shared]])).cache
         settings = GenerationConfig(
             max_new_tokens=prompts[0]["max_tokens"], eos_token_id=self.ends, pad_token_id=tuned.END
         )
