@@ -12,7 +12,8 @@ from program import Row
 from race import Outcome, mostly, race, timed
 from rig import Rig, Timed
 
-QUESTIONS, WARM_UP_QUESTIONS, PAIRS, BATCH = 500, 16, 3, 32
+# The peer takes a minute over the exam, so a pair is one part of it.
+QUESTIONS, PARTS, WARM_UP_QUESTIONS, BATCH = 500, 4, 16, 32
 # Rounding may turn a near tie between two tokens.
 LEAST_IDENTICAL = 0.99
 
@@ -75,12 +76,16 @@ def exam(rig: Rig, reuse: bool = False) -> Outcome:
             turn = sbox.ask(Generate=prompts)
             return Timed(turn.seconds, [[t["id"] for t in row["tokens"]] for row in turn.result])
 
-        works = [prompts[:WARM_UP_QUESTIONS]] + [prompts] * (rig.pairs or PAIRS)
+        parts = [prompts[i % PARTS :: PARTS] for i in range(rig.pairs or PARTS)]
+        works = [prompts[:WARM_UP_QUESTIONS], *parts]
         pairs = race(works, ours, lambda prompts: timed(lambda: peer.answer(prompts)))[1:]
     same = [x == y for a, b in pairs for x, y in zip(a.result, b.result, strict=True)]
-    written = zip(peer.encode(prompts), pairs[0][0].result, strict=True)
-    flops = cost.forward([(prompt + answer[:-1], len(answer)) for prompt, answer in written])
-    return Outcome(pairs, mostly("answers identical", same, LEAST_IDENTICAL), [flops] * len(pairs))
+    flops = []
+    for part, (turn, _) in zip(parts, pairs, strict=True):
+        written = zip(peer.encode(part), turn.result, strict=True)
+        flops.append(cost.forward([(row + answer[:-1], len(answer)) for row, answer in written]))
+    agreement = mostly("answers identical", same, LEAST_IDENTICAL)
+    return Outcome(pairs, agreement, flops, items=QUESTIONS // PARTS)
 
 
 def cached(rig: Rig) -> Outcome:
