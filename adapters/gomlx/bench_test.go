@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -100,25 +101,31 @@ func BenchmarkFirstToken(b *testing.B) {
 	}
 }
 
-// BenchmarkStudy mixes steps and exams of ever-changing shapes. Run it under
-// /usr/bin/time to see the peak memory of a long run.
-func BenchmarkStudy(b *testing.B) {
-	model, random := openAt(b, realPath(b)), rand.New(rand.NewPCG(1, 1))
-	between := func(low, high int) int { return low + random.IntN(high-low+1) }
-	run := begin(b, model, ports.TrainingStart{LoRA: training.LoRA{Rank: 16, Alpha: 16}})
-	for b.Loop() {
-		for range 25 {
-			batch := make([]training.Example, between(4, 16))
-			for i := range batch {
-				batch[i] = training.Example{Prompt: words(model, random, between(10, 24)), Answer: words(model, random, between(2, 4))}
+// BenchmarkTrials takes the same eight steps in one trial at a time, and in two.
+func BenchmarkTrials(b *testing.B) {
+	model, random, batch := openAt(b, realPath(b)), rand.New(rand.NewPCG(1, 1)), make([]training.Example, 4)
+	for i := range batch {
+		batch[i] = training.Example{Prompt: words(model, random, 12), Answer: words(model, random, 3)}
+	}
+	for _, jobs := range []int{1, 2} {
+		b.Run(fmt.Sprint("jobs", jobs), func(b *testing.B) {
+			runs := make([]ports.Training, jobs)
+			for i := range runs {
+				runs[i] = begin(b, model, ports.TrainingStart{LoRA: training.LoRA{Rank: 16, Alpha: 16}})
 			}
-			step(b, run, batch, 1e-5)
-		}
-		prompts := make([]ports.Prompt, between(30, 60))
-		for i := range prompts {
-			prompts[i] = ports.Prompt{Text: words(model, random, between(15, 130)), MaxTokens: between(2, 16)}
-		}
-		_, err := adapt(b, model, adapterOf(b, run)).Generate(b.Context(), prompts)
-		check(b, err)
+			measure(b, func() {
+				var trials sync.WaitGroup
+				for _, run := range runs {
+					trials.Go(func() {
+						for range 8 / jobs {
+							if _, err := run.Step(b.Context(), batch, 1e-5); err != nil {
+								b.Error(err)
+							}
+						}
+					})
+				}
+				trials.Wait()
+			})
+		})
 	}
 }

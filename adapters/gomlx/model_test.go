@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"sbox/domain/training"
@@ -83,6 +84,11 @@ func study(t *testing.T, path string, threads int) outcome {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
 	model := openAt(t, path)
 	defer func() { check(t, model.Close()) }()
+	return studyOn(t, model, 0)
+}
+
+func studyOn(t *testing.T, model *Model, seed uint64) outcome {
+	t.Helper()
 	var batch []training.Example
 	var prompts []ports.Prompt
 	for i := range 11 {
@@ -90,7 +96,7 @@ func study(t *testing.T, path string, threads int) outcome {
 		batch = append(batch, training.Example{Prompt: text, Answer: " is red", End: true})
 		prompts = append(prompts, ports.Prompt{Text: text, MaxTokens: 1 + i/2})
 	}
-	run := begin(t, model, ports.TrainingStart{LoRA: training.LoRA{Rank: 8, Alpha: 16}})
+	run := begin(t, model, ports.TrainingStart{LoRA: training.LoRA{Rank: 8, Alpha: 16}, Seed: seed})
 	for _, rows := range []int{11, 1, 6} {
 		step(t, run, batch[:rows], 1e-4)
 	}
@@ -115,6 +121,49 @@ func checkThreads(t *testing.T, path string) {
 }
 
 func TestResultsDoNotDependOnThreads(t *testing.T) { checkThreads(t, tinyPath) }
+
+func TestTrialsSideBySideGiveTheSameBits(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	shared, alone := openAt(t, tinyPath), openAt(t, tinyPath)
+	got := make([]outcome, 6)
+	var trials sync.WaitGroup
+	for seed := range got {
+		trials.Go(func() {
+			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { got[seed] = studyOn(t, shared, uint64(seed)) })
+		})
+	}
+	trials.Wait()
+	for seed := range got {
+		if !reflect.DeepEqual(got[seed], studyOn(t, alone, uint64(seed))) {
+			t.Errorf("the trial of seed %d differs beside others", seed)
+		}
+	}
+}
+
+// checkBatches has more tokens than the cache holds, so that later groups reuse the preamble.
+func checkBatches(t *testing.T, model *Model) {
+	t.Helper()
+	var prompts []ports.Prompt
+	for i := range 12 {
+		text := fmt.Sprint(strings.Repeat("It is red. ", 9), "Note ", i%3, strings.Repeat(fmt.Sprint(" and ", i), 3*i))
+		prompts = append(prompts, ports.Prompt{Text: text, MaxTokens: 300, Stop: strings.Split("a e i o .", " ")})
+	}
+	together, err := model.Generate(t.Context(), prompts)
+	check(t, err)
+	for i := range prompts {
+		alone, err := model.Generate(t.Context(), prompts[i:i+1])
+		check(t, err)
+		if !reflect.DeepEqual(alone[0], together[i]) {
+			t.Errorf("alone, prompt %d gives %+v, and in a batch %+v", i, alone[0], together[i])
+		}
+	}
+}
+
+func TestCompletionsDoNotDependOnTheBatch(t *testing.T) {
+	for _, precision := range []string{"float32", "bfloat16", "int8"} {
+		checkBatches(t, openIn(t, tinyPath, precision))
+	}
+}
 
 func TestWeightsOutliveEvictedGraphs(t *testing.T) {
 	model := openAt(t, tinyPath)

@@ -7,11 +7,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"hash/crc32"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"sbox/domain/training"
 	"sbox/ports"
 )
 
@@ -66,6 +68,26 @@ func TestRealTokenizerMatchesVectors(t *testing.T) {
 }
 
 func TestRealResultsDoNotDependOnThreads(t *testing.T) { checkThreads(t, realPath(t)) }
+
+func TestRealCompletionsDoNotDependOnTheBatch(t *testing.T) { checkBatches(t, openAt(t, realPath(t))) }
+
+func TestRealPrecisionsStayNearFloat32(t *testing.T) {
+	checkPrecisions(t, realPath(t), readReference(t, "gpt2"), map[string]drift{"bfloat16": {0.1, 0.1}, "int8": {0.2, 0.2}})
+}
+
+// An example this long takes the device's shared arena. Scoring takes it in several passes.
+func TestRealLossOfALongExampleIsItsScore(t *testing.T) {
+	model := openAt(t, realPath(t))
+	batch := []training.Example{{Prompt: "Count:", Answer: words(model, rand.New(rand.NewPCG(1, 1)), 600)}}
+	likelihoods, err := model.Score(t.Context(), batch)
+	check(t, err)
+	var want float32
+	for _, target := range likelihoods[0].Targets {
+		want -= float32(target.LogProb) / 600
+	}
+	loss := step(t, begin(t, model, ports.TrainingStart{LoRA: training.LoRA{Rank: 2, Alpha: 2}}), batch, 1e-4)
+	wantClose(t, "the loss", []float32{float32(loss)}, []float32{want}, 1e-4)
+}
 
 // Large matrices take other kernels than the tiny model's do. A new adapter would
 // hide errors in them, so both sides fill theirs from one formula.

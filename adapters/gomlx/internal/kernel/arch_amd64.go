@@ -90,6 +90,11 @@ func widen512(p Precision, into *[side * side]float32, block unsafe.Pointer)
 //go:noescape
 func widen256(p Precision, into *[side * side]float32, block unsafe.Pointer)
 
+// prefetch asks for values to be brought into the cache.
+//
+//go:noescape
+func prefetch(values []float32)
+
 // transpose8 copies 8 rows of 8×n columns. Strides are in bytes.
 //
 //go:noescape

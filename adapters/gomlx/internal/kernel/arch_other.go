@@ -1,4 +1,4 @@
-//go:build !(goexperiment.simd && amd64)
+//go:build !(goexperiment.simd && (amd64 || arm64))
 
 package kernel
 
@@ -10,6 +10,8 @@ var Name = "scalar"
 func (t *tile) run(int) int { return t.runPlain() }
 
 func widen(p Precision, into *[side * side]float32, block unsafe.Pointer) { widenPlain(p, into, block) }
+
+func prefetch([]float32) {}
 
 // These two are called only if there are [Vectors].
 func (t *tile) runRow(Precision)                  { panic("no vector kernels") }

@@ -70,6 +70,10 @@ func (a *Attention) Forward(c *crew.Crew, mixed, qkv Grid) {
 		out := mixed.Strip(head*query.Columns, query.Columns)
 		for _, s := range a.Sights {
 			desk.Again()
+			if a.Cache != nil {
+				s.prefetch(key)
+				s.prefetch(value)
+			}
 			weights := s.weights(desk, query.Band(s.First, len(s.Shown)), s.gather(desk, key))
 			multiply(out.Band(s.First, len(s.Shown)), Grid{}, weights, s.gather(desk, value), lookahead{})
 		}
@@ -117,6 +121,13 @@ func (a *Attention) Backward(c *crew.Crew, dQKV, dMixed, qkv Grid) {
 func scaleOf(query Grid) float32 { return float32(1 / math.Sqrt(float64(query.Columns))) }
 
 func (s Sight) consecutive() bool { return s.Keys[len(s.Keys)-1]-s.Keys[0] == len(s.Keys)-1 }
+
+// prefetch asks for all the rows in sight at once, since a cache is too large to stay near the core.
+func (s Sight) prefetch(g Grid) {
+	for _, key := range s.Keys {
+		prefetch(g.Row(key))
+	}
+}
 
 // gather returns the rows of g that are in sight.
 func (s Sight) gather(desk *crew.Desk, g Grid) Grid {

@@ -21,9 +21,12 @@ func (m *Matrix) Forward(c *crew.Crew, y, x Grid, bias []float32) {
 			m.forwardRow(y.Values[:y.Columns], from.Values, x.Row(0), out)
 			return
 		}
-		room := desk.Floats(depth * side)
-		for in := 0; in < m.In; in += depth {
-			a := x.Strip(in, depth)
+		room, run := desk.Floats(depth*side), depth
+		if m.precision != Float32 && x.Rows <= 4*tileRows {
+			run = side // Widening is much of the work, so it stays in the first-level cache.
+		}
+		for in := 0; in < m.In; in += run {
+			a := x.Strip(in, run)
 			n := parts(a.Columns, side)
 			size := 4 * n * m.precision.blockSize()
 			next := lookahead{at: m.address(in, out) + uintptr(size), pieces: min(parts(x.Rows, tileRows), n)}

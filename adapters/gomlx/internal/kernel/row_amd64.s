@@ -7,7 +7,7 @@
 // BYTE8 widens the nth vector of them into w. BYTE8 finds its scales at R8.
 
 // AHEAD is how far before its use a weight is asked for, in bytes.
-#define AHEAD 2048
+#define AHEAD 12288
 
 #define FLOAT(n, w) VMOVUPS (n*4*LANES)(SI), w
 #define HALF(n, w) VPMOVZXWD (n*2*LANES)(SI), w; VPSLLD $16, w, w
@@ -45,9 +45,10 @@ done: \
 	MOVQ $const_side, CX; CMPQ R9, $const_BFloat16; JEQ halves; \
 	MOVQ SI, R8; ADDQ $byteBlock_levels, SI; \
 bytes: \
-	EACH(COPY, BYTE8); ADDQ $64, SI; ADDQ $256, DX; DECQ CX; JNZ bytes; VZEROUPPER; RET; \
+	EACH(COPY, BYTE8); PREFETCHT0 AHEAD(SI); ADDQ $64, SI; ADDQ $256, DX; DECQ CX; JNZ bytes; VZEROUPPER; RET; \
 halves: \
-	EACH(COPY, HALF); ADDQ $128, SI; ADDQ $256, DX; DECQ CX; JNZ halves; VZEROUPPER; RET
+	EACH(COPY, HALF); PREFETCHT0 AHEAD(SI); PREFETCHT0 (AHEAD+64)(SI); \
+	ADDQ $128, SI; ADDQ $256, DX; DECQ CX; JNZ halves; VZEROUPPER; RET
 
 #define LANES 16
 #define WEIGHT Z8
@@ -86,3 +87,13 @@ TEXT ·widen256(SB), NOSPLIT, $0-24
 	MOVQ into+8(FP), DX
 	MOVQ block+16(FP), SI
 	WIDEN
+
+TEXT ·prefetch(SB), NOSPLIT, $0-24
+	MOVQ values_base+0(FP), SI
+	MOVQ values_len+8(FP), CX
+loop:
+	PREFETCHT1 (SI)
+	ADDQ $64, SI
+	SUBQ $16, CX
+	JGT  loop
+	RET
