@@ -35,3 +35,7 @@ bench *flags:
 # Make the reference files in testdata/reference again, with Transformers and PEFT
 reference:
     source .ci/tools && need_peers && "$peers/python" testdata/peers/reference.py
+
+# Fit the answer gate's weights again, and print any that differ from those in the code
+weights:
+    go test -tags real -run '^TestWeights$' -count 1 -timeout 30m ./domain/recall/internal/gate

@@ -16,9 +16,9 @@ type base struct {
 	record experiment.ModelRecord
 }
 
-// A cast is the open models of a run, by source.
+// A cast is the open models of a run. All trials share one copy of each.
 type cast struct {
-	models    map[string]base
+	models    map[ModelChoice]base
 	embedders map[string]ports.Embedder
 	rerankers map[string]ports.Reranker
 	records   []experiment.ModelRecord
@@ -38,14 +38,14 @@ func (c cast) encoders(arm experiment.Arm) (Encoders, []experiment.ModelRecord) 
 
 // openModels returns the models that the arms need.
 func (l Lab) openModels(ctx context.Context, arms []experiment.Arm, pins experiment.Lock) (cast, error) {
-	c := cast{map[string]base{}, map[string]ports.Embedder{}, map[string]ports.Reranker{}, []experiment.ModelRecord{}}
+	c := cast{map[ModelChoice]base{}, map[string]ports.Embedder{}, map[string]ports.Reranker{}, []experiment.ModelRecord{}}
 	for _, arm := range arms {
 		if err := l.equip(ctx, &c, arm, pins); err != nil {
 			return c, err
 		}
 	}
 	for _, arm := range arms {
-		if model, open := c.models[arm.Model]; open && arm.LoRA != nil {
+		if model, open := c.models[modelOf(arm)]; open && arm.LoRA != nil {
 			if err := checkLoRA(ctx, model.Model, *arm.LoRA); err != nil {
 				return c, fmt.Errorf("arm %s: %w", arm.Name, err)
 			}
@@ -57,26 +57,26 @@ func (l Lab) openModels(ctx context.Context, arms []experiment.Arm, pins experim
 // equip opens what an arm needs and a cast lacks.
 func (l Lab) equip(ctx context.Context, c *cast, arm experiment.Arm, pins experiment.Lock) (err error) {
 	var record experiment.ModelRecord
-	if _, open := c.models[arm.Model]; !open && arm.NeedsModel() {
+	if _, open := c.models[modelOf(arm)]; !open && arm.NeedsModel() {
 		var model ports.Model
-		if model, record, err = openPinned(ctx, l, l.OpenModel, arm.Model, pins); err != nil {
+		if model, record, err = openPinned(ctx, l, l.OpenModel, modelOf(arm), pins); err != nil {
 			return err
 		}
 		speaker, err := speaking(model)
 		if err != nil {
 			return err
 		}
-		c.models[arm.Model], c.records = base{speaker, record}, append(c.records, record)
+		c.models[modelOf(arm)], c.records = base{speaker, record}, append(c.records, record)
 	}
 	embedder, reranker := arm.Encoders()
 	if embedder != "" && c.embedders[embedder] == nil {
-		if c.embedders[embedder], record, err = openPinned(ctx, l, l.OpenEmbedder, embedder, pins); err != nil {
+		if c.embedders[embedder], record, err = openPinned(ctx, l, l.OpenEmbedder, ModelChoice{Source: embedder}, pins); err != nil {
 			return fmt.Errorf(`open the embedder, which embedder = "none" in a memory block does without: %w`, err)
 		}
 		c.records = append(c.records, record)
 	}
 	if reranker != "" && c.rerankers[reranker] == nil {
-		if c.rerankers[reranker], record, err = openPinned(ctx, l, l.OpenReranker, reranker, pins); err != nil {
+		if c.rerankers[reranker], record, err = openPinned(ctx, l, l.OpenReranker, ModelChoice{Source: reranker}, pins); err != nil {
 			return fmt.Errorf(`open the reranker, which reranker = "none" in a memory block does without: %w`, err)
 		}
 		c.records = append(c.records, record)
@@ -86,13 +86,14 @@ func (l Lab) equip(ctx context.Context, c *cast, arm experiment.Arm, pins experi
 
 // openPinned opens a model. One that has moved on since it was pinned is fetched at its
 // pinned revision.
-func openPinned[M interface{ Info() ports.ModelInfo }](ctx context.Context, l Lab, open Opener[M], source string, pins experiment.Lock) (M, experiment.ModelRecord, error) {
-	model, revision, err := open(ctx, source, "")
+func openPinned[M interface{ Info() ports.ModelInfo }](ctx context.Context, l Lab, open Opener[M], choice ModelChoice, pins experiment.Lock) (M, experiment.ModelRecord, error) {
+	model, revision, err := open(ctx, choice)
 	if err != nil {
 		return model, experiment.ModelRecord{}, err
 	}
-	if pin, ok := pins.Model(source); ok && pin.Revision != "" && pin.Revision != revision {
-		if pinned, at, err := open(ctx, source, pin.Revision); err == nil {
+	if pin, ok := pins.Model(choice.Source); ok && pin.Revision != "" && pin.Revision != revision {
+		choice.Revision = pin.Revision
+		if pinned, at, err := open(ctx, choice); err == nil {
 			model, revision = pinned, at
 		} else {
 			l.Log.Warn().Err(err).Msg("the locked revision of the model cannot be had")
@@ -100,7 +101,7 @@ func openPinned[M interface{ Info() ports.ModelInfo }](ctx context.Context, l La
 	}
 	info := model.Info()
 	return model, experiment.ModelRecord{
-		Source: source, Revision: revision, Family: info.Family, Parameters: info.Parameters,
+		Source: choice.Source, Revision: revision, Family: info.Family, Parameters: info.Parameters,
 		Weights: info.Weights, Tokenizer: info.Tokenizer, Precision: info.Precision,
 	}, nil
 }

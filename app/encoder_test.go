@@ -25,8 +25,8 @@ type recalling struct {
 
 func newRecalling() *recalling {
 	f := &recalling{fixture: newFixture()}
-	f.lab.OpenEmbedder = func(context.Context, string, string) (ports.Embedder, string, error) { return f.embedder, "r1", nil }
-	f.lab.OpenReranker = func(context.Context, string, string) (ports.Reranker, string, error) {
+	f.lab.OpenEmbedder = func(context.Context, app.ModelChoice) (ports.Embedder, string, error) { return f.embedder, "r1", nil }
+	f.lab.OpenReranker = func(context.Context, app.ModelChoice) (ports.Reranker, string, error) {
 		return fake.Reranker{}, "r2", nil
 	}
 	arm := &f.spec.Arms[0]
@@ -125,7 +125,7 @@ func TestATrialsKeyDoesNotDependOnTheEncodersOfOtherArms(t *testing.T) {
 
 func TestAMissingEmbedderStopsARunWithARemedy(t *testing.T) {
 	f := newRecalling()
-	f.lab.OpenEmbedder = func(context.Context, string, string) (ports.Embedder, string, error) { return nil, "", errDisk }
+	f.lab.OpenEmbedder = func(context.Context, app.ModelChoice) (ports.Embedder, string, error) { return nil, "", errDisk }
 	if _, err := f.runWith(t, app.PinNew); !errors.Is(err, errDisk) || !strings.Contains(err.Error(), `embedder = "none"`) {
 		t.Errorf("got %v", err)
 	}

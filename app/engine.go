@@ -104,6 +104,7 @@ func remember[T any](ctx context.Context, e *engine, request any, work func(key 
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return done.Result, err
 	}
+	defer e.lab.turns.take(key)()
 	if e.load(ctx, key, &done) {
 		e.reused++
 		e.spent, e.peakMemory = e.spent.Plus(done.Cost), max(e.peakMemory, done.PeakMemoryBytes)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -50,10 +51,13 @@ func (b *Box) view(ctx context.Context, read func(memory.View) ([]fact.Fact, err
 }
 
 // Add teaches one lesson, which needs no id, and returns its facts and the conflicts that it
-// settled. The id comes from the text, its source and its date, so adding them twice changes
-// nothing.
+// settled. The id comes from all that is given, so adding that twice changes nothing.
 func (b *Box) Add(ctx context.Context, lesson curriculum.Lesson, verified bool) ([]fact.Fact, []memory.Conflict, error) {
-	lesson.ID = "added-" + fact.ID(lesson.SourceURL+" "+lesson.Text()+lesson.ValidFrom.Format(time.RFC3339), 0)
+	terms := fmt.Sprint(lesson.ValidFrom.Format(time.RFC3339), lesson.Multiple)
+	if lesson.Confidence != nil {
+		terms += fmt.Sprint(*lesson.Confidence)
+	}
+	lesson.ID = "added-" + fact.ID(lesson.SourceURL+" "+lesson.Text()+terms, 0)
 	learned, err := b.Teach(ctx, []curriculum.Lesson{lesson}, verified)
 	if err != nil {
 		return nil, nil, err

@@ -28,11 +28,22 @@ type Lab struct {
 	Log          zerolog.Logger
 	Build        experiment.Build
 	Hardware     experiment.Hardware
+
+	turns *turns
 }
 
-// An Opener returns the model for a source, at a hub revision if one is given, and the
-// revision that it has. The opener owns the model.
-type Opener[M any] func(ctx context.Context, source, revision string) (M, string, error)
+// An Opener returns a model, and the hub revision that it has. The opener owns the model.
+type Opener[M any] func(context.Context, ModelChoice) (M, string, error)
+
+// A ModelChoice names a model. An empty revision is the latest, and an empty precision float32.
+type ModelChoice struct {
+	Source, Revision string
+	Precision        experiment.Precision
+}
+
+func modelOf(arm experiment.Arm) ModelChoice {
+	return ModelChoice{Source: arm.Model, Precision: arm.Precision}
+}
 
 func speaking(model ports.Model) (cognition.Model, error) {
 	return ability[cognition.Model](model, "count tokens")

@@ -44,7 +44,7 @@ func newFixture() *fixture {
 		info:    ports.ModelInfo{Family: "parrot", Context: 200, Weights: "grey", Shape: training.Shape{Body: 100, Head: 10}},
 	}
 	f.lab = app.Lab{
-		OpenModel: func(context.Context, string, string) (ports.Model, string, error) {
+		OpenModel: func(context.Context, app.ModelChoice) (ports.Model, string, error) {
 			return parrot{machine: f.machine, info: f.info}, "", nil
 		},
 		Cache: inmem.NewCache(), Meter: f.machine, Progress: unwatched{}, Log: zerolog.New(&f.log).Level(zerolog.WarnLevel),

@@ -37,9 +37,9 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 	}
 	plan := experiment.Plan{Experiment: spec.Name, Question: spec.Question, Trials: len(arms) * len(seeds), Warnings: []string{}}
 	plan.Warnings = append(plan.Warnings, lock.Changes(experiment.Lock{Models: cast.records, Files: spec.Inputs}, sinceLocked)...)
-	loads := map[string]*workload{}
-	for source := range cast.models {
-		loads[source] = &workload{}
+	loads := map[ModelChoice]*workload{}
+	for choice := range cast.models {
+		loads[choice] = &workload{}
 	}
 	l.Cache, l.Progress = &scratchCache{under: l.Cache, entries: map[string][]byte{}}, unwatched{}
 
@@ -49,8 +49,8 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 			box := request.NewBox()
 			t := &trial{lab: l, spec: spec, arm: arm, openBox: func() (ports.Box, error) { return box, nil }}
 			t.Arm, t.Seed, t.Status = arm.Name, seed, experiment.Finished
-			if model, ok := cast.models[arm.Model]; ok {
-				t.base.Model = understudy{Model: model.Model, info: model.Info(), load: loads[arm.Model]}
+			if model, ok := cast.models[modelOf(arm)]; ok {
+				t.base.Model = understudy{Model: model.Model, info: model.Info(), load: loads[modelOf(arm)]}
 			}
 			t.encoders, _ = cast.encoders(arm)
 			shown := experiment.ArmPlan{Arm: arm.Name, Model: arm.Model, Seeds: seeds}
@@ -63,6 +63,7 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 			}
 			// The encoders' work is not cached, so the run takes as long over it again.
 			searched := t.Ledger.Total(experiment.Embedder)
+			plan.Encoders = plan.Encoders.Plus(searched.Spend)
 			plan.Left = plan.Left.Plus(experiment.Cost{Seconds: searched.Seconds, CPUSeconds: searched.CPUSeconds})
 			earlier, shown.Spend = append(earlier, t.Trial), t.Ledger.Total(experiment.Learner).Spend
 			if plan.Total = plan.Total.Plus(shown.Spend); i == 0 {
@@ -70,13 +71,14 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 			}
 		}
 	}
-	for _, record := range cast.records {
-		if loads[record.Source] == nil {
+	for _, arm := range arms {
+		load := loads[modelOf(arm)]
+		if delete(loads, modelOf(arm)); load == nil {
 			continue
 		}
-		left, err := loads[record.Source].estimate(ctx, l.Meter)
+		left, err := load.estimate(ctx, l.Meter)
 		if err != nil {
-			return plan, fmt.Errorf("time %s: %w", record.Source, err)
+			return plan, fmt.Errorf("time %s: %w", arm.Model, err)
 		}
 		plan.Left = plan.Left.Plus(left)
 	}

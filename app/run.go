@@ -21,6 +21,8 @@ type RunRequest struct {
 	Git       experiment.Git
 	Lock      ports.LockFile
 	Locking   Locking
+	// Jobs is how many trials may be lived at once. It changes no result.
+	Jobs int
 	// Earlier is the manifest of the run that is resumed, if one is.
 	Earlier *experiment.Manifest
 	// OpenArchive is called once the experiment is known to be able to start. The
@@ -39,6 +41,7 @@ func (l Lab) Run(ctx context.Context, request RunRequest) (experiment.Run, error
 	if err != nil {
 		return experiment.Run{}, err
 	}
+	l.turns = &turns{}
 	r := runner{Lab: l, RunRequest: request}
 	pinned, err := r.pin(ctx, arms)
 	if err != nil {
@@ -71,14 +74,17 @@ func (l Lab) Run(ctx context.Context, request RunRequest) (experiment.Run, error
 	}
 
 	status := experiment.Finished
-	for i, t := range trials {
-		r.conduct(ctx, t, run.Trials, fmt.Sprintf("trial %d of %d", i+1, len(trials)))
-		if run.Trials = append(run.Trials, t.Trial); t.Status != experiment.Finished {
+	run.Trials = r.conductAll(ctx, trials)
+	for _, t := range run.Trials {
+		if t.Status != experiment.Finished && status != experiment.Interrupted {
 			status = t.Status
 		}
-		if status == experiment.Interrupted {
-			break
-		}
+	}
+	if len(run.Trials) < len(trials) {
+		status = experiment.Interrupted
+	}
+	if min(request.Jobs, len(trials)) > 1 {
+		pinned.notes = append(pinned.notes, "trials ran side by side, so each one's times and memory include the others'; --jobs 1 keeps them apart")
 	}
 	run.Report = l.report(run, status, pinned.remarks)
 	run.Report.Seconds = between(start, l.Meter.Read()).Seconds
@@ -102,7 +108,7 @@ func (r *runner) prepare(arms []experiment.Arm, seeds []life.Seed) ([]*trial, er
 			t := &trial{lab: r.Lab, spec: r.Spec, arm: arm}
 			// A trial's key must not depend on what the other arms have opened.
 			if arm.NeedsModel() {
-				t.base = r.models[arm.Model]
+				t.base = r.models[modelOf(arm)]
 			}
 			t.Arm, t.Seed, t.Folder = arm.Name, seed, experiment.Folder(arm.Name, seed)
 			var used []experiment.ModelRecord

@@ -36,6 +36,8 @@ type Options struct {
 	// Model, Embedder and Reranker replace every arm's. A path is relative to the working
 	// directory.
 	Model, Embedder, Reranker string
+	// Precision replaces every arm's.
+	Precision experiment.Precision
 	// Material reads the data files that the experiment names.
 	Material ports.MaterialReader
 }

@@ -1,15 +1,17 @@
 package hcl
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"sbox/adapters/hcl/internal/schema"
+	"sbox/domain/experiment"
 )
 
-var modelShape = schema.Shape{Kind: "model", Attributes: []string{"source"}}
+var modelShape = schema.Shape{Kind: "model", Attributes: []string{"source", "precision"}}
 
 // readModel returns a hub name, a path as the spec has it, or "".
 func (l *loader) readModel(f *fields) string {
@@ -20,6 +22,10 @@ func (l *loader) readModel(f *fields) string {
 		return ""
 	}
 	return l.readSource(f, "source")
+}
+
+func (l *loader) readPrecision(f *fields) experiment.Precision {
+	return cmp.Or(l.options.Precision, choice(f, "precision", experiment.Precisions()...))
 }
 
 // readSource is readModel for any attribute.

@@ -66,7 +66,7 @@ func (s *study) settings() table {
 		for _, part := range arm.Without {
 			without = append(without, string(part))
 		}
-		t.add(arm.Name, arm.Model, string(arm.Answer), when(arm.Recall, "yes"), joined(", ", without...), when(arm.Consolidate, "yes"), lora, replay, budget)
+		t.add(arm.Name, arm.Model+when(arm.Precision != "" && arm.Precision != experiment.Float32, ", "+string(arm.Precision)), string(arm.Answer), when(arm.Recall, "yes"), joined(", ", without...), when(arm.Consolidate, "yes"), lora, replay, budget)
 	}
 	return t.trimmed()
 }

@@ -32,6 +32,9 @@ func Plan(w io.Writer, plan experiment.Plan) error {
 	out.list("Warnings", plan.Warnings)
 	out.heading("In all", counted(plan.Trials, "trial")+", "+spend(plan.Total))
 	out.line("Left to do, without shared or cached work: " + spend(plan.Left.Spend))
+	if plan.Encoders.Tokens > 0 {
+		out.line("Embedding and reranking: " + count(plan.Encoders.Tokens) + " tokens, " + flops(plan.Encoders.FLOPs) + " FLOPs")
+	}
 	out.line("Estimated time: " + duration(plan.Left.Seconds))
 	return out.writeTo(w)
 }

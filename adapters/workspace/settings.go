@@ -21,9 +21,10 @@ type Settings struct {
 	experiment.Header
 	Memory experiment.Memory `json:"memory"`
 	// Model is a hub name or an absolute path, and empty until one is chosen.
-	Model       string       `json:"model,omitempty"`
-	Consolidate bool         `json:"consolidate"`
-	Prompt      prompt.Frame `json:"prompt"`
+	Model       string               `json:"model,omitempty"`
+	Precision   experiment.Precision `json:"precision,omitempty"`
+	Consolidate bool                 `json:"consolidate"`
+	Prompt      prompt.Frame         `json:"prompt"`
 	// Without has the parts of retrieval that are switched off.
 	Without experiment.Parts `json:"without,omitempty"`
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/render"
+	"sbox/app"
 	"sbox/domain/episode"
+	"sbox/domain/experiment"
 	"sbox/ports"
 )
 
@@ -61,7 +63,7 @@ func (p *program) withSpeaker(ctx context.Context, do func(ports.Model) error) (
 	}
 	open := &models{program: p}
 	defer closing(&err, open)
-	model, _, err := open.load(ctx, cmp.Or(anchored(p.model), defaultModel))
+	model, _, err := open.load(ctx, app.ModelChoice{Source: cmp.Or(anchored(p.model), defaultModel), Precision: experiment.Precision(p.precision)})
 	if err != nil {
 		return err
 	}

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/terminal"
+	"sbox/domain/experiment"
 	"sbox/ports"
 )
 
@@ -20,7 +22,10 @@ type program struct {
 	json                      bool
 	box                       string
 	model, embedder, reranker string
-	logLevel                  string
+	precision                 string
+	// given reports whether a flag is on the command line.
+	given    func(flag string) bool
+	logLevel string
 
 	// started is true once the command line has been understood.
 	started bool
@@ -41,6 +46,9 @@ func (p *program) start(command *cobra.Command, _ []string) error {
 		if flag := command.Flag(name); flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}
+	}
+	if p.given = command.Flags().Changed; p.given("precision") && !slices.Contains(experiment.Precisions(), experiment.Precision(p.precision)) {
+		return fmt.Errorf("--precision must be float32, bfloat16 or int8, and not %q", p.precision)
 	}
 	if err := command.ValidateFlagGroups(); err != nil {
 		return err

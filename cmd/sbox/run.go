@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +24,7 @@ import (
 type runFlags struct {
 	experimentFlags
 	out                                 string
+	jobs                                int
 	resume, noCache, locked, updateLock bool
 }
 
@@ -38,6 +40,9 @@ report, the answers, and each trial's journal and box. Finished work is cached.`
   sbox run study.hcl --resume`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
+			if flags.jobs < 1 {
+				return usagef("--jobs must be at least 1")
+			}
 			loaded, err := p.load(args, flags.experimentFlags)
 			if err != nil {
 				return err
@@ -55,12 +60,20 @@ report, the answers, and each trial's journal and box. Finished work is cached.`
 	flags.addVariables(command)
 	flags.addSelection(command)
 	command.Flags().StringVar(&flags.out, "out", "", "the run's `folder` (default runs/NAME/N, with the next N)")
+	command.Flags().IntVarP(&flags.jobs, "jobs", "j", usualJobs(), "live up to `n` trials side by side, with the same results")
 	command.Flags().BoolVar(&flags.resume, "resume", false, "go on with the run in --out, or with the experiment's latest")
 	command.Flags().BoolVar(&flags.noCache, "no-cache", false, "reuse no work from other runs, and keep none for them")
 	command.Flags().BoolVar(&flags.locked, "locked", false, "refuse to run unless every input is as the lock file pins it")
 	command.Flags().BoolVar(&flags.updateLock, "update-lock", false, "pin the inputs as they are now")
 	command.MarkFlagsMutuallyExclusive("locked", "update-lock")
 	return command
+}
+
+// usualJobs leaves each trial four cores, which one pass of a small model can fill, and keeps
+// their memory in bounds.
+func usualJobs() int {
+	const coresEach, most = 4, 4
+	return min(most, max(1, runtime.GOMAXPROCS(0)/coresEach))
 }
 
 // privateCache is where, in its folder, a run under --no-cache keeps work until it
@@ -91,7 +104,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 	var archive *workspace.Archive
 	run, err = lab.Run(ctx, app.RunRequest{
 		Spec: loaded.Spec, Selection: flags.selection(), Variables: loaded.Variables, Git: system.Git(ctx, loaded.Dir),
-		Lock: workspace.NewLockFile(loaded.Dir, loaded.Spec.Name), Locking: p.locking(*flags), Earlier: earlier,
+		Lock: workspace.NewLockFile(loaded.Dir, loaded.Spec.Name), Locking: p.locking(*flags), Earlier: earlier, Jobs: flags.jobs,
 		OpenArchive: func() (_ ports.Archive, err error) {
 			if flags.out == "" {
 				if flags.out, err = workspace.NewRunDir(loaded.Spec.Name); err != nil {
@@ -106,7 +119,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 		},
 		OpenBox: func(trial string, arm experiment.Arm, used experiment.Lock) (ports.Box, error) {
 			dir := archive.BoxDir(trial)
-			settings := workspace.Settings{Memory: arm.Memory, Model: arm.Model, Consolidate: arm.Consolidate, Prompt: arm.Prompt, Without: arm.Without}
+			settings := workspace.Settings{Memory: arm.Memory, Model: arm.Model, Precision: arm.Precision, Consolidate: arm.Consolidate, Prompt: arm.Prompt, Without: arm.Without}
 			for _, source := range []*string{&settings.Model, &settings.Memory.Embedder, &settings.Memory.Reranker} {
 				pin, _ := used.Model(*source)
 				*source = atRevision(locate(loaded.Dir, *source), pin.Revision)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -70,8 +71,8 @@ func (p *program) withBox(ctx context.Context, do func(*openBox) error) error {
 	return p.withBoxFor(ctx, use{}, do)
 }
 
-// withBoxFor calls do with the box, which remembers --model, --embedder and --reranker unless
-// one was loaded and failed.
+// withBoxFor calls do with the box, which remembers --model, --precision, --embedder and
+// --reranker, unless a model was loaded and failed.
 func (p *program) withBoxFor(ctx context.Context, u use, do func(*openBox) error) (err error) {
 	b := &openBox{models: models{program: p}}
 	if b.dir, err = p.boxDir(); err != nil {
@@ -116,7 +117,7 @@ func (b *openBox) equip(ctx context.Context, u use) (err error) {
 		return err
 	}
 	if source := cmp.Or(chosen.Model, defaultModel); options.Answer != episode.Safe {
-		model, _, err := b.models.load(ctx, source)
+		model, _, err := b.models.load(ctx, app.ModelChoice{Source: source, Precision: chosen.Precision})
 		if err == nil {
 			err = b.Use(ctx, model)
 		}
@@ -124,7 +125,14 @@ func (b *openBox) equip(ctx context.Context, u use) (err error) {
 			return fmt.Errorf("use %s: %w", source, err)
 		}
 	}
-	if chosen.Model == b.settings.Model && chosen.Memory == b.settings.Memory {
+	// The environment chooses for one command, and a flag for the box.
+	if !p.given("embedder") {
+		chosen.Memory.Embedder = b.settings.Memory.Embedder
+	}
+	if !p.given("reranker") {
+		chosen.Memory.Reranker = b.settings.Memory.Reranker
+	}
+	if reflect.DeepEqual(chosen, b.settings) {
 		return nil
 	}
 	b.settings = chosen
@@ -134,6 +142,7 @@ func (b *openBox) equip(ctx context.Context, u use) (err error) {
 // chosen returns some settings with the models that the command line names.
 func (p *program) chosen(settings workspace.Settings) workspace.Settings {
 	settings.Model = cmp.Or(anchored(p.model), settings.Model)
+	settings.Precision = cmp.Or(experiment.Precision(p.precision), settings.Precision)
 	settings.Memory.Embedder = cmp.Or(anchored(p.embedder), settings.Memory.Embedder)
 	settings.Memory.Reranker = cmp.Or(anchored(p.reranker), settings.Memory.Reranker)
 	return settings
@@ -146,10 +155,10 @@ func (b *openBox) encoders(ctx context.Context, memory experiment.Memory, withou
 	var embedderErr, rerankerErr error
 	var opening sync.WaitGroup
 	if embedder != "" {
-		opening.Go(func() { e.Embedder, _, embedderErr = b.models.loadEmbedder(ctx, embedder) })
+		opening.Go(func() { e.Embedder, _, embedderErr = b.models.loadEmbedder(ctx, app.ModelChoice{Source: embedder}) })
 	}
 	if reranker != "" && (searches || b.models.reranker != "") {
-		opening.Go(func() { e.Reranker, _, rerankerErr = b.models.loadReranker(ctx, reranker) })
+		opening.Go(func() { e.Reranker, _, rerankerErr = b.models.loadReranker(ctx, app.ModelChoice{Source: reranker}) })
 	}
 	opening.Wait()
 	missing := func(name, asked string, err error) error {

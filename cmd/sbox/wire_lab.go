@@ -52,6 +52,7 @@ func (p *program) load(args []string, flags experimentFlags) (hcl.Experiment, er
 	loaded, err := hcl.Load(path, hcl.Options{
 		Vars: flags.vars, VarFiles: flags.varFiles, Material: material.Reader{},
 		Model: anchored(p.model), Embedder: anchored(p.embedder), Reranker: anchored(p.reranker),
+		Precision: experiment.Precision(p.precision),
 	})
 	for _, warning := range loaded.Warnings {
 		p.log.Warn().Msg(warning)
@@ -73,9 +74,10 @@ func (p *program) lab(loaded hcl.Experiment, cache ports.Cache) (app.Lab, *model
 }
 
 // from returns an opener for the sources of an experiment in dir.
-func from[M any](dir string, load func(context.Context, string) (M, string, error)) app.Opener[M] {
-	return func(ctx context.Context, source, revision string) (M, string, error) {
-		return load(ctx, atRevision(locate(dir, source), revision))
+func from[M any](dir string, open app.Opener[M]) app.Opener[M] {
+	return func(ctx context.Context, choice app.ModelChoice) (M, string, error) {
+		choice.Source = locate(dir, choice.Source)
+		return open(ctx, choice)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"sbox/adapters/gomlx"
 	"sbox/adapters/hub"
+	"sbox/app"
 	"sbox/domain/experiment"
 	"sbox/ports"
 )
@@ -32,26 +33,26 @@ type models struct {
 }
 
 // load returns a model and its hub revision, downloading it if need be.
-func (m *models) load(ctx context.Context, source string) (ports.Model, string, error) {
-	return loadAs[ports.Model](ctx, m, source, m.hub().Model, func(folder ports.ModelFolder) (*gomlx.Model, error) {
-		return gomlx.Open(folder, gomlx.Options{})
+func (m *models) load(ctx context.Context, choice app.ModelChoice) (ports.Model, string, error) {
+	return loadAs[ports.Model](ctx, m, choice, m.hub().Model, func(folder ports.ModelFolder) (*gomlx.Model, error) {
+		return gomlx.Open(folder, gomlx.Options{Precision: string(choice.Precision)})
 	})
 }
 
-func (m *models) loadEmbedder(ctx context.Context, source string) (ports.Embedder, string, error) {
-	return loadAs[ports.Embedder](ctx, m, source, m.hub().Encoder, gomlx.OpenEmbedder)
+func (m *models) loadEmbedder(ctx context.Context, choice app.ModelChoice) (ports.Embedder, string, error) {
+	return loadAs[ports.Embedder](ctx, m, choice, m.hub().Encoder, gomlx.OpenEmbedder)
 }
 
-func (m *models) loadReranker(ctx context.Context, source string) (ports.Reranker, string, error) {
-	return loadAs[ports.Reranker](ctx, m, source, m.hub().Encoder, gomlx.OpenReranker)
+func (m *models) loadReranker(ctx context.Context, choice app.ModelChoice) (ports.Reranker, string, error) {
+	return loadAs[ports.Reranker](ctx, m, choice, m.hub().Encoder, gomlx.OpenReranker)
 }
 
 // loadAs returns what open makes of a fetched folder, as a port that it implements.
 func loadAs[Port any, M io.Closer](
-	ctx context.Context, m *models, source string,
+	ctx context.Context, m *models, choice app.ModelChoice,
 	fetch func(context.Context, string) (ports.ModelFolder, error), open func(ports.ModelFolder) (M, error),
 ) (none Port, revision string, _ error) {
-	folder, err := fetch(ctx, source)
+	folder, err := fetch(ctx, atRevision(choice.Source, choice.Revision))
 	if err != nil {
 		return none, "", err
 	}

@@ -53,7 +53,11 @@ func (r Run) Remarks() (warnings, notes []string) {
 	if len(manifest.Seeds) == 1 {
 		notes = append(notes, "with one seed, intervals cover the choice of facts but not the chance in a run")
 	}
-	if len(manifest.Models) > 1 && slices.ContainsFunc(manifest.Models, func(m ModelRecord) bool { return m.Tokenizer != manifest.Models[0].Tokenizer }) {
+	tokenizers := map[string]bool{}
+	for _, arm := range manifest.Arms {
+		tokenizers[manifest.Tokenizer(arm)] = true
+	}
+	if delete(tokenizers, ""); len(tokenizers) > 1 {
 		notes = append(notes, "the models have different tokenizers, so their losses and perplexities do not compare")
 	}
 	seen := map[string]bool{}

@@ -10,8 +10,10 @@ type Plan struct {
 	Trials     int       `json:"trials"`
 	// Total is charged to the trials. Left leaves out the work that arms share and
 	// the work that is cached; its Seconds are the estimate for the run.
-	Total    Spend    `json:"total"`
-	Left     Cost     `json:"left"`
+	Total Spend `json:"total"`
+	Left  Cost  `json:"left"`
+	// Encoders is the embedder's and the reranker's work, which is in neither.
+	Encoders Spend    `json:"encoders"`
 	Warnings []string `json:"warnings"`
 }
 

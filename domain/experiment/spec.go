@@ -65,8 +65,9 @@ type Arm struct {
 	// Model is a hub name, or a path that starts with "./" or "../" and is
 	// relative to the experiment's folder. An arm that never runs a model may
 	// have none.
-	Model  string `json:"model,omitempty"`
-	Memory Memory `json:"memory"`
+	Model     string    `json:"model,omitempty"`
+	Precision Precision `json:"precision,omitempty"`
+	Memory    Memory    `json:"memory"`
 	Faculties
 	// LoRA is nil for an arm that does not train.
 	LoRA   *training.LoRA  `json:"lora,omitempty"`
@@ -75,6 +76,19 @@ type Arm struct {
 	// Phases are the experiment's, with this arm's overrides applied.
 	Phases []Phase `json:"phases"`
 }
+
+// A Precision is that of a base model's matrices. All else is in float32.
+type Precision string
+
+// The precisions.
+const (
+	Float32  Precision = "float32"
+	BFloat16 Precision = "bfloat16"
+	Int8     Precision = "int8"
+)
+
+// Precisions returns the precisions, the default first.
+func Precisions() []Precision { return []Precision{Float32, BFloat16, Int8} }
 
 // Faculties say how a learner answers.
 type Faculties struct {

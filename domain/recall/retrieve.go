@@ -284,7 +284,7 @@ func (s *shelf) rerank(ctx context.Context, reranker ports.Reranker, plan plan, 
 	var pairs []ports.Pair
 	for _, m := range pool {
 		for _, question := range questions {
-			pairs = append(pairs, ports.Pair{Question: question, Text: m.Passage.Described(m.shown)})
+			pairs = append(pairs, ports.Pair{Question: question, Text: m.Described(m.shown)})
 		}
 	}
 	relevances, err := reranker.Rerank(ctx, pairs)

@@ -34,7 +34,7 @@ func endsSentence(field string) bool {
 	}
 	word, ok := strings.CutSuffix(field, ".")
 	first, _ := utf8.DecodeRuneInString(word)
-	initial := utf8.RuneCountInString(word) == 1 && unicode.IsLetter(first)
+	initial := utf8.RuneCountInString(word) == 1 && (unicode.IsUpper(first) || strings.ContainsRune("cv", first))
 	dotted := strings.Contains(word, ".") && unicode.IsLetter(first)
 	return ok && !initial && !dotted && !slices.Contains(abbreviations, strings.ToLower(word))
 }

@@ -101,7 +101,7 @@ func (a *alignment) anchor() episode.Verdict {
 	switch {
 	case a.strangeName() && len(a.anchors) > 0, a.namesake(), a.misspelt():
 		return episode.OtherName
-	case a.strangeName(), !a.forward && len(a.anchors) == 0 && a.sharedWords() < 2:
+	case a.strangeName(), !a.forward && len(a.anchors) == 0 && !a.described():
 		return episode.OtherSubject
 	}
 	return ""
@@ -155,6 +155,15 @@ func (a *alignment) has(word string) bool {
 		slices.ContainsFunc(a.aside, func(other string) bool { return words.Stem(other) == stem })
 }
 
+// described reports whether a question that names nothing of the fact could still describe it.
+// It must say more than one thing, and share more than the relation, which any subject may have.
+func (a *alignment) described() bool {
+	asked, relation := a.askedWords(), words.Content(a.fact.Relation)
+	return len(asked) > 1 && slices.ContainsFunc(asked, func(i int) bool {
+		return a.has(a.word(i)) && !slices.Contains(relation, words.Stem(a.word(i)))
+	})
+}
+
 func (a *alignment) sharedWords() (n int) {
 	for i, t := range a.tokens {
 		if a.asks(i) && a.has(t.Word) {
@@ -175,11 +184,25 @@ func (a *alignment) strangeName() bool {
 			}
 			written := words.Span(a.text, a.tokens[i:i+1])
 			touches := i > name.From && a.anchored(i-1) || i+1 < name.To && a.anchored(i+1)
-			abbreviation := len(written) > 1 && written == strings.ToUpper(written) && !strings.ContainsAny(written, "0123456789")
+			abbreviation := abbreviates(written) && !a.abbreviated()
 			office := i == name.From && a.word(i+1) == "of" && a.wants == person
 			if touches || i > name.From || len(a.anchors) == 0 || !a.forward || !abbreviation && !office {
 				return true
 			}
+		}
+	}
+	return false
+}
+
+func abbreviates(word string) bool {
+	return len(word) > 1 && word == strings.ToUpper(word) && !strings.ContainsAny(word, "0123456789")
+}
+
+// abbreviated reports whether the fact has an abbreviation of its own, outside its value.
+func (a *alignment) abbreviated() bool {
+	for i := range a.told {
+		if written := words.Span(a.statement, a.told[i:i+1]); abbreviates(written) && a.novel(i) && !strings.Contains(a.fact.Value, written) {
+			return true
 		}
 	}
 	return false
@@ -209,21 +232,32 @@ func (a *alignment) namesake() bool {
 		if at < 0 || words.IsFunction(t.Word) || a.anchored(i) || i == a.category {
 			continue
 		}
-		if a.foreign(i-1) && at > 0 || a.foreign(i+1) && at+1 < len(subject) || subject[at].Named() {
+		rival := func(i, at int) bool {
+			acts := words.IsVerb(a.word(i)) || words.IsPast(a.word(i))
+			return a.foreign(i) && i != a.category && !acts && 0 <= at && at < len(subject) && a.novel(a.subject.From+at)
+		}
+		if rival(i-1, at-1) || rival(i+1, at+1) && !words.EndsInS(a.word(i+1)) && at+2 == len(subject) || subject[at].Named() {
 			return true
 		}
 	}
 	return false
 }
 
-// misspelt reports whether the question has a word that is the subject but for its last letters.
+// misspelt reports whether the question has a word that is the subject but for one letter.
 func (a *alignment) misspelt() bool {
-	if len(a.anchors) > 0 || a.subject.To-a.subject.From != 1 {
+	if len(a.anchors) > 0 || a.subject.To-a.subject.From != 1 || !a.told[a.subject.From].Capital {
 		return false
 	}
 	subject := a.told[a.subject.From].Word
-	return len(subject) > 4 && slices.ContainsFunc(a.tokens, func(t words.Token) bool {
-		return strings.HasPrefix(t.Word, subject[:len(subject)-1]) && len(t.Word) <= len(subject)+1 && (t.Named() || words.Stem(t.Word) != words.Stem(subject) || len(t.Word) < len(subject))
+	return len(subject) > len("salt") && slices.ContainsFunc(a.tokens, func(t words.Token) bool {
+		one, other := t.Word, subject
+		for one != "" && other != "" && one[0] == other[0] {
+			one, other = one[1:], other[1:]
+		}
+		for one != "" && other != "" && one[len(one)-1] == other[len(other)-1] {
+			one, other = one[:len(one)-1], other[:len(other)-1]
+		}
+		return len(one) <= 1 && len(other) <= 1 && (t.Named() || one+other != "d" && one+other != "s")
 	})
 }
 

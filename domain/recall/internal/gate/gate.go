@@ -151,7 +151,7 @@ func (g Gate) compare(ctx context.Context, open []*alignment) ([]evidence, error
 	if err != nil {
 		return nil, err
 	}
-	relevances := make([]ports.Relevance, len(open))
+	relevances := make([]ports.Relevance, len(pairs))
 	if g.Embedder != nil && g.Reranker != nil && len(open) > 0 {
 		if relevances, err = g.Reranker.Rerank(ctx, pairs); err != nil {
 			return nil, err

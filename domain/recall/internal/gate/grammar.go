@@ -43,26 +43,52 @@ func (a *alignment) mismatch() bool {
 // polarity reports whether just one of the two is about what is not so, or no longer so.
 // Either answers a question of yes or no.
 func (a *alignment) polarity() bool {
-	past := func(tokens []words.Token) bool {
-		for i, t := range tokens {
-			habit := (t.Word == "used" || t.Word == "use") && i+1 < len(tokens) && tokens[i+1].Word == "to" &&
-				!slices.ContainsFunc(tokens[:i], func(t words.Token) bool { return beings[t.Word] })
-			qualifies := i+1 < len(tokens) && (t.Word != "former" || a.has(tokens[i+1].Word) && slices.Contains(words.Spelled(a.tokens), tokens[i+1].Word) || &tokens[0] == &a.tokens[0])
-			if !t.Named() && tenses[t.Word] && qualifies || habit {
-				return true
-			}
+	has := func(tokens []words.Token, some ...string) bool {
+		return slices.ContainsFunc(tokens, func(t words.Token) bool { return slices.Contains(some, t.Word) })
+	}
+	asked := func(word string) bool { return a.asked(word) >= 0 }
+	plain := !slices.ContainsFunc(a.askedWords(), a.foreign) && !has(a.tokens, "if", "when", "why")
+	excepts := has(a.told, "unless") || slices.ContainsFunc(words.Spelled(a.told), words.IsNegation)
+	denial := !excepts && denied(a.tokens, a.anchored, a.has) ||
+		!a.denies() && denied(a.told, a.subject.Has, func(word string) bool { return plain || asked(word) })
+	wasAsked, wasTold := bygone(a.tokens, func(string) bool { return true }), bygone(a.told, asked)
+	return a.wants != truth && (denial || wasAsked && !wasTold || wasTold && !wasAsked && !has(a.tokens, "was", "were", "did"))
+}
+
+// bygone reports whether some words speak of how things used to be. "Former" counts only before
+// a noun that matters.
+func bygone(tokens []words.Token, matters func(string) bool) bool {
+	passive := false
+	for i, t := range tokens {
+		next := wordAt(tokens, i+1)
+		habit := (t.Word == "used" || t.Word == "use") && next == "to" && !passive
+		if habit || tenses[t.Word] && !t.Named() && (t.Word != "former" || matters(next)) {
+			return true
 		}
-		return false
+		passive = passive || beings[t.Word]
 	}
-	clause := a.told
-	if end := slices.IndexFunc(clause, func(t words.Token) bool {
-		return slices.Contains([]string{"because", "but", "and", "so", "that"}, t.Word) || t.Word == "not" && t.Break
-	}); end > a.subject.To {
-		clause = clause[:end]
+	return false
+}
+
+// denied reports whether the first word that a denial bears on is shared. A denial that is set
+// off by a comma, as in "is red, not blue", or that stands in a later clause, bears on nothing.
+func denied(tokens []words.Token, skip func(int) bool, shared func(string) bool) bool {
+	for i, t := range tokens {
+		if i > 0 && slices.Contains([]string{"because", "but", "so", "that"}, t.Word) {
+			break
+		}
+		if !fact.Denies(tokens[i:i+1]) || t.Break && !t.First {
+			continue
+		}
+		next := i + 1
+		for next < len(tokens) && (skip(next) || words.IsFunction(tokens[next].Word) || tokens[next].Word == "longer") {
+			next++
+		}
+		if next == len(tokens) || shared(tokens[next].Word) {
+			return true
+		}
 	}
-	asksPast := slices.ContainsFunc(a.tokens, func(t words.Token) bool { return t.Word == "was" || t.Word == "were" || t.Word == "did" })
-	denial := a.denies() && !fact.Denies(a.told) || !a.denies() && fact.Denies(clause)
-	return a.wants != truth && (denial || past(a.tokens) && !past(a.told) || past(a.told) && !past(a.tokens) && !asksPast)
+	return false
 }
 
 // displaces reports whether the question is about something that the subject owns, and the

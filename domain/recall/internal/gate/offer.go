@@ -28,7 +28,7 @@ func (a *alignment) offer() (o offer) {
 			link = t.Word
 		}
 		timed := words.TellsTime(t.Word) && !words.IsNumber(t.Word) && (!t.Named() || words.NamesDay(t.Word))
-		o.time = o.time || timed && (a.asked(t.Word) < 0 || timeNouns[t.Word])
+		o.time = o.time || timed && (a.asked(t.Word) < 0 || timeNouns[t.Word] || t.Word == "when")
 		if !a.novel(i) {
 			continue
 		}

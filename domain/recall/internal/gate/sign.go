@@ -119,7 +119,7 @@ func (a *alignment) weigh(like likeness) evidence {
 			e[subjectMet] = min(e[subjectMet], met(a.told[i].Word))
 		}
 	}
-	e[extra] = count(e[relationMet] == 1 && len(words.Content(a.fact.Relation)) > 0 && e[weakest] < 1)
+	e[extra] = count(e[relationMet] == 1 && len(words.Content(a.fact.Relation)) > 0 && e[weakest] < 1 || a.compound())
 	o := a.offer()
 	e[unfit] = count(a.wants == person && !o.agent || a.wants == amount && !o.number || a.wants == cause && !o.reason || a.wants == place && !o.place)
 	e[covered], e[bare], e[reversed] = count(lacking == 0), count(len(asked) == 0), count(!a.forward)

@@ -18,8 +18,9 @@ func (w weights) chance(e evidence) float64 {
 }
 
 // The weights are fitted to the default models, on the model-labelled development set in
-// testdata/memory and on nothing else. TestRealWeights fits them, and prints any that differ.
+// testdata/memory and on nothing else. After any change to the rules or the signs, "just
+// weights" fits them again and prints any that differ.
 var (
-	withReranker   = weights{-7.17, 1.86, 3.06, 0.29, 0.51, -0.06, 0.75, 0.22, 1.09, 1.40, 0.56, -0.49, -1.07, -1.77, -1.45, 1.15, -0.54, -1.60, 2.54}
-	withEmbeddings = weights{-12.58, 0.00, 10.14, 1.88, 0.90, 0.38, 0.57, 0.59, 0.98, 1.73, -0.78, -0.17, -0.90, -1.24, -1.27, 1.61, -0.24, -2.25, 1.83}
+	withReranker   = weights{-8.14, 1.81, 4.39, 0.03, 0.68, -0.14, 0.75, 0.53, 1.15, 1.08, 0.95, -0.18, -0.59, -2.05, -1.36, 1.27, -0.23, -1.32, 2.25}
+	withEmbeddings = weights{-13.42, 0.00, 12.13, 1.48, 0.79, 0.25, 0.52, 0.83, 1.11, 1.53, -0.06, -0.23, -0.43, -1.59, -0.64, 1.83, -0.46, -2.00, 1.06}
 )

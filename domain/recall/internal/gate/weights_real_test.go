@@ -93,30 +93,41 @@ func examples(ctx context.Context, g Gate, q labelled, facts []fact.Fact) ([]exa
 }
 
 // fitted returns the weights of least log loss, with a penalty of half their squares, by
-// Newton's method on one weight at a time.
+// Newton's method.
 func fitted(all []example) (w weights) {
-	sums := make([]float64, len(all))
-	for moved := 1.0; moved > 1e-6; {
-		moved = 0
+	for range 20 {
+		// Each row has the curvatures, and then the slope.
+		var system [signs][signs + 1]float64
 		for s := range w {
-			penalty := count(sign(s) != always)
-			slope, curve := penalty*w[s], penalty
-			for i, e := range all {
-				p := 1 / (1 + math.Exp(-sums[i]))
-				slope += (p - count(e.answers)) * e.evidence[s]
-				curve += p * (1 - p) * e.evidence[s] * e.evidence[s]
+			system[s][s] = count(sign(s) != always)
+			system[s][signs] = system[s][s] * w[s]
+		}
+		for _, e := range all {
+			p := w.chance(e.evidence)
+			for s := range w {
+				system[s][signs] += (p - count(e.answers)) * e.evidence[s]
+				for other := range w {
+					system[s][other] += p * (1 - p) * e.evidence[s] * e.evidence[other]
+				}
 			}
-			w[s] -= slope / curve
-			moved = max(moved, math.Abs(slope/curve))
-			for i, e := range all {
-				sums[i] -= slope / curve * e.evidence[s]
+		}
+		for s := range w {
+			for row := range w {
+				share := count(row != s) * system[row][s] / system[s][s]
+				for column := range system[row] {
+					system[row][column] -= share * system[s][column]
+				}
 			}
+		}
+		for s := range w {
+			w[s] -= system[s][signs] / system[s][s]
 		}
 	}
 	return w
 }
 
-func TestRealWeights(t *testing.T) {
+// TestWeights takes some minutes, so it is run by hand: just weights.
+func TestWeights(t *testing.T) {
 	g, holding := realGate(t), map[string][]fact.Fact{}
 	for _, lesson := range rows[curriculum.Lesson](t, "development.lessons.jsonl") {
 		for _, f := range lesson.Facts() {
