@@ -34,50 +34,6 @@ const (
 	timely = 1.1
 )
 
-// A ranking has a score above zero for each passage in it.
-type ranking map[*match]float64
-
-// order returns the passages best first, and then the earliest first.
-func (r ranking) order() []*match {
-	return slices.SortedFunc(maps.Keys(r), func(a, b *match) int { return cmp.Or(cmp.Compare(r[b], r[a]), cmp.Compare(a.ID, b.ID)) })
-}
-
-// fuse returns the sum of reciprocal ranks. Passages that tie share a rank.
-func fuse(rankings ...ranking) ranking {
-	fused := ranking{}
-	for _, r := range rankings {
-		order, rank := r.order(), 0
-		for i, m := range order {
-			if i == 0 || r[m] < r[order[i-1]] {
-				rank = i + 1
-			}
-			fused[m] += 1 / float64(fusion+rank)
-		}
-	}
-	return fused
-}
-
-// inContext returns a ranking in which passages have gained from those around them.
-func (s *shelf) inContext(r ranking) (ranking, error) {
-	gained := maps.Clone(r)
-	for _, m := range r.order() {
-		for id, share := range map[string]float64{m.after: fromBefore, m.before: fromAfter} {
-			if id == "" {
-				continue
-			}
-			neighbour, err := s.match(id)
-			if err != nil {
-				return nil, err
-			}
-			if neighbour.text != "" {
-				gained[neighbour] += share * r[m]
-				neighbour.foundBy("context")
-			}
-		}
-	}
-	return gained, nil
-}
-
 // found is what the indexes gave for one query.
 type found struct{ byWords, byMeaning []ports.Hit }
 
@@ -238,63 +194,4 @@ func (s *shelf) neighbours(m *match) (neighbours []*match, _ error) {
 		}
 	}
 	return neighbours, nil
-}
-
-// rank returns the best of a pool, which is in the order of its fused scores.
-func (r Recaller) rank(ctx context.Context, s *shelf, plan plan, scores ranking, pool []*match, limit int) ([]*match, error) {
-	if _, reranker := r.encoders(); reranker != nil && len(pool) > 1 {
-		reranked, err := s.rerank(ctx, reranker, plan, pool[:min(len(pool), rerankedPerHit*limit, mostReranked)])
-		if err != nil {
-			return nil, err
-		}
-		// What was not reranked stays behind what was.
-		scores = maps.Clone(scores)
-		for m := range scores {
-			scores[m] = cmp.Or(reranked[m], scores[m]/fusion)
-		}
-	}
-	final := ranking{}
-	for _, m := range pool {
-		if m.score = scores[m]; r.uses(experiment.Decay) {
-			m.score *= m.strength(r.Memory.Now())
-		}
-		if plan.route == episode.Temporal && slices.ContainsFunc(words.Of(m.text), words.TellsTime) {
-			m.score *= timely
-		}
-		final[m] = m.score
-	}
-	seen := map[string]bool{}
-	best := slices.DeleteFunc(final.order(), func(m *match) bool {
-		repeated := seen[m.Episode.ID]
-		seen[m.Episode.ID] = true
-		return repeated
-	})
-	return best[:min(len(best), limit)], nil
-}
-
-// rerank returns the pool's scores by the reranker, in context and from 0 to about 1. A passage
-// scores by the part of the question that it answers best.
-func (s *shelf) rerank(ctx context.Context, reranker ports.Reranker, plan plan, pool []*match) (ranking, error) {
-	// The default reranker's scores lie within this of zero.
-	const span = 12
-	questions := plan.parts
-	if len(questions) == 0 {
-		questions = []string{plan.question}
-	}
-	var pairs []ports.Pair
-	for _, m := range pool {
-		for _, question := range questions {
-			pairs = append(pairs, ports.Pair{Question: question, Text: m.Described(m.shown)})
-		}
-	}
-	relevances, err := reranker.Rerank(ctx, pairs)
-	if err != nil {
-		return nil, err
-	}
-	scores := ranking{}
-	for i, relevance := range relevances {
-		m := pool[i/len(questions)]
-		scores[m] = max(scores[m], (relevance.Score+span)/(2*span), 1.0/fusion)
-	}
-	return s.inContext(scores)
 }
