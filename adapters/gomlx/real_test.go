@@ -72,7 +72,7 @@ func TestRealResultsDoNotDependOnThreads(t *testing.T) { checkThreads(t, realPat
 func TestRealCompletionsDoNotDependOnTheBatch(t *testing.T) { checkBatches(t, openAt(t, realPath(t))) }
 
 func TestRealPrecisionsStayNearFloat32(t *testing.T) {
-	checkPrecisions(t, realPath(t), readReference(t, "gpt2"), map[string]drift{"bfloat16": {0.1, 0.1}, "int8": {0.2, 0.2}})
+	checkPrecisions(t, realPath(t), readReference(t, "gpt2"), map[string]drift{"bfloat16": {0.01, 0.01}, "int8": {0.02, 0.02}})
 }
 
 // An example this long takes the device's shared arena. Scoring takes it in several passes.

@@ -30,6 +30,7 @@ type Device struct {
 	store    pages.Store
 	arrays   map[*Weight][]float32
 	matrices map[*Weight]*kernel.Matrix
+	readouts map[*Weight]standardized
 
 	// long guards the one arena for runs that are too large for a lane's own.
 	long      sync.Mutex
@@ -46,13 +47,13 @@ func Open(precision kernel.Precision) (*Device, error) {
 	}
 	return &Device{
 		backend: backend, precision: precision, store: pages.Store{Huge: true},
-		arrays: map[*Weight][]float32{}, matrices: map[*Weight]*kernel.Matrix{},
+		arrays: map[*Weight][]float32{}, matrices: map[*Weight]*kernel.Matrix{}, readouts: map[*Weight]standardized{},
 	}, nil
 }
 
 // Close frees the weights. Close every [Lane] first.
 func (d *Device) Close() {
-	d.arrays, d.matrices = nil, nil
+	d.arrays, d.matrices, d.readouts = nil, nil, nil
 	d.store.Free()
 	d.longArena.free()
 	d.backend.Finalize()

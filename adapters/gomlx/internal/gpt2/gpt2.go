@@ -79,5 +79,5 @@ func (m *Model) Logits(pass *layer.Pass) *graph.Node {
 		x = graph.Add(x, b.merge.Forward(pass, mixed))
 		x = graph.Add(x, b.down.Forward(pass, pass.GELU(b.up.Forward(pass, b.mlpNorm.Forward(pass, x)))))
 	}
-	return m.spec.Head.Forward(pass, m.norm.Forward(pass, x))
+	return m.spec.Head.Logits(pass, m.norm.Forward(pass, x))
 }

@@ -109,7 +109,7 @@ func (a *Attention) Backward(c *crew.Crew, dQKV, dMixed, qkv Grid) {
 			for i := range q.Rows {
 				w, d := weights.Row(i), dScores.Row(i)
 				affine(d, d, scaleOf(q), -scaleOf(q)*dot(w, d))
-				mul(d, d, w)
+				Mul(d, d, w)
 			}
 			multiply(dQuery.Band(s.First, q.Rows), Grid{}, dScores, k, lookahead{})
 			s.scatter(desk, dKey, dScores.Flipped(), q)

@@ -20,7 +20,7 @@ func standardize(y, x []float32, epsilon float64) float32 {
 // Normalize is layer normalisation.
 func Normalize(y, x, gain, bias []float32, epsilon float64) {
 	standardize(y, x, epsilon)
-	mul(y, y, gain)
+	Mul(y, y, gain)
 	Add(y, y, bias)
 }
 
@@ -28,7 +28,7 @@ func Normalize(y, x, gain, bias []float32, epsilon float64) {
 func NormalizeBackward(desk *crew.Desk, dx, dy, x, gain []float32, epsilon float64) {
 	n, standard := float32(len(x)), desk.Floats(len(x))
 	factor := standardize(standard, x, epsilon)
-	mul(dx, dy, gain)
+	Mul(dx, dy, gain)
 	affine(standard, standard, -dot(dx, standard)/n, -sum(dx)/n)
 	Add(dx, dx, standard)
 	affine(dx, dx, factor, 0)
@@ -56,10 +56,10 @@ func GELUBackward(desk *crew.Desk, dx, dy, x []float32) {
 	exp(odds, odds, 1, 0)
 	overOnePlus(rest, odds, odds)
 	cubic(slope, x, geluA, 3*geluB)
-	mul(slope, slope, rest)
+	Mul(slope, slope, rest)
 	affine(slope, slope, 1, 1)
 	overOnePlus(slope, slope, odds)
-	mul(dx, dy, slope)
+	Mul(dx, dy, slope)
 }
 
 func softmax(x []float32, scale float32) {

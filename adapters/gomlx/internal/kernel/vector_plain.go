@@ -18,7 +18,8 @@ func Add(y, a, b []float32) {
 	}
 }
 
-func mul(y, a, b []float32) {
+// Mul sets y to a × b.
+func Mul(y, a, b []float32) {
 	for i := range y {
 		y[i] = a[i] * b[i]
 	}

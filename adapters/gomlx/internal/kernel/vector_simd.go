@@ -22,7 +22,8 @@ func Add(y, a, b []float32) {
 	settle()
 }
 
-func mul(y, a, b []float32) {
+// Mul sets y to a × b.
+func Mul(y, a, b []float32) {
 	for i := 0; i < len(y); {
 		u, _ := simd.LoadFloat32sPart(a[i:])
 		v, _ := simd.LoadFloat32sPart(b[i:])
@@ -93,7 +94,7 @@ func exp(y, x []float32, scale, origin float32) {
 // The erfc is formula 7.1.26 of Abramowitz and Stegun, which is off by at most 1.5e-7.
 func ExactGELU(desk *crew.Desk, y, x []float32) {
 	bell := desk.Floats(len(x))
-	mul(bell, x, x)
+	Mul(bell, x, x)
 	exp(bell, bell, -0.5, 0)
 	one, half, p := simd.BroadcastFloat32s(1), simd.BroadcastFloat32s(0.5), simd.BroadcastFloat32s(0.3275911/math.Sqrt2)
 	a1, a2, a3 := simd.BroadcastFloat32s(0.254829592), simd.BroadcastFloat32s(-0.284496736), simd.BroadcastFloat32s(1.421413741)

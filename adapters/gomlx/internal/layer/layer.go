@@ -90,6 +90,9 @@ func (l *Linear) Forward(pass *Pass, x *graph.Node) *graph.Node {
 	return y
 }
 
+// Logits is Forward for an output layer, which has no bias and no adapter.
+func (l *Linear) Logits(pass *Pass, x *graph.Node) *graph.Node { return pass.Logits(x, l.matrix) }
+
 // An Embedding is a table of vectors.
 type Embedding struct{ table *bridge.Weight }
 
