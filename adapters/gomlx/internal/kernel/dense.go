@@ -52,18 +52,19 @@ func (m *Matrix) forwardRow(y, bias, x []float32, out int) {
 // Backward sets dx to dy·mᵀ. It transposes blocks as it needs them, which costs
 // less than a second copy of the weights would.
 func (m *Matrix) Backward(c *crew.Crew, dx, dy Grid) {
-	size := 4 * m.precision.blockSize()
+	// Each tile fetches one block of the next run, so a run has no more blocks than there are tiles.
+	size, run := 4*m.precision.blockSize(), min(depth, max(4, parts(dy.Rows, tileRows))*side)
 	eachPanel(c, dx, dy, func(desk *crew.Desk, dx, dy Grid, in int) {
 		var from Grid
 		panel, room := NewGrid(desk.Floats(depth*side), side), desk.Floats(side*side)
-		for out := 0; out < m.Out; out += depth {
-			a := dy.Strip(out, depth)
+		for out := 0; out < m.Out; out += run {
+			a := dy.Strip(out, run)
 			for i := 0; i < a.Columns; i += side {
 				Transpose(panel.Band(i, side), m.floats(room, in, out+i, 1))
 			}
-			next := lookahead{pieces: depth / side, size: size, jump: size * parts(m.In, side)}
-			if next.at = m.address(in, 0) + uintptr(size); out+depth < m.Out {
-				next.at = m.address(in, out+depth)
+			next := lookahead{pieces: run / side, size: size, jump: size * parts(m.In, side)}
+			if next.at = m.address(in, 0) + uintptr(size); out+run < m.Out {
+				next.at = m.address(in, out+run)
 			}
 			multiply(dx, from, a, panel.Band(0, a.Columns), next)
 			from = dx

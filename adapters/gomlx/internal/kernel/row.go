@@ -2,11 +2,24 @@ package kernel
 
 import (
 	"math"
+	"slices"
 
 	"sbox/adapters/gomlx/internal/crew"
 )
 
 // This file has the operations on one row. A result may be the first argument.
+
+// piece is how many values of a long sum are added in float32.
+const piece = 1024
+
+// Length returns the Euclidean norm.
+func Length(x []float32) float64 {
+	var total float64
+	for part := range slices.Chunk(x, piece) {
+		total += float64(dot(part, part))
+	}
+	return math.Sqrt(total)
+}
 
 // standardize sets y to x with a mean of 0 and a variance of 1, and returns the factor that it took.
 func standardize(y, x []float32, epsilon float64) float32 {
@@ -70,7 +83,6 @@ func softmax(x []float32, scale float32) {
 // LogTotal returns the logarithm of the sum of the exponentials of logits. It is not
 // finite if one of them is not.
 func LogTotal(desk *crew.Desk, logits []float32) float32 {
-	const piece = 1024 // Sums of pieces lose less to rounding than one long sum.
 	peak, room, total := Max(logits), desk.Floats(piece), 0.0
 	for at := 0; at < len(logits); at += piece {
 		part := logits[at:min(at+piece, len(logits))]

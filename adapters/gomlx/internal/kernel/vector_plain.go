@@ -56,6 +56,20 @@ func ExactGELU(_ *crew.Desk, y, x []float32) {
 	}
 }
 
+// OverRoot sets y to a / (√b·scale + shift).
+func OverRoot(y, a, b []float32, scale, shift float32) {
+	for i := range y {
+		y[i] = a[i] / (float32(math.Sqrt(float64(b[i])))*scale + shift)
+	}
+}
+
+// Blend sets y to p·a + q·b.
+func Blend(y []float32, p float32, a []float32, q float32, b []float32) {
+	for i := range y {
+		y[i] = p*a[i] + q*b[i]
+	}
+}
+
 func sum(x []float32) float32 {
 	var total float64
 	for _, v := range x {

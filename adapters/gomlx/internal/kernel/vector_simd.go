@@ -110,6 +110,28 @@ func ExactGELU(desk *crew.Desk, y, x []float32) {
 	settle()
 }
 
+// OverRoot sets y to a / (√b·scale + shift).
+func OverRoot(y, a, b []float32, scale, shift float32) {
+	by, plus := simd.BroadcastFloat32s(scale), simd.BroadcastFloat32s(shift)
+	for i := 0; i < len(y); {
+		u, _ := simd.LoadFloat32sPart(a[i:])
+		v, _ := simd.LoadFloat32sPart(b[i:])
+		i += u.Div(v.Sqrt().MulAdd(by, plus)).StorePart(y[i:])
+	}
+	settle()
+}
+
+// Blend sets y to p·a + q·b.
+func Blend(y []float32, p float32, a []float32, q float32, b []float32) {
+	first, second := simd.BroadcastFloat32s(p), simd.BroadcastFloat32s(q)
+	for i := 0; i < len(y); {
+		u, _ := simd.LoadFloat32sPart(a[i:])
+		v, _ := simd.LoadFloat32sPart(b[i:])
+		i += u.MulAdd(first, v.Mul(second)).StorePart(y[i:])
+	}
+	settle()
+}
+
 func sum(x []float32) float32 {
 	var total simd.Float32s
 	for i := 0; i < len(x); i += total.Len() {

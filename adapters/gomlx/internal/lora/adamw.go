@@ -36,16 +36,13 @@ func NewState(adapter Adapter, optimizer training.Optimizer) *State {
 // Update takes one step of AdamW, as PyTorch defines it. If the gradient or the
 // result is not finite, it fails and leaves the state as it was.
 func (s *State) Update(gradient []float32, learningRate float64) error {
-	var sum float64
-	for _, g := range gradient {
-		sum += float64(g) * float64(g)
-	}
-	if math.IsNaN(sum) || math.IsInf(sum, 0) {
+	length := kernel.Length(gradient)
+	if math.IsNaN(length) || math.IsInf(length, 0) {
 		return errors.New("the gradient is not finite")
 	}
 	clip := float32(1)
 	if s.Optimizer.Clip > 0 {
-		clip = float32(min(1, s.Optimizer.Clip/(math.Sqrt(sum)+clipEpsilon)))
+		clip = float32(min(1, s.Optimizer.Clip/(length+clipEpsilon)))
 	}
 	step := float64(s.steps + 1)
 	keep := float32(1 - learningRate*s.Optimizer.WeightDecay)
@@ -58,14 +55,18 @@ func (s *State) Update(gradient []float32, learningRate float64) error {
 	}
 	values, mean, square := s.spare[0][:n], s.spare[1][:n], s.spare[2][:n]
 	oldValues, oldMean, oldSquare := s.Values[:n], s.mean[:n], s.square[:n]
-	for i, g := range gradient {
-		g *= clip
-		m, v := beta1*oldMean[i]+(1-beta1)*g, beta2*oldSquare[i]+(1-beta2)*g*g
-		mean[i], square[i] = m, v
-		values[i] = keep*oldValues[i] - stride*m/(float32(math.Sqrt(float64(v)))*unbias+epsilon)
-	}
-	if !kernel.Finite(values) || !kernel.Finite(square) {
-		return errors.New("the update is not finite")
+	var room [2048]float32 // A part this long stays in the cache for all its passes.
+	for from := 0; from < n; from += len(room) {
+		to := min(n, from+len(room))
+		g, m, v, w, work := gradient[from:to], mean[from:to], square[from:to], values[from:to], room[:to-from]
+		kernel.Blend(m, beta1, oldMean[from:to], (1-beta1)*clip, g)
+		kernel.Mul(work, g, g)
+		kernel.Blend(v, beta2, oldSquare[from:to], (1-beta2)*clip*clip, work)
+		kernel.OverRoot(work, m, v, unbias, epsilon)
+		kernel.Blend(w, keep, oldValues[from:to], -stride, work)
+		if !kernel.Finite(w) || !kernel.Finite(v) {
+			return errors.New("the update is not finite")
+		}
 	}
 	s.spare = [3][]float32{oldValues, oldMean, oldSquare}
 	s.Values, s.mean, s.square = values, mean, square
