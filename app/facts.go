@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
+	"sbox/ports"
 )
 
 // A FactFilter picks facts. Its zero value picks the active ones.
@@ -51,13 +53,23 @@ func (b *Box) view(ctx context.Context, read func(memory.View) ([]fact.Fact, err
 }
 
 // Add teaches one lesson, which needs no id, and returns its facts and the conflicts that it
-// settled. The id comes from all that is given, so adding that twice changes nothing.
+// settled. The id comes from all that is given, so adding that twice changes nothing,
+// unless it is verified and has been replaced or retired in between.
 func (b *Box) Add(ctx context.Context, lesson curriculum.Lesson, verified bool) ([]fact.Fact, []memory.Conflict, error) {
 	terms := fmt.Sprint(lesson.ValidFrom.Format(time.RFC3339), lesson.Multiple)
 	if lesson.Confidence != nil {
 		terms += fmt.Sprint(*lesson.Confidence)
 	}
-	lesson.ID = "added-" + fact.ID(lesson.SourceURL+" "+lesson.Text()+terms, 0)
+	for again := 0; ; again++ {
+		lesson.ID = "added-" + fact.ID(lesson.SourceURL+" "+lesson.Text()+terms, again)
+		earlier, err := b.Show(ctx, []string{lesson.ID})
+		if err != nil && !errors.Is(err, ports.ErrInvalid) {
+			return nil, nil, err
+		}
+		if !verified || !slices.ContainsFunc(earlier, func(f fact.Fact) bool { return f.Status == fact.Retired || f.Reason == fact.Earlier }) {
+			break
+		}
+	}
 	learned, err := b.Teach(ctx, []curriculum.Lesson{lesson}, verified)
 	if err != nil {
 		return nil, nil, err

@@ -27,7 +27,7 @@ func (b *Box) Explain(ctx context.Context, id string) (x episode.Explanation, _ 
 		case errors.Is(err, ports.ErrNotFound) && id == "":
 			return ports.Invalid(errors.New("the box has not been asked anything yet"))
 		case errors.Is(err, ports.ErrNotFound):
-			return ports.Invalid(fmt.Errorf("the box has no answer %q; give an id that sbox ask printed, or none for the last answer. For a fact, see sbox facts history", id))
+			return ports.Invalid(fmt.Errorf("the box has no answer %q; give an id that sbox ask --json or --file printed, or none for the last answer. For a fact, see sbox facts history", id))
 		case err != nil:
 			return err
 		case e.Purged:

@@ -54,7 +54,7 @@ func FactDetails(w io.Writer, facts []fact.Fact) error {
 }
 
 func standing(f fact.Fact) string {
-	return string(f.Status) + when(f.Reason != "", " ("+spaced(f.Reason)+")")
+	return string(f.Status) + when(f.Reason != "", " ("+spaced(f.Reason)+")") + when(f.RetiredAfter > 0 && f.Status == fact.Superseded, ", retired")
 }
 
 func yesOrNo(yes bool) string { return when(yes, "yes") + when(!yes, "no") }

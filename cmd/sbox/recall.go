@@ -87,7 +87,7 @@ func (p *program) explainCommand() *cobra.Command {
 		Use:   "explain [ID]",
 		Short: "Say why a question got its answer, or none",
 		Long: `Show how the memory was searched for an answer, which facts came closest, and what the gate
-made of each. ID is one that sbox ask printed: an episode's, or a row's of --file. Without
+made of each. ID is one that sbox ask --json or --file printed. Without
 one, the last answer is explained.`,
 		Example: "  sbox ask \"What color is Brannite?\" && sbox explain",
 		Args:    cobra.MaximumNArgs(1),

@@ -135,6 +135,9 @@ func (b *openBox) equip(ctx context.Context, u use) (err error) {
 	if reflect.DeepEqual(chosen, b.settings) {
 		return nil
 	}
+	if chosen.Memory != b.settings.Memory {
+		p.log.Info().Msgf("from now on this box has the embedder %s and the reranker %s; --without switches a part off for one command", chosen.Memory.Embedder, chosen.Memory.Reranker)
+	}
 	b.settings = chosen
 	return workspace.WriteSettings(b.dir, b.settings)
 }

@@ -9,7 +9,9 @@ import (
 
 // A protagonist is whom a pronoun at the start of the next sentence would stand for.
 type protagonist struct {
-	name string
+	// crowded is true once what may be another person's full name has come up.
+	crowded bool
+	name    string
 	// holder fills a role of the protagonist's, and is then whom "he" or "she" stands for.
 	holder string
 	// onlyThing and onlyPerson are true while the text has spoken of no other.
@@ -34,6 +36,9 @@ func (p protagonist) referent(pronoun, sentence string) (name string, sure bool)
 			return "", false
 		}
 		return p.name, p.onlyThing && !several
+	}
+	if p.crowded {
+		return "", false
 	}
 	if p.holder != "" {
 		return p.holder, false
@@ -67,6 +72,9 @@ func (p protagonist) after(f Fact) protagonist {
 	// "Oda is a chemist" and "Its color is green" bring in nothing, and "Oda lives in Oslo" no one.
 	alone := f.Structured() && !words.HasName(value) && !qualified(value) && (verb == "is" || verb == "was" || qualities[f.Relation])
 	_, placed := states[state{verb, name}]
+	own := p.name == f.Value || p.holder == f.Value
+	where := slices.ContainsFunc([]string{" in", " at", " on", " from", " for"}, func(ending string) bool { return strings.HasSuffix(verb, ending) })
+	p.crowded = p.crowded || !own && !where && !placed && len(value) > 1 && !slices.ContainsFunc(value, func(t words.Token) bool { return !t.Capital })
 	p.onlyThing = p.onlyThing && alone
 	p.onlyPerson = p.onlyPerson && (alone || placed && (strings.HasSuffix(verb, " in") || strings.HasSuffix(verb, " at")) && kindOf(f.Value).class == name)
 	return p

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"sbox/domain/curriculum"
 	"sbox/domain/event"
@@ -22,16 +24,30 @@ func (m *Memory) VerifyFacts(ctx context.Context, ids []string) ([]fact.Fact, er
 	})
 }
 
-// Retire takes facts out of use, with their duplicates. One that is superseded is
-// out of use already, and stays as it is.
+// Retire takes facts out of use, with their duplicates and the operator's restatements of them.
+// One that is superseded keeps that status, and no longer answers for the time when it held.
 func (m *Memory) Retire(ctx context.Context, ids []string) ([]fact.Fact, error) {
-	return m.edit(ctx, ids, func(l *learning, f fact.Fact) (string, error) { return l.retire(f, "") })
+	return m.edit(ctx, ids, func(l *learning, f fact.Fact) (string, error) {
+		others, err := l.Subject(f.Subject, math.MaxInt)
+		for _, other := range others {
+			if err == nil && other.Order > f.Order && strings.HasPrefix(other.Source.Lesson, restated) && other.Text == f.Statement() {
+				_, err = l.retire(other, "")
+			}
+		}
+		if err != nil {
+			return "", err
+		}
+		return l.retire(f, "")
+	})
 }
+
+// restated opens the id of each lesson that an edit makes.
+const restated = "operator-"
 
 // retire returns the id of the fact that f is merged into, or its own.
 func (l *learning) retire(f fact.Fact, contradictedBy string) (string, error) {
 	holder, group, err := l.duplicates(f)
-	if err == nil && holder.Status == fact.Active {
+	if err == nil {
 		retirement := fact.Retirement{From: l.now, After: l.head.Facts, ContradictedBy: contradictedBy}
 		_, err = l.amend(group, event.Retired, func(f *fact.Fact) { f.Retire(retirement) })
 	}
@@ -97,7 +113,10 @@ func (m *Memory) Correct(ctx context.Context, id, value, text string) ([]fact.Fa
 		if err != nil {
 			return "", err
 		}
-		rivals = append(rivals, holder)
+		// What held at another time is corrected for that time.
+		if rivals = append(rivals, holder); f.Reason == fact.Outdated {
+			holder, rivals = f, []fact.Fact{f}
+		}
 		if value == "" {
 			return l.restate(holder, text, fact.Claim{}, true, rivals)
 		}
@@ -184,7 +203,7 @@ func (l *learning) restate(old fact.Fact, text string, claim fact.Claim, verifie
 // restatement returns the operator's lesson about old. It can be found by old's words too.
 func (l *learning) restatement(old fact.Fact, text string, claim fact.Claim) curriculum.Lesson {
 	lesson := curriculum.Lesson{
-		ID: "operator-" + fact.ID(text, int(l.head.Facts)), Summary: text, Claim: claim,
+		ID: restated + fact.ID(text, int(l.head.Facts)), Summary: text, Claim: claim,
 		SourceURL: curriculum.OperatorURL, License: old.Source.License, Concepts: old.Tags, ValidFrom: old.ValidFrom, Multiple: old.Multiple,
 	}
 	if len(old.Steps) > 0 && claim == old.Claim {

@@ -88,6 +88,19 @@ func (v View) At(f fact.Fact, moment fact.Moment) (then, holder fact.Fact, err e
 	return settled[f.ID], holder, err
 }
 
+// Today returns an active fact or, while its date has not come, the rival that still holds.
+func (v View) Today(f fact.Fact, moment fact.Moment) (fact.Fact, error) {
+	if !moment.Moves(f) {
+		return f, nil
+	}
+	history, err := v.History(f.ID)
+	settled := moment.Settle(history)
+	if i := slices.IndexFunc(settled, func(other fact.Fact) bool { return other.Status == fact.Active && other.Topic() == f.Topic() }); i >= 0 {
+		return settled[i], err
+	}
+	return fact.Fact{}, err
+}
+
 // topics returns a fact's topic, and then those of the facts that it corrects.
 func (v View) topics(f fact.Fact) ([]string, error) {
 	topics := []string{f.Topic()}

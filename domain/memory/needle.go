@@ -38,7 +38,9 @@ func (n needles) addClause(sentence string) {
 	}
 }
 
-func plain(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
+func plain(text string) string {
+	return strings.Join(strings.Fields(words.Fold(strings.ToLower(text))), " ")
+}
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 

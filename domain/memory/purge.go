@@ -98,13 +98,16 @@ func (p *purge) choose(target Target) error {
 		for holder.Status == fact.Merged {
 			holder = related[holder.By]
 		}
+		// A fact that still holds, because its successor's date has not come, stays in use.
+		today, _, todayErr := p.At(f, fact.Moment{Today: p.now})
+		err = errors.Join(err, todayErr)
 		switch p.unsettled = append(p.unsettled, f.Topic()); {
 		case slices.ContainsFunc(byTopic[f.Topic()], f.Same):
 			p.done.Facts, p.gone[f.ID] = append(p.done.Facts, f), true
 			p.secrets.add(f)
 		case f.Status == fact.Active:
 			p.held = append(p.held, f)
-		case holder.Status != fact.Active:
+		case holder.Status != fact.Active && today.Status != fact.Active:
 			since := slices.MaxFunc([]time.Time{f.LearnedAt, related[holder.By].LearnedAt}, time.Time.Compare)
 			p.outOfUse = append(p.outOfUse, outcast{f.ID, since})
 		}

@@ -179,12 +179,12 @@ func (q *inquiry) summary(ctx context.Context, concept string) (a answer, _ erro
 	err := q.Memory.View(ctx, func(v memory.View) error {
 		facts, err := v.Summary(concept)
 		for _, f := range facts {
-			then, _, err := v.At(f, q.Moment)
+			holder, err := v.Today(f, q.Moment)
 			if err != nil {
 				return err
 			}
-			if then.Trusted() {
-				a.facts = append(a.facts, f)
+			if holder.Trusted() {
+				a.facts = append(a.facts, holder)
 			}
 		}
 		return err

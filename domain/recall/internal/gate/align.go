@@ -39,6 +39,14 @@ func align(q question, f fact.Fact) *alignment {
 		a.statement = f.Subject + ": " + a.statement
 		a.told = words.Tokens(a.statement)
 	}
+	if title := a.heading(subject); title != "" {
+		if rest, ok := strings.CutPrefix(a.statement, "The "); ok {
+			a.statement = title + "'s " + rest
+		} else {
+			a.statement = title + ": " + a.statement
+		}
+		a.told, subject = words.Tokens(a.statement), phrase(title)
+	}
 	// In "Tom is Anna's mentor", the value is a name though it stands first.
 	if f.Structured() && !f.Verb && len(a.told) > 0 && strings.HasPrefix(a.statement, f.Value+" ") {
 		a.told[0].First = false
@@ -48,6 +56,22 @@ func align(q question, f fact.Fact) *alignment {
 	}
 	a.aside = words.Spelled(words.Tokens(strings.Join(append([]string{f.Relation}, f.Tags...), ", ")))
 	return a
+}
+
+// heading returns the title or concept that a fact is about without naming it, as "The address is
+// 4 Elm Road" is about the person whom it stands under, if the question has that name.
+func (a *alignment) heading(subject []words.Token) string {
+	if words.HasName(subject) {
+		return ""
+	}
+	for _, tag := range a.fact.Tags {
+		name := phrase(tag)
+		at := find(a.tokens, name)
+		if at >= 0 && a.tokens[at].Named() && find(a.told, name) < 0 && (len(subject) != 1 || !subject[0].Capital || find(a.tokens, subject) >= 0) {
+			return tag
+		}
+	}
+	return ""
 }
 
 // phrase returns a text's tokens without a leading determiner.
@@ -90,7 +114,9 @@ func (a *alignment) anchor() episode.Verdict {
 		if ofSubject {
 			name.From = max(name.From, a.subject.From)
 		}
-		found := a.hold(name)
+		// In "owes Pell 50 euros", the number is no part of the name.
+		counts := !ofSubject && name.To-name.From > 1 && words.IsNumber(a.told[name.To-1].Word) && words.EndsInS(wordAt(a.told, name.To))
+		found := a.hold(name) || counts && a.hold(words.Range{From: name.From, To: name.To - 1})
 		named, missing = named || ofSubject, missing || ofSubject && !found
 	}
 	whole := a.hold(a.subject) || a.speaker()
@@ -160,7 +186,7 @@ func (a *alignment) has(word string) bool {
 func (a *alignment) described() bool {
 	asked, relation := a.askedWords(), words.Content(a.fact.Relation)
 	return len(asked) > 1 && slices.ContainsFunc(asked, func(i int) bool {
-		return a.has(a.word(i)) && !slices.Contains(relation, words.Stem(a.word(i)))
+		return a.has(a.word(i)) && !a.tokens[i].Named() && !slices.Contains(relation, words.Stem(a.word(i)))
 	})
 }
 

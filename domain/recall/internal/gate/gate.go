@@ -105,7 +105,7 @@ func (a *alignment) rule() {
 	asked := a.askedWords()
 	*a.judgement = Judgement{
 		Candidate: episode.Candidate{Fact: a.fact.ID, Verdict: verdict}, Forward: a.forward, fact: a.fact,
-		covered: !slices.ContainsFunc(asked, a.foreign), defines: len(asked) == 0 && beings[wordAt(a.told, a.subject.To)] && words.IsArticle(wordAt(a.told, a.subject.To+1)),
+		covered: !slices.ContainsFunc(asked, a.foreign), defines: len(asked) == 0 && a.wants != place && beings[wordAt(a.told, a.subject.To)] && words.IsArticle(wordAt(a.told, a.subject.To+1)),
 	}
 	opening, _ := a.fact.Cloze()
 	switch {

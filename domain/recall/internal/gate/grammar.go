@@ -13,7 +13,7 @@ import (
 var contrasts = func() map[string][]side {
 	table := map[string][]side{}
 	for row, text := range []string{
-		"born birth birthplace birthday|die died death buried",
+		"born birth birthplace birthday|die died death buried", "born birthplace|live reside|work",
 		"start begin began beginning open|end finish close stop",
 		"buy bought purchase|sell sold", "join|leave left quit", "marry|divorce", "promote|demote relegate", "lock|unlock", "hire|fire dismiss", "import|export", "arrive arrival|depart departure", "send sent|receive", "borrow|lend",
 		"win won winner|lose lost loser", "like love enjoy|hate dislike", "allow permit|forbid forbidden ban prohibit",
@@ -52,7 +52,9 @@ func (a *alignment) polarity() bool {
 	denial := !excepts && denied(a.tokens, a.anchored, a.has) ||
 		!a.denies() && denied(a.told, a.subject.Has, func(word string) bool { return plain || asked(word) })
 	wasAsked, wasTold := bygone(a.tokens, func(string) bool { return true }), bygone(a.told, asked)
-	return a.wants != truth && (denial || wasAsked && !wasTold || wasTold && !wasAsked && !has(a.tokens, "was", "were", "did"))
+	relation := words.Of(a.fact.Relation)
+	ended := a.fact.Verb && len(relation) > 0 && words.IsPast(relation[0]) && asked(relation[0]) && has(a.tokens, "does") && a.asked(relation[0]) > a.asked("does")
+	return a.wants != truth && (denial || ended || wasAsked && !wasTold || wasTold && !wasAsked && !has(a.tokens, "was", "were", "did"))
 }
 
 // bygone reports whether some words speak of how things used to be. "Former" counts only before
@@ -100,6 +102,9 @@ func (a *alignment) displaces() bool {
 	}
 	owned := main.To
 	return a.tokens[owned].Owner || slices.ContainsFunc(a.askedWords(), func(i int) bool {
+		if i == owned+1 && words.IsVerb(a.word(i)) && slices.Contains([]string{"does", "do", "did"}, a.word(main.From-1)) {
+			return true
+		}
 		return !a.foreign(i) && (i < owned || i > owned+1 || words.IsVerb(a.word(i)) && !words.EndsInS(a.word(i)) && words.IsAuxiliary(a.word(main.From-1)) && a.wants != thing)
 	})
 }

@@ -13,7 +13,7 @@ func (a *alignment) strangeName() bool {
 	for _, name := range words.Names(a.tokens) {
 		for i := name.From; i < name.To; i++ {
 			t := a.tokens[i]
-			if a.anchored(i) || !t.Named() || words.IsArticle(t.Word) || titles[t.Word] || a.common(t) {
+			if a.anchored(i) || !t.Named() || i == name.From && words.IsArticle(t.Word) || titles[t.Word] || a.common(t) {
 				continue
 			}
 			written := words.Span(a.text, a.tokens[i:i+1])

@@ -17,7 +17,7 @@ var (
 // An offer is what a fact adds to a question.
 type offer struct {
 	// Each is true if the fact's further words have such a thing.
-	any, name, agent, place, time, number, reason, hint bool
+	any, name, agent, place, placed, time, number, reason, hint bool
 }
 
 func (a *alignment) offer() (o offer) {
@@ -37,6 +37,7 @@ func (a *alignment) offer() (o offer) {
 		o.any, o.number, o.name = true, o.number || number, o.name || name
 		o.time = o.time || number && (words.IsYear(t.Word) || slices.Contains([]string{"at", "on", "in", "from", "until"}, link) || !a.fact.Verb || a.fact.Relation == "is")
 		o.place = o.place || !number && !timed && (placing[link] && !dated[link] || name && link == "")
+		o.placed = o.placed || !timed && placing[link] && !dated[link]
 		o.agent = o.agent || !number && !timed && (link == "by" || a.subject.Has(i) || name && link != "in" && link != "at" && link != "on")
 	}
 	return o
@@ -72,6 +73,9 @@ func (a *alignment) offers() bool {
 	case moment:
 		return o.time
 	case place:
+		if len(a.askedWords()) == 0 {
+			return o.placed
+		}
 		return o.place || o.name || !a.fact.Verb && o.any
 	case cause:
 		return o.reason || o.hint
