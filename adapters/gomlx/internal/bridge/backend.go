@@ -134,12 +134,20 @@ func (f *function) compile(op operation, inputs []*step) step {
 	}}
 }
 
-func (f *function) binary(name string, op func(compute.Function, compute.Value, compute.Value) (compute.Value, error), x, y value) (value, error) {
-	return f.forward([]any{name}, func(f compute.Function, in []compute.Value) (compute.Value, error) { return op(f, in[0], in[1]) }, x, y)
+func (f *function) binary(
+	name string, op func(compute.Function, compute.Value, compute.Value) (compute.Value, error), x, y value,
+) (value, error) {
+	return f.forward([]any{name}, func(f compute.Function, in []compute.Value) (compute.Value, error) {
+		return op(f, in[0], in[1])
+	}, x, y)
 }
 
-func (f *function) withAxes(name string, op func(compute.Function, compute.Value, ...int) (compute.Value, error), x value, axes []int) (value, error) {
-	return f.forward([]any{name, axes}, func(f compute.Function, in []compute.Value) (compute.Value, error) { return op(f, in[0], axes...) }, x)
+func (f *function) withAxes(
+	name string, op func(compute.Function, compute.Value, ...int) (compute.Value, error), x value, axes []int,
+) (value, error) {
+	return f.forward([]any{name, axes}, func(f compute.Function, in []compute.Value) (compute.Value, error) {
+		return op(f, in[0], axes...)
+	}, x)
 }
 
 func (f *function) Add(x, y value) (value, error) {

@@ -47,13 +47,17 @@ func (p *Program) Attention(qkv *graph.Node, layer, heads int) *graph.Node {
 // Lookup maps indexes of [rows, 1] to a table's rows. A large table stays in its
 // file, since a pass needs few of its rows.
 func (p *Program) Lookup(table *Weight, indexes *graph.Node) *graph.Node {
-	width, read := table.Dims[1], table.Read
+	width := table.Dims[1]
+	var values []float32
 	if table.size() <= maxTable {
-		values := p.array(table)
-		read = func(from int, into []float32) error { copy(into, values[from:][:width]); return nil }
+		values = p.array(table)
 	}
 	return p.call(byRow(indexes.Shape().Dim(0), width, func(_ *crew.Desk, out []float32, in rows) {
-		check(read(in.index(0)*width, out))
+		if from := in.index(0) * width; values != nil {
+			copy(out, values[from:][:width])
+		} else {
+			check(table.Read(from, out))
+		}
 	}), nil, indexes)
 }
 
@@ -101,11 +105,14 @@ func (p *Program) LogTotal(logits *graph.Node) *graph.Node {
 // CrossEntropy maps logits, and labels of [rows, 1], to a loss of [rows, 1].
 func (p *Program) CrossEntropy(logits, labels *graph.Node) *graph.Node {
 	totals := p.LogTotal(logits)
-	forward := byRow(logits.Shape().Dim(0), 1, func(_ *crew.Desk, out []float32, in rows) { out[0] = in.of(1)[0] - in.of(0)[in.index(2)] })
+	forward := byRow(logits.Shape().Dim(0), 1, func(_ *crew.Desk, out []float32, in rows) {
+		out[0] = in.of(1)[0] - in.of(0)[in.index(2)]
+	})
 	backward := inPlace(logits, func(_ *crew.Desk, out []float32, in rows) {
 		kernel.SurpriseBackward(out, in.of(0), in.of(1)[0], in.index(2), in.of(3)[0])
 	})
-	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, logits, totals, labels, v) }, logits, totals, labels)
+	gradient := func(v *graph.Node) *graph.Node { return p.call(backward, nil, logits, totals, labels, v) }
+	return p.call(forward, gradient, logits, totals, labels)
 }
 
 func (f *function) sum(a, b *step) *step {

@@ -59,6 +59,9 @@ func newRunner[S comparable](precision kernel.Precision) *runner[S] {
 
 // take waits for a lane, and calls work with it.
 func (r *runner[S]) take(ctx context.Context, work func(*lane) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	select {
 	case r.seats <- struct{}{}:
 		defer func() { <-r.seats }()

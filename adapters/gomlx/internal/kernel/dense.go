@@ -29,7 +29,7 @@ func (m *Matrix) Forward(c *crew.Crew, y, x Grid, bias []float32) {
 			a := x.Strip(in, run)
 			n := parts(a.Columns, side)
 			size := 4 * n * m.precision.blockSize()
-			next := lookahead{at: m.address(in, out) + uintptr(size), pieces: min(parts(x.Rows, tileRows), n)}
+			next := lookahead{at: m.address(in, out) + uintptr(size), pieces: min(fetchers(x), n)}
 			next.size, next.jump = size/next.pieces, size/next.pieces
 			multiply(y, from, a, m.floats(room, in, out, n).Band(0, a.Columns), next)
 			from = y
@@ -53,7 +53,7 @@ func (m *Matrix) forwardRow(y, bias, x []float32, out int) {
 // less than a second copy of the weights would.
 func (m *Matrix) Backward(c *crew.Crew, dx, dy Grid) {
 	// Each tile fetches one block of the next run, so a run has no more blocks than there are tiles.
-	size, run := 4*m.precision.blockSize(), min(depth, max(4, parts(dy.Rows, tileRows))*side)
+	size, run := 4*m.precision.blockSize(), min(depth, fetchers(dy)*side)
 	eachPanel(c, dx, dy, func(desk *crew.Desk, dx, dy Grid, in int) {
 		var from Grid
 		panel, room := NewGrid(desk.Floats(depth*side), side), desk.Floats(side*side)
@@ -71,6 +71,9 @@ func (m *Matrix) Backward(c *crew.Crew, dx, dy Grid) {
 		}
 	})
 }
+
+// fetchers counts the tiles among which to divide the fetching of a run. It takes four to fetch it all.
+func fetchers(x Grid) int { return max(4, parts(x.Rows, tileRows)) }
 
 func (m *Matrix) address(in, out int) uintptr { return uintptr(unsafe.Pointer(&m.from(in, out)[0])) }
 

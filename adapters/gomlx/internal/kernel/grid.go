@@ -1,4 +1,5 @@
-// Package kernel has the operations in which a transformer spends its time.
+// Package kernel has the operations in which a transformer spends its time. Only its
+// innermost loops are written for each processor: AVX-512, AVX2, NEON and plain Go.
 //
 // Each value of a product is one chain of multiply-adds, in the order of the summed
 // axis, and every other sum runs over one row. So a row's result is the same to

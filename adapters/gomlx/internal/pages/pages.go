@@ -29,7 +29,8 @@ type Store struct {
 func (s *Store) Floats(n int) ([]float32, error) {
 	size := (4*n/lineBytes + 1) * lineBytes
 	if size > len(s.spare) {
-		slab, err := unix.Mmap(-1, 0, (max(size, slabBytes)/hugeBytes+1)*hugeBytes, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+		length := (max(size, slabBytes)/hugeBytes + 1) * hugeBytes
+		slab, err := unix.Mmap(-1, 0, length, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 		if err != nil {
 			return nil, fmt.Errorf("reserve %d MB of memory: %w", size>>20, err)
 		}
