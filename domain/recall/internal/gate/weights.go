@@ -21,6 +21,6 @@ func (w weights) chance(e evidence) float64 {
 // testdata/memory and on nothing else. After any change to the rules or the signs, "just
 // weights" fits them again and prints any that differ.
 var (
-	withReranker   = weights{-8.14, 1.81, 4.39, 0.03, 0.68, -0.14, 0.75, 0.53, 1.15, 1.08, 0.95, -0.18, -0.59, -2.05, -1.36, 1.27, -0.23, -1.32, 2.25}
-	withEmbeddings = weights{-13.42, 0.00, 12.13, 1.48, 0.79, 0.25, 0.52, 0.83, 1.11, 1.53, -0.06, -0.23, -0.43, -1.59, -0.64, 1.83, -0.46, -2.00, 1.06}
+	withReranker   = weights{-8.07, 1.81, 4.36, 0.05, 0.68, -0.17, 0.72, 0.53, 1.15, 1.07, 0.97, -0.17, -0.59, -2.03, -1.36, 1.28, -0.23, -1.31, 2.24}
+	withEmbeddings = weights{-13.36, 0.00, 12.10, 1.49, 0.78, 0.22, 0.50, 0.83, 1.11, 1.52, -0.04, -0.22, -0.43, -1.58, -0.64, 1.83, -0.46, -1.99, 1.05}
 )
