@@ -18,7 +18,7 @@ import (
 
 const defaultModel = "openai-community/gpt2"
 
-const rebuildAdvice = "this sbox was built without SIMD, which makes models about 12 times slower. " +
+const rebuildAdvice = "this sbox was built without SIMD, which makes models many times slower. " +
 	"Rebuild it with: GOTOOLCHAIN=go1.27.3 GOEXPERIMENT=simd go build ./cmd/sbox"
 
 func (p *program) hub() *hub.Client {
