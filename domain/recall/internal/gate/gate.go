@@ -190,11 +190,18 @@ func (g Gate) likeness(ctx context.Context, texts []string) (likeness, error) {
 
 // fit estimates the chance that the fact says what is asked.
 func (g Gate) fit(a *alignment, e evidence) float64 {
-	switch {
-	case g.Embedder == nil:
-		return a.literal(e)
-	case g.Reranker == nil:
-		return withEmbeddings.chance(e)
+	literal := a.literal(a.weigh(func(string, string) float64 { return 0 }))
+	if g.Embedder == nil {
+		return literal
 	}
-	return withReranker.chance(e)
+	w := withReranker
+	if g.Reranker == nil {
+		w = withEmbeddings
+	}
+	// A question that names the subject and its attribute outright needs no model, which a
+	// roundabout request would only mislead.
+	if a.forward && a.fact.Structured() && !a.fact.Verb && e[relationMet] == 1 && e[bare] == 0 {
+		return max(w.chance(e), literal)
+	}
+	return w.chance(e)
 }
