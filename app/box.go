@@ -18,6 +18,8 @@ import (
 type Box struct {
 	storage ports.Box
 	learner cognition.Learner
+	// base is the learner's model without its adapter.
+	base cognition.Model
 }
 
 // BoxOptions say how a box's learner goes about things.
@@ -36,7 +38,7 @@ func OpenBox(ctx context.Context, storage ports.Box, options BoxOptions) (*Box, 
 	learner, err := awaken(ctx, storage, options.Clock, options.Faculties, options.Encoders, options.Progress)
 	learner.Moment = options.Moment
 	learner.Moment.Today = options.Clock.Now()
-	return &Box{storage, learner}, err
+	return &Box{storage: storage, learner: learner}, err
 }
 
 // awaken returns the learner in some storage, with no language model yet.
@@ -70,13 +72,10 @@ func (b *Box) Embed(ctx context.Context) error { return b.learner.Memory.Embed(c
 
 // Use gives the box a base model to speak with, under its own adapter if it has one.
 func (b *Box) Use(ctx context.Context, model ports.Model) error {
-	adapter, err := savedAdapter(ctx, b.learner.Memory, b.storage.Adapters())
-	switch {
-	case err != nil:
-	case adapter == nil:
-		b.learner.Model, err = speaking(model)
-	default:
-		b.learner.Model, err = adapted(model, adapter)
+	base, err := speaking(model)
+	if err == nil {
+		b.base = base
+		b.learner.Model, b.learner.Threshold, err = dressed(ctx, base, b.learner.Memory, b.storage.Adapters())
 	}
 	return err
 }
@@ -110,21 +109,4 @@ func consolidateIfDue(ctx context.Context, learner cognition.Learner) error {
 		_, err = consolidate.Distil(ctx, learner.Memory)
 	}
 	return err
-}
-
-func adapterVersions(ctx context.Context, m *memory.Memory) (adapters []memory.Adapter, _ error) {
-	err := m.View(ctx, func(v memory.View) (err error) {
-		adapters, err = v.Adapters()
-		return err
-	})
-	return adapters, err
-}
-
-// savedAdapter returns the bytes of a learner's latest adapter, or nil.
-func savedAdapter(ctx context.Context, m *memory.Memory, blobs ports.Blobs) ([]byte, error) {
-	adapters, err := adapterVersions(ctx, m)
-	if err != nil || len(adapters) == 0 {
-		return nil, err
-	}
-	return blobs.Get(ctx, adapters[len(adapters)-1].Digest)
 }

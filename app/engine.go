@@ -152,12 +152,6 @@ func (e *engine) take() (cost experiment.Cost, cached bool) {
 	return cost, cached
 }
 
-// attach makes the engine run a saved adapter on its base model.
-func (e *engine) attach(adapter []byte) (err error) {
-	e.Model, err = adapted(e.Model, adapter)
-	return err
-}
-
 func adapted(model ports.Model, adapter []byte) (cognition.Model, error) {
 	trainer, err := ability[ports.Trainer](model, "take an adapter")
 	if err != nil {

@@ -77,7 +77,7 @@ func (c calls) estimate(ctx context.Context, meter ports.Meter) (experiment.Cost
 }
 
 func (w *workload) scratch(ctx context.Context, model ports.Model, lora training.LoRA) (ports.Training, error) {
-	if w.session != nil && w.lora.Rank == lora.Rank && slices.Equal(w.lora.Targets, lora.Targets) {
+	if w.session != nil && w.lora.Rank == lora.Rank && slices.Equal(w.lora.Targets, lora.Targets) && slices.Equal(w.lora.Layers, lora.Layers) {
 		return w.session, nil
 	}
 	trainer, err := ability[ports.Trainer](model, "train")

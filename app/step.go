@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"sbox/domain/consolidate"
@@ -13,7 +15,6 @@ import (
 	"sbox/domain/experiment"
 	"sbox/domain/memory"
 	"sbox/domain/training"
-	"sbox/ports"
 )
 
 // samples is how many rows or questions a step shows of itself.
@@ -87,6 +88,9 @@ func (t *trial) examine(ctx context.Context, phase string, e experiment.Exam) (e
 	if err != nil {
 		return experiment.StepPlan{}, err
 	}
+	if e.DropTrained {
+		paper = t.corpus.Unseen(paper)
+	}
 	sitting, err := exam.Sit(ctx, learner, phase, e.Name, paper, t.corpus)
 	if err != nil {
 		return experiment.StepPlan{}, err
@@ -106,78 +110,65 @@ func (t *trial) examine(ctx context.Context, phase string, e experiment.Exam) (e
 	return done, nil
 }
 
-func (t *trial) train(ctx context.Context, phase string, step experiment.Step) (experiment.StepPlan, error) {
-	allowance := t.arm.Budget.Allow(t.Ledger.Learning().Spend, t.matched, step.Regimen.Steps, t.declaredLeft)
+// coach returns one for a step that trains, whose declared steps it takes from those that are left.
+func (t *trial) coach(phase string, step experiment.Step) coach {
+	recipe, spent := t.arm.RecipeOf(step), t.Ledger.Learning().Spend
 	t.declaredLeft -= step.Regimen.Steps
-	syllabus, err := consolidate.Prepare(ctx, t.learner.Memory, t.arm.Prompt)
-	if err != nil {
-		return experiment.StepPlan{}, err
+	return coach{
+		engine: t.engine, base: t.base.Model, memory: t.learner.Memory, blobs: t.box.Adapters(), frame: t.arm.Prompt, seed: t.Seed, phase: phase,
+		lora: *t.arm.LoRA, recipe: recipe, regimen: step.Regimen, text: t.spec.Papers[recipe.Anchor.Text].Text,
+		allow: func(declared int) experiment.Allowance {
+			return t.arm.Budget.Allow(spent, t.matched, declared, declared+t.declaredLeft)
+		},
 	}
-	spend, err := t.price(syllabus)
-	if err != nil {
-		return experiment.StepPlan{}, err
-	}
-	// The stream is the same in every arm, so arms are paired and can share work.
-	schedule := func(n int) []training.Step {
-		regimen := step.Regimen
-		regimen.Steps = n
-		return training.Schedule(regimen, t.arm.Replay, syllabus.Fresh, syllabus.Old, t.Seed.Stream("schedule", phase))
-	}
-	length := allowance.Steps(step.Regimen.Steps, func(n int) experiment.Spend { return spend(schedule(n)) })
-	if length == 0 {
-		return experiment.StepPlan{}, errBudgetSpent
-	}
-	steps := schedule(length)
-
-	start := ports.TrainingStart{LoRA: *t.arm.LoRA, Optimizer: step.Regimen.Optimizer, Seed: t.Seed.Stream("adapter").Uint64()}
-	if start.Adapter, err = savedAdapter(ctx, t.learner.Memory, t.box.Adapters()); err != nil {
-		return experiment.StepPlan{}, err
-	}
-	result, err := t.engine.train(ctx, start, steps, spend(steps))
-	if err != nil {
-		return experiment.StepPlan{}, err
-	}
-	adapter, err := t.box.Adapters().Put(ctx, result.State)
-	if err != nil {
-		return experiment.StepPlan{}, err
-	}
-	record, err := syllabus.Adopt(ctx, t.learner.Memory, phase, adapter, steps)
-	record.Declared, record.Losses, record.Capped = step.Regimen.Steps, result.Losses, length < step.Regimen.Steps && t.arm.Budget.Match == ""
-	t.Trainings = append(t.Trainings, record)
-
-	done := summary("%d steps: %d rows of %d new facts and %d rows of %d old", record.Steps, record.NewRows, record.NewFacts, record.OldRows, record.OldFacts)
-	for _, row := range steps[0].Rows[:min(samples, len(steps[0].Rows))] {
-		done.Samples = append(done.Samples, experiment.Sample{Prompt: row.Prompt, Answer: row.Answer})
-	}
-	return done, errors.Join(err, t.reload(ctx))
 }
 
-// price measures a syllabus's rows, and returns what any steps made of them would
-// spend. It names the lesson of a row that the model cannot be trained on.
-func (t *trial) price(syllabus consolidate.Syllabus) (func([]training.Step) experiment.Spend, error) {
-	trainer, err := ability[ports.Trainer](t.engine.Model, "train")
+func (t *trial) train(ctx context.Context, phase string, step experiment.Step) (experiment.StepPlan, error) {
+	c := t.coach(phase, step)
+	made, err := c.train(ctx)
+	if err == nil {
+		err = c.keep(ctx, &made)
+	}
 	if err != nil {
-		return nil, err
+		return experiment.StepPlan{}, err
 	}
-	sizes := map[training.Example]training.Size{}
-	for _, facts := range [][][]training.Row{syllabus.Fresh, syllabus.Old} {
-		for _, rows := range facts {
-			for _, row := range rows {
-				if sizes[row.Example], err = trainer.Measure(row.Example); err != nil {
-					return nil, fmt.Errorf("lesson %q cannot be trained on: %w", row.Lesson, err)
-				}
-			}
+	return t.trained(made), t.reload(ctx)
+}
+
+func (t *trial) sleep(ctx context.Context, phase string, step experiment.Step) (experiment.StepPlan, error) {
+	if t.arm.Consolidate {
+		if done, err := t.consolidate(ctx); err != nil || t.arm.LoRA == nil {
+			return done, err
 		}
 	}
-	shape := t.engine.Info().Shape
-	return func(steps []training.Step) experiment.Spend {
-		spend := experiment.Spend{Steps: int64(len(steps))}
-		for _, step := range steps {
-			for _, row := range step.Rows {
-				spend.Tokens += int64(sizes[row.Example].Tokens)
-				spend.FLOPs += shape.Step(sizes[row.Example])
-			}
+	made, err := t.coach(phase, step).sleep(ctx, t.learner.Threshold, step.Tolerance)
+	if errors.Is(err, consolidate.ErrNothingToLearn) {
+		return summary("there is nothing new to train on"), nil
+	} else if err != nil {
+		return experiment.StepPlan{}, err
+	}
+	return t.trained(made), t.reload(ctx)
+}
+
+func (t *trial) consolidate(ctx context.Context) (experiment.StepPlan, error) {
+	done, err := consolidate.Distil(ctx, t.learner.Memory)
+	return summary("%d episodes into %d facts, with %d merged and %d superseded", done.Episodes, done.Facts, done.Merged, done.Superseded), err
+}
+
+// trained records a training, and shows a few rows of facts and one of each other kind.
+func (t *trial) trained(made candidate) experiment.StepPlan {
+	record := made.record
+	record.Capped = record.Capped && t.arm.Budget.Match == ""
+	t.Trainings = append(t.Trainings, record)
+	done := summary("%d steps: %d rows of %d new facts and %d rows of %d old", record.Steps, record.NewRows, record.NewFacts, record.OldRows, record.OldFacts)
+	for _, kind := range slices.Sorted(maps.Keys(record.OtherRows)) {
+		done.Summary += fmt.Sprintf(", %d %s", record.OtherRows[kind], kind)
+	}
+	shown := map[training.Kind]int{}
+	for _, row := range made.rows {
+		if shown[row.Kind]++; !row.Anchor && (shown[row.Kind] == 1 || row.Kind == "" && shown[row.Kind] <= samples) {
+			done.Samples = append(done.Samples, experiment.Sample{Prompt: row.Prompt, Answer: row.Answer})
 		}
-		return spend
-	}, nil
+	}
+	return done
 }

@@ -11,7 +11,8 @@ import (
 	"sbox/ports"
 )
 
-// checkpointInterval bounds the training that a kill can lose.
+// checkpointInterval bounds the training that a kill can lose. A full fine-tuning's checkpoint
+// is three times the model, and is saved only on an interrupt.
 const checkpointInterval = 30 * time.Second
 
 // trained is a training's result, or its state so far.
@@ -78,7 +79,7 @@ func (e *engine) trainFrom(ctx context.Context, checkpoint string, start ports.T
 			e.lab.Log.Debug().Msgf("%s: step %d of %d, loss %.4f", e.title, len(losses), len(steps), loss)
 			task.Set(int64(len(losses)))
 			// The next step is taken to last as long as this one.
-			if now := e.lab.Meter.Read().Now; now.Sub(saved.Now)+now.Sub(stepBegan) > checkpointInterval {
+			if now := e.lab.Meter.Read().Now; now.Sub(saved.Now)+now.Sub(stepBegan) > checkpointInterval && !start.LoRA.Full {
 				err = save()
 			}
 		}

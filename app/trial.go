@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"sbox/domain/cognition"
-	"sbox/domain/consolidate"
 	"sbox/domain/event"
 	"sbox/domain/exam"
 	"sbox/domain/experiment"
@@ -83,18 +82,18 @@ func (t *trial) wake(ctx context.Context) (err error) {
 	if t.base.Model == nil {
 		return nil
 	}
-	t.engine.Model, t.learner.Model = t.base.Model, t.engine
+	t.learner.Model = t.engine
 	return t.reload(ctx)
 }
 
 // reload attaches the adapter that the box has saved. No exam ever runs on one
 // that is still in the trainer's hands.
 func (t *trial) reload(ctx context.Context) error {
-	adapter, err := savedAdapter(ctx, t.learner.Memory, t.box.Adapters())
-	if err != nil || adapter == nil {
-		return err
+	model, calibrated, err := dressed(ctx, t.base.Model, t.learner.Memory, t.box.Adapters())
+	if err == nil {
+		t.engine.Model, t.learner.Threshold = model, max(calibrated, t.arm.Refusal.Threshold)
 	}
-	return t.engine.attach(adapter)
+	return err
 }
 
 func (t *trial) close() error {
@@ -167,8 +166,9 @@ func (t *trial) dispatch(ctx context.Context, phase string, step experiment.Step
 		err := memory.Record(ctx, t.learner.Memory, event.Waited, map[string]float64{"hours": step.Hours})
 		return summary("until %s", t.clock.Now().Format("2006-01-02 15:04")), err
 	case experiment.Consolidate:
-		done, err := consolidate.Distil(ctx, t.learner.Memory)
-		return summary("%d episodes into %d facts, with %d merged and %d superseded", done.Episodes, done.Facts, done.Merged, done.Superseded), err
+		return t.consolidate(ctx)
+	case experiment.Sleep:
+		return t.sleep(ctx, phase, step)
 	case experiment.Train:
 		return t.train(ctx, phase, step)
 	case experiment.Restart:

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
+	"strings"
 
 	"sbox/domain/cognition"
 	"sbox/domain/experiment"
@@ -26,6 +27,9 @@ func (u understudy) Generate(_ context.Context, prompts []ports.Prompt) ([]ports
 	completions := make([]ports.Completion, len(prompts))
 	for i, p := range prompts {
 		completions[i] = ports.Completion{PromptTokens: len(u.Tokenize(p.Text)), Tokens: make([]ports.Prediction, p.MaxTokens)}
+		if p.Temperature > 0 { // What is sampled is trained on, so it needs a length.
+			completions[i].Text = strings.Repeat(" word", p.MaxTokens)
+		}
 	}
 	n := min(len(prompts), sampleSize)
 	sample := slices.Clone(prompts[:n])
@@ -92,7 +96,7 @@ func (r *rehearsal) Step(_ context.Context, batch []training.Example, learningRa
 		if err != nil {
 			return 0, err
 		}
-		spend = spend.Plus(experiment.Spend{Tokens: int64(size.Tokens), FLOPs: r.info.Shape.Step(size)})
+		spend = spend.Plus(experiment.Spend{Tokens: int64(size.Tokens), FLOPs: r.info.Shape.Row(example, size, r.lora.Full)})
 	}
 	r.load.train.add(spend, spend, func(ctx context.Context) error {
 		session, err := r.load.scratch(ctx, r.Model, r.lora)

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"sbox/domain/event"
 	"sbox/domain/memory"
@@ -35,6 +36,7 @@ func (b *Box) Export(ctx context.Context) (snapshot ports.Snapshot, err error) {
 // no record ever names one that is missing.
 func (b *Box) Import(ctx context.Context, snapshot ports.Snapshot) (memory.Census, error) {
 	return b.learner.Memory.Import(ctx, snapshot.Records, func(wanted []memory.Adapter) error {
+		wanted = withFiles(wanted)
 		if len(wanted) != len(snapshot.Adapters) {
 			return ports.Invalid(fmt.Errorf("the export has %d adapters, and its records name %d", len(snapshot.Adapters), len(wanted)))
 		}
@@ -54,6 +56,7 @@ func (b *Box) Import(ctx context.Context, snapshot ports.Snapshot) (memory.Censu
 // adapters returns the bytes of every version, each checked against its digest.
 func (b *Box) adapters(ctx context.Context) ([][]byte, error) {
 	versions, err := adapterVersions(ctx, b.learner.Memory)
+	versions = withFiles(versions)
 	files := make([][]byte, len(versions))
 	for i := 0; i < len(versions) && err == nil; i++ {
 		if files[i], err = b.storage.Adapters().Get(ctx, versions[i].Digest); err != nil {
@@ -61,4 +64,9 @@ func (b *Box) adapters(ctx context.Context) ([][]byte, error) {
 		}
 	}
 	return files, err
+}
+
+// withFiles leaves out the versions that return to the base model.
+func withFiles(versions []memory.Adapter) []memory.Adapter {
+	return slices.DeleteFunc(slices.Clone(versions), func(a memory.Adapter) bool { return a.Digest == "" })
 }

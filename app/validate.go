@@ -58,8 +58,8 @@ func review(spec experiment.Spec, arms []experiment.Arm, seed life.Seed) error {
 	var problems []error
 	seen, reviewed := map[string]bool{}, map[string]bool{}
 	for _, arm := range arms {
-		// A review goes by an arm's prompt and steps, which a grid's arms have in common.
-		parts := []any{arm.Prompt}
+		// A review goes by an arm's prompt, forms and steps, which a grid's arms have in common.
+		parts := []any{arm.Prompt, arm.Forms, arm.Sleep.Forms}
 		for _, step := range arm.Steps() {
 			parts = append(parts, step)
 		}

@@ -32,17 +32,20 @@ type Trainer interface {
 // A TrainingStart says where a training begins: at Checkpoint if there is one,
 // else at Adapter with a new optimizer, else at a new adapter drawn from Seed.
 type TrainingStart struct {
+	// LoRA may be the zero value if there is an Adapter, whose own settings then hold.
 	LoRA       training.LoRA
 	Optimizer  training.Optimizer
 	Seed       uint64
 	Adapter    []byte
 	Checkpoint []byte
+	// Sample is text like that to come, on which an optimizer that whitens measures the base model.
+	Sample []training.Example
 }
 
 // A Training is an adapter and its optimizer. It is for one goroutine. The same
 // start and steps give the same bytes, with or without a checkpoint between.
 type Training interface {
-	// Step updates the adapter once, and returns the mean loss over the batch's
+	// Step updates the adapter once, and returns the weighted mean loss over the batch's
 	// targets before the update. After an error the adapter is as it was. It
 	// fails with [ErrDiverged] or as [Trainer.Measure] does.
 	Step(ctx context.Context, batch []training.Example, learningRate float64) (loss float64, err error)
@@ -51,4 +54,14 @@ type Training interface {
 	// Checkpoint returns the adapter and the optimizer's state.
 	Checkpoint() ([]byte, error)
 	Close() error
+}
+
+// An Exchanger is a model whose adapters go to and from PEFT's format. Source is the model's
+// name or folder. Both methods fail with [ErrBadAdapter].
+type Exchanger interface {
+	// ExportPEFT returns the files of an adapter's folder, by name.
+	ExportPEFT(adapter []byte, source string) (map[string][]byte, error)
+	// ImportPEFT returns the adapter in a folder. One that does not carry its base's digests
+	// must name the same base as source does, unless source is empty.
+	ImportPEFT(folder, source string) ([]byte, error)
 }

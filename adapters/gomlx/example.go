@@ -1,6 +1,7 @@
 package gomlx
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,6 +16,8 @@ import (
 type sequence struct {
 	tokens  []int
 	targets int
+	anchor  bool
+	weight  float32
 }
 
 // Measure implements [ports.Trainer]. The start token counts where there is one.
@@ -24,7 +27,10 @@ func (b *base) Measure(example training.Example) (training.Size, error) {
 }
 
 func (b *base) encode(example training.Example) (sequence, error) {
-	s := sequence{tokens: b.bpe.Encode(example.Prompt + example.Answer)}
+	if !finiteAndNotNegative(example.Weight) {
+		return sequence{}, fmt.Errorf("the example %s has the weight %v, which must be a finite number from 0 up", excerpt(example.Prompt), example.Weight)
+	}
+	s := sequence{tokens: b.bpe.Encode(example.Prompt + example.Answer), anchor: example.Anchor, weight: float32(cmp.Or(example.Weight, 1))}
 	for uncovered := len(example.Answer); uncovered > 0; s.targets++ {
 		uncovered -= len(b.bpe.Text(s.tokens[len(s.tokens)-1-s.targets]))
 	}
@@ -84,7 +90,7 @@ func pack(sequences []sequence, members []int) (*trie.Trie, []engine.Target) {
 		s := sequences[member]
 		path := tree.Insert(s.inputs())
 		for i := len(path) - s.targets; i < len(path); i++ {
-			targets = append(targets, engine.Target{Node: path[i], Token: s.tokens[i+1]})
+			targets = append(targets, engine.Target{Node: path[i], Token: s.tokens[i+1], Weight: s.weight})
 		}
 	}
 	return tree, targets

@@ -1,5 +1,5 @@
 // Package gomlx runs models on the CPU. With language models it
-// generates, scores and trains LoRA adapters, and with encoders it embeds and
+// generates, scores and trains adapters, and with encoders it embeds and
 // reranks. docs/performance.md explains the design.
 package gomlx
 
@@ -14,7 +14,7 @@ import (
 )
 
 // A Model is a base model. It implements [ports.Model], [ports.Tokenizer],
-// [ports.Scorer] and [ports.Trainer], and is safe for concurrent use.
+// [ports.Scorer], [ports.Trainer] and [ports.Exchanger], and is safe for concurrent use.
 type Model struct {
 	view
 	close func() error

@@ -6,10 +6,13 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
+	"sbox/adapters/gomlx/internal/bridge"
 	"sbox/adapters/gomlx/internal/engine"
 	"sbox/adapters/gomlx/internal/gpt2"
 	"sbox/adapters/gomlx/internal/kernel"
@@ -148,7 +151,11 @@ func newBase(folder ports.ModelFolder, network layer.Network, words tokenizer, p
 	describe(&b.info, precision, spec.Projections)
 	b.info.Shape.Head = int64(spec.Head.In) * int64(spec.Head.Out)
 	for _, p := range spec.Projections {
-		b.adaptable.Modules = append(b.adaptable.Modules, lora.Module{Name: p.Name, In: p.In, Out: p.Out})
+		b.adaptable.Modules = append(b.adaptable.Modules, lora.Module{Name: p.Name, In: p.In, Out: p.Out, FanIn: p.Layout == bridge.InOut})
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Weights)) {
+		dims := append([]int{1}, spec.Weights[name].Dims...)
+		b.adaptable.Tensors = append(b.adaptable.Tensors, lora.Tensor{Name: name, Rows: dims[len(dims)-2], Columns: dims[len(dims)-1]})
 	}
 	return b, nil
 }

@@ -6,10 +6,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"hash/crc32"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -108,4 +111,32 @@ func TestRealTrainingMatchesPEFT(t *testing.T) {
 		losses = append(losses, float32(step(t, run, want.Batches[i%len(want.Batches)], want.LearningRate)))
 	}
 	wantClose(t, "losses", losses, want.Losses, 1e-3)
+}
+
+func TestRealAdaptersGoToPEFTAndBack(t *testing.T) {
+	python := os.Getenv("SBOX_PYTHON")
+	if python == "" {
+		t.Skip("SBOX_PYTHON does not name a Python with testdata/peers/requirements.txt")
+	}
+	model, r, work := openAt(t, realPath(t)), readReference(t, "gpt2"), t.TempDir()
+	settings := training.LoRA{Rank: 4, Alpha: 6.5, Layers: []int{0, 5, 11}}
+	ours := adapterOf(t, trained(t, model, ports.TrainingStart{LoRA: settings}, 3, 3e-3, red, blue))
+	files, err := model.ExportPEFT(ours, "openai-community/gpt2")
+	check(t, errors.Join(err, os.Mkdir(filepath.Join(work, "ours"), 0o700)))
+	for name, data := range files {
+		check(t, os.WriteFile(filepath.Join(work, "ours", name), data, 0o600))
+	}
+	if output, err := exec.CommandContext(t.Context(), python, "-B", "../../testdata/peers/exchange.py", realPath(t), work).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	theirs, err := model.ImportPEFT(filepath.Join(work, "theirs"), realPath(t))
+	check(t, err)
+	want, base := unpack(t, read(t, work, "logits.safetensors")).tensors, r.logits(t, &model.view)
+	for name, adapter := range map[string][]byte{"ours": ours, "theirs": theirs} {
+		got := r.logits(t, adapt(t, model, adapter))
+		wantClose(t, name, got, want[name].Values, 1e-3)
+		if slices.EqualFunc(got, base, func(a, b float32) bool { return a-b < 0.1 && b-a < 0.1 }) {
+			t.Errorf("%s changes nothing", name)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 
 	"sbox/adapters/gomlx/internal/engine"
 	"sbox/adapters/gomlx/internal/lora"
@@ -20,7 +21,7 @@ func (b *base) Train(ctx context.Context, start ports.TrainingStart) (ports.Trai
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	layout, err := b.adaptable.Resolve(start.LoRA)
+	layout, err := b.layout(start)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +33,44 @@ func (b *base) Train(ctx context.Context, start ports.TrainingStart) (ports.Trai
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ports.ErrBadAdapter, err)
 	}
+	if start.Optimizer.Whiten > 0 && len(layout.Modules) > 0 {
+		if state.Whitener, err = b.whitener(ctx, layout, start); err != nil {
+			return nil, err
+		}
+		if start.Checkpoint == nil && start.Adapter == nil {
+			state.Whitener.Apply(state.Values)
+		}
+	}
 	return &learner{base: b, state: state, gradient: make([]float32, layout.Size())}, nil
+}
+
+func (b *base) layout(start ports.TrainingStart) (lora.Layout, error) {
+	if start.Adapter == nil || start.LoRA.Rank != 0 || start.LoRA.Full {
+		return b.adaptable.Resolve(start.LoRA)
+	}
+	adapter, err := b.adaptable.DecodeAdapter(start.Adapter)
+	if err != nil {
+		err = fmt.Errorf("%w: %w", ports.ErrBadAdapter, err)
+	}
+	return adapter.Layout, err
+}
+
+// whitener measures the base model on the start's sample.
+func (b *base) whitener(ctx context.Context, layout lora.Layout, start ports.TrainingStart) (*lora.Whitener, error) {
+	sequences, err := b.encodeAll(start.Sample)
+	if err != nil {
+		return nil, err
+	}
+	return lora.NewWhitener(layout, start.Optimizer.Whiten, func(probe lora.Adapter, sum []float32) error {
+		return b.engine.Take(ctx, probe, func(turn *engine.Turn) error {
+			for tree, targets := range passes(sequences) {
+				if err := turn.Probe(ctx, tree, targets, sum); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
 }
 
 func (b *base) restore(start ports.TrainingStart, layout lora.Layout) (*lora.State, error) {
@@ -54,8 +92,7 @@ func (b *base) restore(start ports.TrainingStart, layout lora.Layout) (*lora.Sta
 	}
 	err := state.Match(layout)
 	if got, want := state.Optimizer, start.Optimizer; err == nil && got != want {
-		err = fmt.Errorf("its weight decay and clip are %v and %v, not %v and %v",
-			got.WeightDecay, got.Clip, want.WeightDecay, want.Clip)
+		err = fmt.Errorf("its weight decay, clip and whiten are %v, not %v", got, want)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: keep its settings, or train a new adapter", err)
@@ -99,23 +136,40 @@ func (l *learner) differentiate(ctx context.Context, batch []training.Example) (
 	if err != nil {
 		return 0, err
 	}
-	total := 0
+	var total float32
 	for _, s := range sequences {
-		total += s.targets
+		total += s.weight * float32(s.targets)
+	}
+	byAnchor := map[bool][]sequence{}
+	for _, s := range sequences {
+		s.weight /= total
+		byAnchor[s.anchor] = append(byAnchor[s.anchor], s)
 	}
 	clear(l.gradient)
 	err = l.base.engine.Take(ctx, l.state.Adapter, func(turn *engine.Turn) error {
-		for _, members := range group(sequences, trie.Limits{Nodes: engine.PassTokens, Load: engine.PassTokens}) {
-			tree, targets := pack(sequences, members)
-			part, err := turn.Gradient(ctx, tree, targets, 1/float32(total), l.gradient)
-			if err != nil {
-				return err
+		for _, anchor := range []bool{false, true} {
+			for tree, targets := range passes(byAnchor[anchor]) {
+				part, err := turn.Gradient(ctx, tree, targets, anchor, l.gradient)
+				if err != nil {
+					return err
+				}
+				loss += part
 			}
-			loss += part
 		}
 		return nil
 	})
 	return loss, err
+}
+
+// passes yields sequences packed into tries that each fit one pass.
+func passes(sequences []sequence) iter.Seq2[*trie.Trie, []engine.Target] {
+	return func(yield func(*trie.Trie, []engine.Target) bool) {
+		for _, members := range group(sequences, trie.Limits{Nodes: engine.PassTokens, Load: engine.PassTokens}) {
+			if !yield(pack(sequences, members)) {
+				return
+			}
+		}
+	}
 }
 
 func (l *learner) Adapter() ([]byte, error) {
@@ -133,6 +187,9 @@ func (l *learner) Checkpoint() ([]byte, error) {
 }
 
 func (l *learner) Close() error {
+	if l.state != nil && l.state.Whitener != nil {
+		l.state.Whitener.Close()
+	}
 	l.state, l.gradient = nil, nil
 	return nil
 }

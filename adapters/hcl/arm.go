@@ -18,7 +18,7 @@ var armShape = schema.Shape{
 }
 
 // settingShapes are the blocks whose attributes an arm inherits one by one.
-var settingShapes = []schema.Shape{modelShape, memoryShape, retrievalShape, promptShape, budgetShape, loraShape, replayShape}
+var settingShapes = []schema.Shape{modelShape, memoryShape, retrievalShape, promptShape, budgetShape, loraShape, rowsShape, replayShape, refusalShape, anchorShape}
 
 // An arm keeps what was written, for its heirs and for messages.
 type arm struct {
@@ -100,10 +100,10 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 	a.Precision = r.readPrecision(a.settings[modelShape.Kind])
 	a.Without = readRetrieval(a.settings[retrievalShape.Kind])
 	needSearch(a)
-	a.LoRA = readLoRA(a.settings[loraShape.Kind])
+	a.LoRA = readLoRA(a.settings[loraShape.Kind], own[loraShape.Kind])
 	a.failed = a.failed || f.failed
-	a.Replay = readReplay(a, own[replayShape.Kind])
 	r.schedule(a)
+	r.readRecipes(a, own)
 	a.Budget = r.readBudget(a, own[budgetShape.Kind])
 	thing.Is = a
 	return true
@@ -149,7 +149,7 @@ func (r *armReader) inherit(i instance) (*arm, map[string]*fields) {
 		if kind == loraShape.Kind && f.written() {
 			inherited = inherited.only(func(name string) bool { return name != "enabled" })
 		}
-		a.settings[kind] = inherited.under(f, []string{"ratio", "share"})
+		a.settings[kind] = inherited.under(f, replayAmounts)
 	}
 	a.failed, a.overrides = parent.failed || i.ghost, slices.Clone(parent.overrides)
 	for _, block := range i.All("override") {

@@ -40,6 +40,8 @@ func (l *loader) readBudget(a *arm, own *fields) experiment.Budget {
 		// An arm that switches lora off leaves its parent's match behind.
 	case !trains(matched.Arm):
 		f.report("match", "Matched arm does not train", "Arm %q takes no train step, so it has no spending to match. Match an arm with a lora block.", matched.Name)
+	case !fixedLengths(a.Arm):
+		f.report("match", "Steps are not declared", "A match is shared out by the steps that each training declares, and one of arm %q declares none. Set steps in each train and sleep step.", a.Name)
 	default:
 		budget.Match, budget.Unit = matched.Name, unit
 	}
@@ -48,9 +50,18 @@ func (l *loader) readBudget(a *arm, own *fields) experiment.Budget {
 
 func trains(a experiment.Arm) bool {
 	for _, step := range a.Steps() {
-		if step.Kind == experiment.Train {
+		if step.Trains() && a.LoRA != nil {
 			return true
 		}
 	}
 	return false
+}
+
+func fixedLengths(a experiment.Arm) bool {
+	for _, step := range a.Steps() {
+		if step.Trains() && step.Regimen.Steps == 0 {
+			return false
+		}
+	}
+	return true
 }

@@ -3,6 +3,8 @@ package hcl
 import (
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
@@ -15,8 +17,8 @@ const defaultTextTokens = 2048
 var (
 	examSources = []string{"curriculum", "file", "text"}
 	examOptions = map[string][]string{
-		"curriculum": {"wording", "unknown", "only_unknown", "answer", "recall"},
-		"file":       {"wording", "answer", "recall"},
+		"curriculum": {"wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns", "drop_trained", "answer", "recall"},
+		"file":       {"wording", "about", "unknown", "drop_trained", "answer", "recall"},
 		"text":       {"tokens"},
 	}
 )
@@ -37,10 +39,17 @@ func (l *loader) readExam(name string, f *fields) experiment.Exam {
 		if exam.OnlyUnknown && exam.Unknown == 0 && !f.failed {
 			f.report("only_unknown", "Empty exam", "The exam asks only about unknown subjects, and has none. Add unknown = 12, or another count.")
 		}
+		readQuestioning(&exam, f)
 	case "file":
-		exam.File, exam.Wording = l.readPaper(f, source), choice(f, "wording", fact.HeldOut, fact.Trained)
+		exam.File, exam.Wording = l.readPaper(f, source, examined), choice(f, "wording", fact.HeldOut, fact.Trained)
+		if f.has("about") {
+			exam.About, _ = referent[curriculum.Ref](f, "about", "curriculum")
+			exam.Unknown = f.whole("unknown", 0, 0, mostUnknown)
+		} else {
+			f.onlyWith("about", "unknown")
+		}
 	case "text":
-		exam.Text, exam.Tokens = l.readPaper(f, source), f.whole("tokens", defaultTextTokens, 2, longestText)
+		exam.Text, exam.Tokens = l.readPaper(f, source, examined), f.whole("tokens", defaultTextTokens, 2, longestText)
 	default:
 		return exam
 	}
@@ -53,8 +62,38 @@ func (l *loader) readExam(name string, f *fields) experiment.Exam {
 	}
 	if source != "text" {
 		exam.Answer, exam.Recall = readAnswering(f)
+		if exam.DropTrained = f.flag("drop_trained", false); exam.DropTrained && exam.Wording == fact.Trained {
+			f.report("drop_trained", "Conflicting attributes", `wording = "trained" admits the questions that drop_trained leaves out. Keep one.`)
+		}
 	}
 	return exam
+}
+
+// readQuestioning reads how an exam of a curriculum makes its questions.
+func readQuestioning(exam *experiment.Exam, f *fields) {
+	if exam.Reverse = f.flag("reverse", false); exam.Unknown > 0 {
+		exam.UnknownKind = choice(f, "unknown_kind", experiment.Strangers()...)
+	} else if !f.has("unknown") {
+		f.onlyWith("unknown", "unknown_kind")
+	}
+	if exam.Reverse && exam.OnlyUnknown || f.has("columns") && (exam.Reverse || exam.Unknown > 0) {
+		f.report("", "Conflicting attributes", `"columns" goes with neither "reverse" nor "unknown", and "reverse" not with "only_unknown". Give each an exam of its own.`)
+	}
+	const wanted = `an object that names the column of "question" or "opening", of "answer" and perhaps of "rival"`
+	value, ok := f.as("columns", cty.Map(cty.String), wanted)
+	if !ok {
+		return
+	}
+	c := &exam.Columns
+	into := map[string]*string{"question": &c.Question, "opening": &c.Opening, "answer": &c.Answer, "rival": &c.Rival}
+	for key, column := range value.AsValueMap() {
+		if ok = ok && into[key] != nil && !column.IsNull(); ok {
+			*into[key] = column.AsString()
+		}
+	}
+	if !ok || c.Answer == "" || (c.Question == "") == (c.Opening == "") {
+		f.refuse("columns", wanted)
+	}
 }
 
 // readAnswering returns a mode and whether to recall, which the modes that rest
@@ -79,8 +118,8 @@ func (s step) takenBy(arm experiment.Faculties) step {
 }
 
 // readPaper records a file of questions or of text, and returns its path.
-func (l *loader) readPaper(f *fields, source string) string {
-	file := l.open(f, source, examined)
+func (l *loader) readPaper(f *fields, source string, purpose use) string {
+	file := l.open(f, source, purpose)
 	if file == nil {
 		return ""
 	}
@@ -92,7 +131,7 @@ func (l *loader) readPaper(f *fields, source string) string {
 	case source == "text" && paper.Text == "":
 		paper.Text, err = l.options.Material.Text(file.path, file.bytes)
 	}
-	if !file.accept(f, source, examined, err) {
+	if !file.accept(f, source, purpose, err) {
 		return ""
 	}
 	if source == "file" && len(paper.Questions) == 0 || source == "text" && paper.Text == "" {

@@ -13,7 +13,7 @@ import (
 
 var lessonShape = schema.Shape{Kind: "lesson", Label: schema.ID, Many: true, Attributes: []string{
 	"summary", "source_url", "license", "title", "concepts", "prerequisites", "stage", "question", "answer",
-	"subject", "relation", "value", "multiple", "steps", "confidence", "valid_from", "supersedes",
+	"subject", "relation", "value", "opening", "multiple", "steps", "confidence", "valid_from", "supersedes",
 }}
 
 // readLesson blames nothing that is missing if the options are in doubt.
@@ -24,8 +24,8 @@ func readLesson(id string, f *fields, options ports.LessonOptions, doubtful bool
 		SourceURL: cmp.Or(text("source_url"), options.SourceURL), License: cmp.Or(text("license"), options.License),
 		Concepts: f.texts("concepts"), Prerequisites: f.texts("prerequisites"),
 		Question: text("question"), Answer: text("answer"),
-		Claim:    fact.Claim{Subject: text("subject"), Relation: text("relation"), Value: text("value")},
-		Multiple: f.flag("multiple", false), Steps: f.texts("steps"),
+		Claim:   fact.Claim{Subject: text("subject"), Relation: text("relation"), Value: text("value")},
+		Opening: text("opening"), Multiple: f.flag("multiple", false), Steps: f.texts("steps"),
 		ValidFrom: f.date("valid_from", time.Time{}), Supersedes: text("supersedes"),
 	}
 	confidence := f.number("confidence", 0, 1)

@@ -228,14 +228,14 @@ criterion "k" {
 		steps[i].Place = ""
 	}
 	equal(t, "arms", spec.Arms, []experiment.Arm{{
-		Name: "a", Model: "org/model",
+		Name: "a", Model: "org/model", Precision: experiment.Float32,
 		Memory: experiment.Memory{Store: "inmem", Text: "bleve", Vectors: "kelindar", Embedder: "org/embedder", Reranker: "none"},
 		Faculties: experiment.Faculties{
 			Answer: episode.Hybrid, Recall: true, Consolidate: true, Without: experiment.Parts{experiment.Text, experiment.Graph},
 			Prompt: prompt.Frame{Preamble: "Be brief.", Primer: "Like so.", Budget: 99, Passages: 2, MaxTokens: 5},
 		},
 		LoRA:   &training.LoRA{Rank: 4, Alpha: 3, Targets: []string{"c_attn"}},
-		Replay: training.Replay{Ratio: 4, Hold: training.HoldExposures},
+		Recipe: training.Recipe{Replay: training.Replay{Ratio: 4, Hold: training.HoldExposures, Policy: training.Uniform}},
 		Budget: experiment.Budget{Cap: experiment.Spend{Tokens: 1e6, Steps: 50}},
 		Phases: []experiment.Phase{{Name: "p", Steps: []experiment.Step{
 			{Kind: experiment.Teach, Curriculum: own},
@@ -244,10 +244,10 @@ criterion "k" {
 			{Kind: experiment.Practice, Curriculum: curriculum.Ref{Name: "more", Part: "2"}},
 			{Kind: experiment.Wait, Hours: 48.5},
 			{Kind: experiment.Consolidate},
-			{Kind: experiment.Train, Regimen: training.Regimen{Steps: 9, Batch: 2, LearningRate: 2e-4, Optimizer: training.Optimizer{WeightDecay: 0.1}}},
+			{Kind: experiment.Train, Regimen: training.Regimen{Steps: 9, Batch: 2, LearningRate: 2e-4, Warmup: 0.1, Curve: training.Trapezoid, Optimizer: training.Optimizer{WeightDecay: 0.1}}},
 			{Kind: experiment.Restart},
 			{Kind: experiment.Examine, Exam: experiment.Exam{
-				Name: "e", Curriculum: own, Wording: fact.Development, Unknown: 3, OnlyUnknown: true, Answer: episode.Hybrid, Recall: true,
+				Name: "e", Curriculum: own, Wording: fact.Development, Unknown: 3, UnknownKind: experiment.UnknownSubject, OnlyUnknown: true, Answer: episode.Hybrid, Recall: true,
 			}},
 			{Kind: experiment.Examine, Exam: experiment.Exam{Name: "f", File: "quiz.jsonl", Wording: fact.Trained, Answer: episode.Hybrid, Recall: true}},
 			{Kind: experiment.Examine, Exam: experiment.Exam{Name: "g", Text: "prose.txt", Tokens: 2048}},
@@ -494,12 +494,12 @@ arm "on_again" {
 		return fmt.Sprint(a.Model, " ", a.Answer, " ", a.Recall, " ", a.LoRA, " ", a.Replay.Ratio, " ", a.Budget.Match, " ", a.Phases[0].Steps[0].Regimen.Steps)
 	}
 	for name, want := range map[string]string{
-		"reference": "org/model model false &{16 32 []} 0  120",
+		"reference": "org/model model false &{16 32 [] [] false} 0  120",
 		"base[0]":   "org/model safe true <nil> 0  7",
-		"base[8]":   "org/model safe true &{8 16 [c_fc]} 3 reference 7",
-		"wider":     "org/other model false &{32 64 [c_fc]} 1 reference 7",
+		"base[8]":   "org/model safe true &{8 16 [c_fc] [] false} 3 reference 7",
+		"wider":     "org/other model false &{32 64 [c_fc] [] false} 1 reference 7",
 		"off":       "org/other model false <nil> 0  7",
-		"on_again":  "org/other model false &{32 1 [c_fc]} 1 reference 7",
+		"on_again":  "org/other model false &{32 1 [c_fc] [] false} 1 reference 7",
 	} {
 		equal(t, name, describe(arms[name]), want)
 	}
@@ -556,7 +556,7 @@ arm "restored" {
 	phases := arms["changed"].Phases
 	equal(t, "exams", []experiment.Exam{phases[0].Steps[1].Exam, phases[1].Steps[1].Exam, phases[1].Steps[2].Exam}, []experiment.Exam{
 		{Name: "e", File: "quiz.jsonl", Wording: fact.HeldOut, Answer: episode.Safe, Recall: true},
-		{Name: "e", Curriculum: curriculum.Ref{Name: "c"}, Unknown: 2, Wording: fact.HeldOut, Answer: episode.Safe, Recall: true},
+		{Name: "e", Curriculum: curriculum.Ref{Name: "c"}, Unknown: 2, UnknownKind: experiment.UnknownSubject, Wording: fact.HeldOut, Answer: episode.Safe, Recall: true},
 		{Name: "g", Text: "prose.txt", Tokens: 2048},
 	})
 }

@@ -93,7 +93,10 @@ func (l *loader) change(s step, o override) step {
 		merged := s.fields.under(o.changes, kind.rivals...)
 		// One override can reach exams of several sources. Each takes what suits it.
 		if i := slices.IndexFunc(examSources, merged.has); s.Kind == experiment.Examine && i >= 0 {
-			merged = merged.only(func(name string) bool { return suits(name, examSources[i]) || slices.Contains(examSources, name) })
+			idle := func(name string) bool { return name == "unknown" && examSources[i] == "file" && !merged.has("about") }
+			merged = merged.only(func(name string) bool {
+				return suits(name, examSources[i]) && !idle(name) || slices.Contains(examSources, name)
+			})
 		}
 		s = l.readStep(s.Kind, s.Exam.Name, s.where, merged)
 	}

@@ -19,6 +19,8 @@ type stepKind struct {
 	rivals [][]string
 }
 
+var regimenAttributes = []string{"steps", "exposures", "batch", "learning_rate", "schedule", "warmup", "weight_decay", "clip", "whiten"}
+
 var stepKinds = []stepKind{
 	{experiment.Teach, []string{"curriculum"}, nil},
 	{experiment.Verify, []string{"curriculum", "lessons"}, [][]string{{"curriculum", "lessons"}}},
@@ -30,11 +32,19 @@ var stepKinds = []stepKind{
 	{experiment.Practice, []string{"curriculum"}, nil},
 	{experiment.Wait, []string{"days", "hours"}, nil},
 	{experiment.Consolidate, nil, nil},
-	{experiment.Train, []string{"steps", "batch", "learning_rate", "weight_decay", "clip"}, nil},
+	{experiment.Train, regimenAttributes, [][]string{{"steps", "exposures"}}},
+	{
+		experiment.Sleep,
+		slices.Concat(regimenAttributes, []string{"min_learning", "max_forgetting", "max_perplexity_rise"}),
+		[][]string{{"steps", "exposures"}},
+	},
 	{experiment.Restart, nil, nil},
 	{
 		experiment.Examine,
-		[]string{"curriculum", "wording", "unknown", "only_unknown", "file", "text", "tokens", "answer", "recall"},
+		[]string{
+			"curriculum", "wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns",
+			"file", "about", "drop_trained", "text", "tokens", "answer", "recall",
+		},
 		[][]string{examSources},
 	},
 }
@@ -77,7 +87,13 @@ func (l *loader) readStep(kind experiment.StepKind, name string, where hcl.Range
 		}
 		s.Hours = 24*f.number("days", 0, longestWait) + f.number("hours", 0, 24*longestWait)
 	case experiment.Train:
-		s.Regimen = readRegimen(f)
+		s.Regimen = readRegimen(f, training.DefaultRegimen())
+	case experiment.Sleep:
+		usual := training.DefaultTolerance()
+		s.Regimen, s.Tolerance = readRegimen(f, training.SleepRegimen()), training.Tolerance{
+			Learning: f.number("min_learning", usual.Learning, 1), Forgetting: f.number("max_forgetting", usual.Forgetting, 1),
+			Perplexity: f.number("max_perplexity_rise", usual.Perplexity, largestRatio),
+		}
 	case experiment.Examine:
 		s.Exam = l.readExam(name, f)
 	case experiment.Consolidate, experiment.Restart:
@@ -95,10 +111,14 @@ func readCorrection(f *fields) experiment.Correction {
 	return experiment.Correction{Lesson: f.word("lesson"), Value: f.word("value"), Summary: f.word("summary")}
 }
 
-func readRegimen(f *fields) training.Regimen {
+func readRegimen(f *fields, r training.Regimen) training.Regimen {
 	const largestSetting = 1000
-	r := training.DefaultRegimen()
-	r.Steps, r.Batch = f.whole("steps", r.Steps, 1, mostTrainSteps), f.whole("batch", r.Batch, 1, largestBatch)
+	if f.has("steps") || f.has("exposures") {
+		f.oneOf("steps", "exposures")
+		r.Steps, r.Exposures = f.whole("steps", 0, 1, mostTrainSteps), f.whole("exposures", 0, 1, largestSetting)
+	}
+	r.Batch, r.Whiten = f.whole("batch", r.Batch, 1, largestBatch), f.whole("whiten", r.Whiten, 0, largestSetting)
+	r.Curve, r.Warmup = choice(f, "schedule", training.Curves()...), f.number("warmup", r.Warmup, 0.99)
 	r.LearningRate = f.positive("learning_rate", r.LearningRate, largestSetting)
 	r.WeightDecay, r.Clip = f.number("weight_decay", r.WeightDecay, largestSetting), f.number("clip", r.Clip, largestSetting)
 	if r.Steps > mostRows/r.Batch {

@@ -9,6 +9,7 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
+	"sbox/domain/training"
 )
 
 // warn notes what is valid, but is unlikely to be what was meant. Each line of
@@ -27,10 +28,10 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 		told := false // whether anything was taught or verified since the last training
 		for s := range a.taken() {
 			taken[s.where], examined = true, examined || s.Kind == experiment.Examine
-			if s.Kind == experiment.Train && !told {
+			if s.Kind == experiment.Train && !told && a.Replay.Policy != training.Retrain {
 				add(s.where, "nothing new is taught before this train step, so arm %q will have no new fact to learn, and fail; add a teach step", a.Name)
 			}
-			told = s.Kind != experiment.Train && told || s.Kind == experiment.Teach || s.Kind == experiment.Correct || s.Kind == experiment.Verify
+			told = !s.Trains() && told || s.Kind == experiment.Teach || s.Kind == experiment.Correct || s.Kind == experiment.Verify
 		}
 		if a.LoRA != nil && !trains(a.Arm) {
 			add(a.where, "arm %q has a lora block but takes no train step, so its weights never change; add train {} to a phase", a.Name)
@@ -46,6 +47,8 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 			case taken[s.where]:
 			case s.Kind == experiment.Train:
 				add(s.where, "no arm takes this train step; give an arm a lora block, or remove the step")
+			case s.Kind == experiment.Sleep:
+				add(s.where, "no arm takes this sleep step; give an arm a lora block or consolidate = true, or remove the step")
 			case s.Kind == experiment.Consolidate:
 				add(s.where, "no arm takes this consolidate step; set consolidate = true in an arm, or remove the step")
 			}

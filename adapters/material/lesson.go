@@ -27,6 +27,7 @@ var lessonKeys = [][]string{
 	{"subject", "entity"},
 	{"relation", "predicate", "attribute", "property"},
 	{"value", "object"},
+	{"opening"},
 	{"multiple"},
 	{"steps"},
 	{"confidence", "certainty"},
@@ -113,8 +114,8 @@ func isExam(rows []record, keys *schema, found *problems) bool {
 	for _, row := range rows {
 		lesson, question := asLesson.read(row, unheard), asQuestion.read(row, unheard)
 		has := func(e entry, key string) bool { return e.field(key).kind != absent }
-		teaches := has(lesson, "summary") || has(lesson, "subject") && has(lesson, "relation") && has(lesson, "value")
-		card := keys.mapped["summary"] != "" && fold(question.field("answers").name) != "answers" && !has(question, "lesson")
+		teaches := has(lesson, "summary") || has(lesson, "opening") || has(lesson, "subject") && has(lesson, "relation") && has(lesson, "value")
+		card := keys.mapped["summary"]+keys.mapped["opening"] != "" && fold(question.field("answers").name) != "answers" && !has(question, "lesson")
 		if teaches || card || !has(question, "question") || !has(question, "answers") && !has(question, "lesson") {
 			return false
 		}
@@ -136,7 +137,7 @@ func keyedLessons(rows []record, keys *schema, options ports.LessonOptions, foun
 			}
 		}
 		need(lesson.ID != "", "id", "give each lesson its own, or name the column that has it with --map id=COLUMN")
-		need(lesson.Summary != "" || lesson.Structured() || len(lesson.Steps) > 0 && lesson.Title != "", "summary",
+		need(lesson.Summary != "" || lesson.Structured() || lesson.Opening != "" || len(lesson.Steps) > 0 && lesson.Title != "", "summary",
 			`give one, or all of "subject", "relation" and "value", or name its column with --map summary=COLUMN`)
 		need(lesson.SourceURL != "", "source_url", sourceRemedy)
 		need(lesson.License != "", "license", licenseRemedy)
@@ -176,8 +177,8 @@ func lessonOf(e entry, options ports.LessonOptions) curriculum.Lesson {
 		SourceURL: cmp.Or(e.text("source_url"), options.SourceURL), License: cmp.Or(e.text("license"), options.License),
 		Title: e.text("title"), Concepts: e.list("concepts", true), Prerequisites: e.list("prerequisites", true),
 		Stage: e.text("stage"), Question: e.text("question"), Answer: e.text("answer"),
-		Claim:    fact.Claim{Subject: e.text("subject"), Relation: e.text("relation"), Value: e.text("value")},
-		Multiple: e.flag("multiple"), Steps: e.list("steps", true),
+		Claim:   fact.Claim{Subject: e.text("subject"), Relation: e.text("relation"), Value: e.text("value")},
+		Opening: e.text("opening"), Multiple: e.flag("multiple"), Steps: e.list("steps", true),
 		Confidence: e.share("confidence"), ValidFrom: e.time("valid_from"), Supersedes: e.text("supersedes"),
 		Columns: e.others(),
 	}

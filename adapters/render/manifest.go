@@ -1,14 +1,11 @@
 package render
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"sbox/domain/experiment"
-	"sbox/domain/training"
 )
 
 // manifest has what a reviewer needs to run the study again.
@@ -20,7 +17,6 @@ func (s *study) manifest() table {
 			t.add(what, value)
 		}
 	}
-	named := func(name, value string) string { return when(value != "", name+" "+value) }
 	add("started", when(!m.Started.IsZero(), m.Started.UTC().Format(time.RFC3339)))
 	add("spec", named("SHA-256", m.SpecSHA256))
 	add("git commit", m.Git.Commit, when(m.Git.Dirty, "with uncommitted changes"))
@@ -50,23 +46,23 @@ func (s *study) manifest() table {
 
 // settings says what each arm that ran has.
 func (s *study) settings() table {
-	t := table{Title: "Arms", Lead: 1, Columns: words("arm", "model", "answer", "recall", "without", "consolidate", "lora", "replay", "budget")}
+	t := table{Title: "Arms", Lead: 1, Columns: words("arm", "model", "answer", "recall", "without", "consolidate", "lora", "rows", "replay", "refusal", "anchor", "budget")}
 	for _, arm := range s.Manifest.Spec.Arms {
 		if _, ran := s.arms.index[arm.Name]; !ran {
 			continue
 		}
-		lora, limit := "", arm.Budget.Cap
-		if arm.LoRA != nil {
-			lora = fmt.Sprintf("rank %d, alpha %g", arm.LoRA.Rank, arm.LoRA.Alpha)
+		limit, recipe := arm.Budget.Cap, arm.Recipe
+		if len(arm.Sleep.Forms) > 0 {
+			recipe = arm.Sleep
 		}
-		replay := when(arm.Replay.Ratio > 0, fmt.Sprintf("ratio %.4g, holding %s", arm.Replay.Ratio, cmp.Or(arm.Replay.Hold, training.HoldSteps)))
 		budget := joined(", ", when(limit.Steps > 0, count(limit.Steps)+" steps"), when(limit.Tokens > 0, count(limit.Tokens)+" tokens"),
 			when(limit.FLOPs > 0, flops(limit.FLOPs)+" FLOPs"), when(arm.Budget.Match != "", "the "+string(arm.Budget.Unit)+" of "+arm.Budget.Match))
 		var without []string
 		for _, part := range arm.Without {
 			without = append(without, string(part))
 		}
-		t.add(arm.Name, arm.Model+when(arm.Precision != "" && arm.Precision != experiment.Float32, ", "+string(arm.Precision)), string(arm.Answer), when(arm.Recall, "yes"), joined(", ", without...), when(arm.Consolidate, "yes"), lora, replay, budget)
+		t.add(arm.Name, arm.Model+when(arm.Precision != "" && arm.Precision != experiment.Float32, ", "+string(arm.Precision)), string(arm.Answer), when(arm.Recall, "yes"), joined(", ", without...), when(arm.Consolidate, "yes"),
+			loraOf(arm.LoRA), listed(recipe.Forms), replayOf(recipe.Replay), refusalOf(recipe.Refusal), anchorOf(recipe.Anchor), budget)
 	}
 	return t.trimmed()
 }

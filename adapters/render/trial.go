@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sbox/domain/experiment"
+	"sbox/domain/training"
 )
 
 // trainings has the counts of each arm's train steps, or their sums if whole is
@@ -15,7 +16,7 @@ import (
 func (s *study) trainings(whole bool) table {
 	t := table{Title: "Trained on", Note: "in each trial; a range is over seeds", Lead: 2, Columns: slices.Concat(
 		words("arm", "phase"), numbers("", "steps", "declared"), numbers("facts", "new", "old", "unreached"),
-		numbers("rows", "new", "old"), numbers("", "last loss"), words("budget"), []column{{Group: "old rows", Name: "by phase"}})}
+		numbers("rows", "new", "old", "refusals", "anchors"), numbers("", "last loss", "threshold"), words("budget", "check"), []column{{Group: "old rows", Name: "by phase"}})}
 	for _, arm := range s.arms.all {
 		var steps [][]experiment.Training // by train step, then seed
 		for _, trial := range s.Trials {
@@ -25,11 +26,11 @@ func (s *study) trainings(whole bool) table {
 			if whole {
 				trial.Trainings = []experiment.Training{sum(trial.Trainings)}
 			}
-			for i, training := range trial.Trainings {
+			for i, step := range trial.Trainings {
 				if i == len(steps) {
 					steps = append(steps, nil)
 				}
-				steps[i] = append(steps[i], training)
+				steps[i] = append(steps[i], step)
 			}
 		}
 		for _, seeds := range steps {
@@ -45,7 +46,7 @@ func sum(trainings []experiment.Training) experiment.Training {
 		return trainings[0]
 	}
 	last := trainings[len(trainings)-1]
-	total := experiment.Training{Phase: "all " + count(len(trainings)), OldFacts: last.OldFacts, Losses: last.Losses}
+	total := experiment.Training{Phase: "all " + count(len(trainings)), OldFacts: last.OldFacts, Losses: last.Losses, Threshold: last.Threshold, OtherRows: map[training.Kind]int{}}
 	for _, t := range trainings {
 		total.Declared += t.Declared
 		total.Steps += t.Steps
@@ -53,6 +54,12 @@ func sum(trainings []experiment.Training) experiment.Training {
 		total.Unreached += t.Unreached
 		total.NewRows += t.NewRows
 		total.OldRows += t.OldRows
+		for kind, rows := range t.OtherRows {
+			total.OtherRows[kind] += rows
+		}
+		if total.Check == nil || t.Check != nil && !t.Check.Kept {
+			total.Check = t.Check
+		}
 		total.Capped = total.Capped || t.Capped
 	}
 	return total
@@ -60,15 +67,24 @@ func sum(trainings []experiment.Training) experiment.Training {
 
 // training describes one train step over seeds.
 func (s *study) training(seeds []experiment.Training) []string {
-	var steps, declared, newFacts, oldFacts, unreached, newRows, oldRows []int
-	var losses []float64
+	var steps, declared, newFacts, oldFacts, unreached, newRows, oldRows, refusals, anchors []int
+	var losses, thresholds []float64
+	var kept training.Tally
 	byPhase, capped := map[string][]int{}, false
 	for i, t := range seeds {
 		steps, declared = append(steps, t.Steps), append(declared, t.Declared)
 		newFacts, oldFacts, unreached = append(newFacts, t.NewFacts), append(oldFacts, t.OldFacts), append(unreached, t.Unreached)
 		newRows, oldRows = append(newRows, t.NewRows), append(oldRows, t.OldRows)
 		losses = append(losses, t.Losses[max(0, len(t.Losses)-1):]...)
-		capped = capped || t.Capped
+		capped, thresholds = capped || t.Capped, append(thresholds, t.Threshold)
+		other := t.OtherRows
+		refusals = append(refusals, other[training.UnknownName]+other[training.NearMiss]+other[training.UntaughtRelation]+other[training.Dropped])
+		anchors = append(anchors, other[training.GeneralText]+other[training.Neighbor])
+		if t.Check != nil {
+			if kept.Of++; t.Check.Kept {
+				kept.Right++
+			}
+		}
 		for phase, rows := range t.OldRowsByPhase {
 			if byPhase[phase] == nil {
 				byPhase[phase] = make([]int, len(seeds))
@@ -82,11 +98,13 @@ func (s *study) training(seeds []experiment.Training) []string {
 	}) {
 		origins = append(origins, phase+" "+span(byPhase[phase], count))
 	}
+	short := func(value float64) string { return figure(value, 3) }
 	return []string{
 		seeds[0].Phase, span(steps, count), when(!slices.Equal(steps, declared), span(declared, count)),
 		span(newFacts, count), span(oldFacts, count), when(slices.Max(unreached) > 0, span(unreached, count)),
-		span(newRows, count), span(oldRows, count), span(losses, func(loss float64) string { return figure(loss, 3) }),
-		when(capped, "capped"), strings.Join(origins, ", "),
+		span(newRows, count), span(oldRows, count), when(slices.Max(refusals) > 0, span(refusals, count)), when(slices.Max(anchors) > 0, span(anchors, count)),
+		span(losses, short), when(slices.Max(thresholds) > 0, span(thresholds, short)),
+		when(capped, "capped"), when(kept.Of > 0, fmt.Sprintf("%d of %d kept", kept.Right, kept.Of)), strings.Join(origins, ", "),
 	}
 }
 

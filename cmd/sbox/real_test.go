@@ -20,6 +20,13 @@ func TestRealFirstLife(t *testing.T) {
 	runReal(t, "first-life.txtar")
 }
 
+func TestRealSleep(t *testing.T) {
+	if _, err := hub.New(hub.Options{}).Model(t.Context(), defaultModel); err != nil {
+		t.Fatal(err)
+	}
+	runReal(t, "sleep.txtar")
+}
+
 // TestRealMemory asks a box that has the default embedder and reranker.
 func TestRealMemory(t *testing.T) { runReal(t, "memory.txtar") }
 

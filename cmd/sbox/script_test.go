@@ -34,7 +34,8 @@ func TestScripts(t *testing.T) {
 }
 
 // TestShippedExperiments gives each file in experiments the scenario in
-// testdata/scripts/shipped, with those of its variables that set its scale made small.
+// testdata/scripts/shipped, with those of its variables that set its scale made small,
+// and a few invented rows in the place of public data.
 func TestShippedExperiments(t *testing.T) {
 	t.Parallel()
 	files, err := filepath.Glob(filepath.Join(repository, "experiments", "*.hcl"))
@@ -42,16 +43,20 @@ func TestShippedExperiments(t *testing.T) {
 		t.Fatalf("found no experiment: %v", err)
 	}
 	script := contents(t, filepath.Join(repository, "testdata", "scripts", "shipped", "experiment.txtar"))
-	params := scenario(map[string]string{"experiments": "experiments", "curricula": "curricula", "tiny": "testdata/tiny-gpt2"})
+	params := scenario(map[string]string{"experiments": "experiments", "curricula": "curricula", "tiny": "testdata/tiny-gpt2", "data": "testdata/scripts/shipped/data"})
 	for _, file := range files {
 		name, source, small := strings.TrimSuffix(filepath.Base(file), ".hcl"), contents(t, file), ""
-		for _, setting := range []string{"steps=2", "ranks=[2]", "ratios=[1]", "facts=10"} {
+		for _, setting := range []string{"steps=2", "ranks=[2]", "ratios=[1]", "facts=10", "exposures=1", "part=1", `data="../data"`} {
 			if variable, _, _ := strings.Cut(setting, "="); strings.Contains(source, `variable "`+variable+`"`) {
 				small += setting + "\n"
 			}
 		}
+		own := ""
+		if strings.Contains(small, "data=") {
+			own = small
+		}
 		path := filepath.Join(t.TempDir(), name+".txtar")
-		if err := os.WriteFile(path, fmt.Appendf(nil, "env NAME=%s\n%s-- small.vars.hcl --\n%s", name, script, small), 0o644); err != nil {
+		if err := os.WriteFile(path, fmt.Appendf(nil, "env NAME=%s\n%s-- small.vars.hcl --\n%s-- own.vars.hcl --\n%s", name, script, small, own), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		params.Files = append(params.Files, path)

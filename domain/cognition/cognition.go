@@ -28,6 +28,8 @@ type Learner struct {
 	Memory *memory.Memory
 	// Model may be nil in safe mode.
 	Model Model
+	// Threshold is the probability below which an answer from the weights becomes a refusal.
+	Threshold float64
 	// Reranker may be nil.
 	Reranker ports.Reranker
 	// Moment is the time about which the learner is asked.

@@ -97,6 +97,9 @@ func (l Learner) speak(ctx context.Context, questions []query, replies []Reply) 
 		if len(completion.Tokens) > 0 {
 			reply.Confidence = new(math.Exp(logProb))
 		}
+		if reply.Source == episode.Weights && !l.Prompt.Plain && math.Exp(logProb) < l.Threshold {
+			reply.Text, reply.Abstained = episode.Refusal, true
+		}
 	}
 	return nil
 }
@@ -131,7 +134,7 @@ func (l Learner) compose(ctx context.Context, question string) (Reply, error) {
 	}
 	best := min(1, len(passages))
 	read(passages[:best])
-	if l.Model.Info().Adapter == "" && fits(frame.Primed(), texts) {
+	if l.Model.Info().Adapter == "" && !frame.Plain && fits(frame.Primed(), texts) {
 		frame = frame.Primed()
 	}
 	read(passages[best:])

@@ -13,6 +13,7 @@ import (
 	"sbox/domain/memory"
 	"sbox/domain/prompt"
 	"sbox/domain/recall"
+	"sbox/domain/training"
 )
 
 // summary returns the texts of a concept's summary, each of which must cite its episode.
@@ -56,7 +57,7 @@ func TestASupersededValueIsInNoSummaryOrReplayRow(t *testing.T) {
 	must(m.Teach(t.Context(), []curriculum.Lesson{correction("d", orange, "a")}, true))
 	for _, want := range [][]string{{cube}, {cube, orange}} {
 		told := must(recall.Recaller{Memory: m}.Answer(t.Context(), "Tell me about Velmite.", nil)).Text
-		rows := fmt.Sprint(must(consolidate.Prepare(t.Context(), m, prompt.DefaultFrame())))
+		rows := fmt.Sprint(must(consolidate.Prepare(t.Context(), m, prompt.DefaultFrame(), training.Recipe{Forms: fact.Forms()})).Fresh)
 		if got := summary(t, m, "velmite"); !slices.Equal(got, want) || strings.Contains(fmt.Sprint(told, summary(t, m, "minerals"), rows), "green") {
 			t.Errorf("the summaries are %q and %q, and the answer %q", got, summary(t, m, "minerals"), told)
 		}

@@ -12,7 +12,6 @@ import (
 	"sbox/domain/consolidate"
 	"sbox/domain/curriculum"
 	"sbox/domain/experiment"
-	"sbox/domain/life"
 	"sbox/domain/memory"
 	"sbox/domain/prompt"
 	"sbox/domain/training"
@@ -21,15 +20,24 @@ import (
 // train takes so many steps of 8 rows, half of them replayed, and returns the record
 // and the answers that were trained on.
 func train(t *testing.T, m *memory.Memory, phase string, n int) (experiment.Training, string) {
-	s := must(consolidate.Prepare(t.Context(), m, prompt.DefaultFrame()))
-	steps := training.Schedule(training.Regimen{Steps: n, Batch: 8}, training.Replay{Ratio: 1}, s.Fresh, s.Old, life.Seed(1).Stream(phase))
+	s := must(consolidate.Prepare(t.Context(), m, prompt.DefaultFrame(), training.Recipe{Replay: training.Replay{Ratio: 1}}))
+	steps := s.Schedule(training.Regimen{Steps: n, Batch: 8}, 1, phase)
 	answers := map[string]bool{}
 	for _, step := range steps {
 		for _, row := range step.Rows {
 			answers[row.Answer] = true
 		}
 	}
-	return must(s.Adopt(t.Context(), m, phase, "digest", steps)), strings.Join(slices.Sorted(maps.Keys(answers)), "")
+	return adopt(t, m, s, phase, steps), strings.Join(slices.Sorted(maps.Keys(answers)), "")
+}
+
+func adopt(t *testing.T, m *memory.Memory, s consolidate.Syllabus, phase string, steps []training.Step) experiment.Training {
+	record, version := s.Account(phase, steps)
+	record.Adapter, version.Digest = "digest", "digest"
+	if err := m.Update(t.Context(), func(c *memory.Change) error { _, err := c.AddAdapter(version); return err }); err != nil {
+		t.Fatal(err)
+	}
+	return record
 }
 
 func TestThreePhasesOfReplay(t *testing.T) {
@@ -55,7 +63,7 @@ func TestThreePhasesOfReplay(t *testing.T) {
 			t.Errorf("got %+v and%s, want %+v and%s", got, answers, phase.want, phase.answers)
 		}
 	}
-	if _, err := consolidate.Prepare(t.Context(), m, prompt.Frame{}); !errors.Is(err, consolidate.ErrNothingToLearn) {
+	if _, err := consolidate.Prepare(t.Context(), m, prompt.Frame{}, training.Recipe{}); !errors.Is(err, consolidate.ErrNothingToLearn) {
 		t.Errorf("got %v", err)
 	}
 }

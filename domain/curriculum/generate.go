@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sbox/domain/fact"
+	"sbox/domain/internal/names"
 	"sbox/domain/life"
 )
 
@@ -100,7 +101,7 @@ func (l *Library) inventFacts(g Generator, random *rand.Rand) ([]Lesson, error) 
 	if perSubject > len(relations) {
 		return nil, fmt.Errorf("a subject cannot have %d of %d relations", perSubject, len(relations))
 	}
-	subjects := l.names(random, (g.Count+perSubject-1)/perSubject)
+	subjects := l.names(random, (g.Count+perSubject-1)/perSubject, false)
 	lessons := make([]Lesson, g.Count)
 	for i := range lessons {
 		relation := relations[i%len(relations)]
@@ -191,10 +192,14 @@ func InventedValues(relation string) []string {
 	return slices.Clone(invented[relation])
 }
 
+// Stream returns the library's random stream for an exam's purpose.
+func (l *Library) Stream(purpose string) *rand.Rand { return l.seed.Stream("exam", purpose) }
+
 // Strangers returns n names that no lesson is about. They are drawn as invented
-// subjects are, so nothing but knowledge tells the two apart.
+// subjects are, so nothing but knowledge tells the two apart. They are of those that
+// training never uses.
 func (l *Library) Strangers(purpose string, n int) []string {
-	return l.names(l.seed.Stream("strangers", purpose), n)
+	return l.names(l.seed.Stream("strangers", purpose), n, true)
 }
 
 var (
@@ -204,16 +209,16 @@ var (
 	endings = strings.Fields("b ck d f g k l m n nd nt p r rk sh st t th x z")
 )
 
-func (l *Library) names(random *rand.Rand, n int) []string {
+func (l *Library) names(random *rand.Rand, n int, reserved bool) []string {
 	names := make([]string, n)
 	drawn := map[string]bool{}
 	for i := range names {
-		names[i] = newName(random, drawn, nil)
+		names[i] = newName(random, drawn, nil, reserved)
 	}
 	// Names are replaced last, so that one that is taken shifts no other.
 	for i, name := range names {
 		if l.taken[name] {
-			name = newName(random, drawn, l.taken)
+			name = newName(random, drawn, l.taken, reserved)
 		}
 		names[i] = strings.ToUpper(name[:1]) + name[1:]
 	}
@@ -221,8 +226,8 @@ func (l *Library) names(random *rand.Rand, n int) []string {
 }
 
 // newName returns a name that is neither drawn nor taken, and notes it as drawn.
-func newName(random *rand.Rand, drawn, taken map[string]bool) string {
-	for misses := 0; ; misses++ {
+func newName(random *rand.Rand, drawn, taken map[string]bool, reserved bool) string {
+	for misses := 0; ; {
 		sounds := [][]string{onsets, vowels, middles, vowels, endings}
 		if misses > crowded {
 			sounds = slices.Insert(sounds, 2, middles, vowels)
@@ -231,7 +236,9 @@ func newName(random *rand.Rand, drawn, taken map[string]bool) string {
 		for _, choices := range sounds {
 			name += choices[random.IntN(len(choices))]
 		}
-		if !drawn[name] && !taken[name] {
+		if drawn[name] || taken[name] {
+			misses++
+		} else if !reserved || names.Reserved(name) {
 			drawn[name] = true
 			return name
 		}

@@ -39,6 +39,8 @@ type Lesson struct {
 	Question string `json:"question,omitempty"`
 	Answer   string `json:"answer,omitempty"`
 	fact.Claim
+	// Opening is a sentence up to its value. With the claim's subject and value, it can stand in for the summary.
+	Opening string `json:"opening,omitempty"`
 	// Multiple says that the claim's relation may have other values too.
 	Multiple bool `json:"multiple,omitempty"`
 	// Steps make the lesson a procedure, whose goal is its summary or else its title.
@@ -63,7 +65,8 @@ func (l Lesson) Validate() error {
 	has := func(text string) bool { return strings.TrimSpace(text) != "" }
 	check(has(l.ID), `"id" is missing`)
 	check(len(l.ID) <= longestID, fmt.Sprintf(`"id" is longer than %d bytes`, longestID))
-	check(has(l.Summary) || l.Structured() || len(l.Steps) > 0 && has(l.Title), `"summary" is missing; give one, or all of "subject", "relation" and "value"`)
+	check(!has(l.Opening) || has(l.Subject) && has(l.Value) && !has(l.Summary) && len(l.Steps) == 0, `"opening" needs a "subject" and a "value", and takes the place of "summary" and "steps"`)
+	check(has(l.Summary) || l.Structured() || has(l.Opening) || len(l.Steps) > 0 && has(l.Title), `"summary" is missing; give one, or all of "subject", "relation" and "value"`)
 	check(has(l.SourceURL), `"source_url" is missing`)
 	check(has(l.License), `"license" is missing`)
 	check(l.Confidence == nil || *l.Confidence >= 0 && *l.Confidence <= 1, `"confidence" must be from 0 to 1`)
@@ -85,6 +88,9 @@ func (l Lesson) sentences() []string {
 			parts = append(parts, fmt.Sprintf("%d. %s.", i+1, strings.TrimRight(step, ". ")))
 		}
 		return []string{strings.Join(strings.Fields(strings.Join(parts, " ")), " ")}
+	}
+	if l.Opening != "" {
+		return []string{l.Opening + " " + strings.TrimSuffix(l.Value, ".") + "."}
 	}
 	sentences := words.Sentences(l.Summary)
 	if l.Structured() && giving(sentences, l.Value) < 0 && l.claimed(sentences) < 0 {
@@ -144,6 +150,11 @@ func (l Lesson) Facts() []fact.Fact {
 		// There may be several ways to one goal, and many a procedure is titled "Setup".
 		facts[0].Steps, facts[0].Multiple = slices.Clone(l.Steps), true
 		facts[0].Claim = fact.Claim{Subject: l.goal(), Relation: "procedure", Value: strings.Join(l.Steps, "; ")}
+	case l.Opening != "":
+		if f := &facts[0]; l.Structured() || f.Subject != l.Subject || f.Value != l.Value {
+			f.Claim = l.Claim
+		}
+		facts[0].Opening = l.Opening
 	case l.Structured():
 		if claimed = 0; len(sentences) > 1 {
 			claimed = l.claimed(sentences)
@@ -170,6 +181,11 @@ func (l Lesson) CorrectedTo(value, summary string) (Lesson, error) {
 		SourceURL: OperatorURL, License: l.License, Title: l.Title, Concepts: l.Concepts, ValidFrom: l.ValidFrom, Multiple: l.Multiple,
 	}
 	if value == "" {
+		return correction, nil
+	}
+	if l.Opening != "" {
+		correction.Opening, correction.Claim = l.Opening, l.Claim
+		correction.Value = value
 		return correction, nil
 	}
 	facts := l.Facts()
@@ -214,8 +230,8 @@ func (l Lesson) SameAs(other Lesson) bool {
 	return l.Text() == other.Text() && l.Claim == other.Claim && l.Supersedes == other.Supersedes
 }
 
-// column returns the values that filters and splits see under a name.
-func (l Lesson) column(name string) []string {
+// Column returns the values that filters, splits and exams see under a name.
+func (l Lesson) Column(name string) []string {
 	name = strings.ToLower(name)
 	if name == "concepts" {
 		return l.Concepts
@@ -223,6 +239,7 @@ func (l Lesson) column(name string) []string {
 	value, ok := map[string]string{
 		"id": l.ID, "title": l.Title, "stage": l.Stage, "source_url": l.SourceURL, "license": l.License,
 		"subject": l.Subject, "relation": l.Relation, "value": l.Value, "supersedes": l.Supersedes,
+		"opening": l.Opening, "question": l.Question, "answer": l.Answer,
 	}[name]
 	if name == "valid_from" && !l.ValidFrom.IsZero() {
 		value = l.ValidFrom.Format(time.DateOnly)

@@ -41,7 +41,7 @@ func (f Filter) apply(lessons []Lesson) ([]Lesson, error) {
 
 // has takes an empty text among wanted to mean an empty column.
 func (l Lesson) has(column string, wanted []string) bool {
-	values := l.column(column)
+	values := l.Column(column)
 	if len(values) == 0 {
 		values = []string{""}
 	}
@@ -51,7 +51,7 @@ func (l Lesson) has(column string, wanted []string) bool {
 }
 
 func needColumn(lessons []Lesson, column string) error {
-	if slices.ContainsFunc(lessons, func(l Lesson) bool { return len(l.column(column)) > 0 }) {
+	if slices.ContainsFunc(lessons, func(l Lesson) bool { return len(l.Column(column)) > 0 }) {
 		return nil
 	}
 	return fmt.Errorf("no lesson has a value in the column %q; check its spelling", column)
@@ -106,7 +106,7 @@ func (s Split) key(lesson Lesson, index, count int) (string, error) {
 	case s.Size > 0:
 		return strconv.Itoa(index/s.Size + 1), nil
 	}
-	values := lesson.column(s.By)
+	values := lesson.Column(s.By)
 	if len(values) != 1 {
 		return "", fmt.Errorf("lesson %q needs exactly one value in the column %q, to say which part it is in", lesson.ID, s.By)
 	}

@@ -43,6 +43,7 @@ const (
 	Examined     Kind = "examined"
 	Consolidated Kind = "consolidated"
 	Trained      Kind = "trained"
+	Slept        Kind = "slept"
 	Phase        Kind = "phase"
 	Waited       Kind = "waited"
 	Restarted    Kind = "restarted"
@@ -50,7 +51,7 @@ const (
 
 // Kinds returns the kinds of event.
 func Kinds() []Kind {
-	return []Kind{Created, Taught, Verified, Retired, Restored, Settled, Answered, Used, Purged, Examined, Consolidated, Trained, Phase, Waited, Restarted}
+	return []Kind{Created, Taught, Verified, Retired, Restored, Settled, Answered, Used, Purged, Examined, Consolidated, Trained, Slept, Phase, Waited, Restarted}
 }
 
 // After returns e as the event that follows previous, which is zero at the start

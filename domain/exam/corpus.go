@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sbox/domain/curriculum"
+	"sbox/domain/fact"
 	"sbox/domain/internal/words"
 )
 
@@ -48,9 +49,9 @@ func (c *Corpus) Add(text, origin string) {
 	c.texts = append(c.texts, corpusText{words: all, origin: origin})
 }
 
-// AddLesson adds a lesson's text and its own question and, if it is drilled by
-// training or practice, every question that is made from it.
-func (c *Corpus) AddLesson(lesson curriculum.Lesson, drilled bool) {
+// AddLesson adds a lesson's text and its own question, and every row that training or
+// practice makes from it in some forms.
+func (c *Corpus) AddLesson(lesson curriculum.Lesson, drilled []fact.Form) {
 	if c.lessons[lesson.ID] {
 		return
 	}
@@ -60,11 +61,11 @@ func (c *Corpus) AddLesson(lesson curriculum.Lesson, drilled bool) {
 	c.lessons[lesson.ID] = true
 	c.Add(lesson.Text(), "the text of lesson "+lesson.ID)
 	c.Add(lesson.Question+" "+lesson.Answer, "the practice question of lesson "+lesson.ID)
-	if !drilled {
+	if len(drilled) == 0 {
 		return
 	}
 	for _, f := range lesson.Facts() {
-		for _, drill := range f.Drills() {
+		for _, drill := range f.Drills(drilled...) {
 			c.Add(drill.Question+" "+drill.Answer, fmt.Sprintf("a training row of lesson %s, %q", lesson.ID, drill.Question))
 			c.texts[len(c.texts)-1].subject = words.Of(f.Subject)
 		}

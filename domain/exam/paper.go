@@ -21,6 +21,8 @@ type Paper struct {
 	Items []Item
 	// Unexamined are the lessons about which no question could be made.
 	Unexamined []string
+	// Plain is true if the questions are openings to continue.
+	Plain bool
 }
 
 // An Item is a question and its key.
@@ -31,6 +33,10 @@ type Item struct {
 	score.Key
 	// beside has the facts of other lessons that answer as well as its lesson's do.
 	beside []fact.Fact
+	// rival is a wrong answer to weigh the right one against.
+	rival string
+	// opens is true if a reply must begin with the answer, and may then go on as it likes.
+	opens bool
 }
 
 // Grade is [score.Key.Grade], except that other true values may be cited before the lesson.
@@ -38,6 +44,9 @@ func (item Item) Grade(answer episode.Answer, mode episode.Mode) score.Grade {
 	answer.Evidence = slices.DeleteFunc(slices.Clone(answer.Evidence), func(e episode.Evidence) bool {
 		return !e.Cites(item.Lesson) && slices.Contains(fact.IDs(item.beside), e.Fact)
 	})
+	if said := words.Phrase(answer.Text); item.opens && answer.Source != episode.Memory {
+		answer.Text = strings.Join(said[:min(len(said), len(words.Phrase(item.Answers[0])))], " ")
+	}
 	return item.Key.Grade(answer, mode)
 }
 
@@ -49,9 +58,17 @@ const wordingsPerFact = 3
 func (t *Teacher) Set(exam experiment.Exam, files map[string]experiment.Paper) (Paper, error) {
 	var paper Paper
 	var err error
-	if exam.File != "" {
-		paper = t.fromFile(files[exam.File].Questions, exam.Answer)
-	} else if paper, err = t.fromCurriculum(exam); err != nil {
+	switch {
+	case exam.File != "":
+		var questions []curriculum.Question
+		questions, err = t.narrow(files[exam.File].Questions, exam)
+		paper = t.fromFile(questions, exam.Answer)
+	case exam.Columns != experiment.Columns{}:
+		paper, err = t.fromColumns(exam)
+	default:
+		paper, err = t.fromCurriculum(exam)
+	}
+	if err != nil {
 		return Paper{}, err
 	}
 	if len(paper.Items) == 0 {
@@ -71,22 +88,44 @@ func (t *Teacher) fromCurriculum(exam experiment.Exam) (Paper, error) {
 	}
 	wording := cmp.Or(exam.Wording, fact.HeldOut)
 	var paper Paper
-	if !exam.OnlyUnknown {
+	if exam.Reverse {
+		paper = t.reversed(truths, wording)
+	} else if !exam.OnlyUnknown {
 		paper = t.known(truths, wording)
 	}
-	// "Tarnick has six legs" is asked in its own words, which no other name can take over.
-	claims := slices.DeleteFunc(truths, func(t truth) bool { return !t.Structured() || words.IsAuxiliary(t.Relation) })
-	if exam.Unknown > 0 && len(claims) == 0 {
-		return Paper{}, errors.New(`questions about unknown subjects are modelled on lessons with a "subject", a "relation" and a "value", and it has none`)
+	unknown, err := t.unknown(exam, truths, wording)
+	paper.Items = append(paper.Items, unknown...)
+	return paper, err
+}
+
+// reversed asks for a subject by its value. Any subject of which the same is true is right.
+func (t *Teacher) reversed(truths []truth, wording fact.Wording) Paper {
+	subjects := map[string][]string{}
+	note := func(f fact.Fact) {
+		if questions, name := f.AskBack(wording); len(questions) > 0 && !slices.Contains(subjects[questions[0]], name) {
+			subjects[questions[0]] = append(subjects[questions[0]], name)
+		}
 	}
-	for i, name := range t.library.Strangers(exam.Curriculum.String(), exam.Unknown) {
-		like := claims[i%len(claims)].Fact
-		like.Subject = name
-		questions, _ := like.Ask(wording)
-		key := score.Key{Question: questions[i%len(questions)]}
-		paper.Items = append(paper.Items, Item{ID: fmt.Sprintf("unknown-%d", i+1), About: like.Topic(), Key: key})
+	for _, truth := range truths {
+		note(truth.Fact)
 	}
-	return paper, nil
+	for _, f := range fact.Settle(t.facts) {
+		if f.Status == fact.Active {
+			note(f)
+		}
+	}
+	var paper Paper
+	for _, truth := range truths {
+		questions, _ := truth.AskBack(wording)
+		if len(questions) == 0 {
+			paper.Unexamined = append(paper.Unexamined, truth.Source.Lesson)
+		}
+		for _, question := range questions {
+			key := score.Key{Question: question, Answers: subjects[questions[0]]}
+			paper.Items = append(paper.Items, Item{ID: fmt.Sprintf("%s/%d", truth.Source.Lesson, len(paper.Items)+1), About: questions[0], Key: key})
+		}
+	}
+	return paper
 }
 
 func (t *Teacher) known(truths []truth, wording fact.Wording) Paper {
@@ -143,90 +182,4 @@ func (t *Teacher) valuesByRelation() map[string][]string {
 		values[relation] = slices.Compact(slices.Sorted(slices.Values(append(found, curriculum.InventedValues(relation)...))))
 	}
 	return values
-}
-
-// fromFile takes a row's own answers as the truth. A row that has only a lesson is
-// graded by what is cited or, since the model cites nothing, by the lesson's value.
-// A lesson that has been superseded stands for the one in its place.
-func (t *Teacher) fromFile(questions []curriculum.Question, mode episode.Mode) Paper {
-	successors, outdated, beside := t.successors()
-	var paper Paper
-	var rivals []string
-	for _, q := range questions {
-		key := score.Key{Question: q.Text, Answers: q.Answers, Lesson: cmp.Or(successors[q.Lesson], q.Lesson)}
-		if lesson, ok := t.lesson(key.Lesson); ok && len(q.Answers) == 0 && mode == episode.Model {
-			if key.Answers = valueOf(lesson); len(key.Answers) > 0 {
-				key.Answers = append(key.Answers, values(beside[key.Lesson])...)
-			}
-		}
-		for _, old := range outdated[key.Lesson] {
-			if !slices.ContainsFunc(key.Answers, func(a string) bool { return words.Key(a) == words.Key(old) }) {
-				key.Outdated = append(key.Outdated, old)
-			}
-		}
-		rivals = append(rivals, key.Answers...)
-		paper.Items = append(paper.Items, Item{ID: q.ID, About: cmp.Or(q.Lesson, "question "+q.ID), Key: key, beside: beside[key.Lesson]})
-	}
-	for _, values := range t.valuesByRelation() {
-		rivals = append(rivals, values...)
-	}
-	rivals = slices.Compact(slices.Sorted(slices.Values(rivals)))
-	for i, item := range paper.Items {
-		paper.Items[i].Rivals = without(rivals, values(item.beside))
-	}
-	return paper
-}
-
-// successors returns, by lesson, the one lesson that has taken its place by saying
-// something else, the answers that its own facts have superseded, and the other lessons'
-// facts that are as true as its own.
-func (t *Teacher) successors() (successors map[string]string, outdated map[string][]string, beside map[string][]fact.Fact) {
-	successors, outdated, beside = map[string]string{}, map[string][]string{}, map[string][]fact.Fact{}
-	settled := fact.Settle(t.facts)
-	for _, truth := range resolve(t.facts, settled) {
-		outdated[truth.Source.Lesson] = append(outdated[truth.Source.Lesson], truth.outdatedAnswers()...)
-		for _, source := range append([]fact.Source{truth.Source}, truth.Repeats...) {
-			others := slices.DeleteFunc(slices.Clone(truth.alike), func(f fact.Fact) bool { return f.ID == truth.ID })
-			beside[source.Lesson] = append(beside[source.Lesson], others...)
-		}
-	}
-	successor := successorIn(settled)
-	heirs, changed := map[string][]string{}, map[string]bool{}
-	for _, f := range settled {
-		now, lesson := successor(f.ID), f.Source.Lesson
-		heirs[lesson] = slices.Compact(append(heirs[lesson], now.Source.Lesson))
-		changed[lesson] = changed[lesson] || !now.Same(f)
-	}
-	for lesson, ids := range heirs {
-		if changed[lesson] && len(ids) == 1 {
-			successors[lesson] = ids[0]
-		}
-	}
-	return successors, outdated, beside
-}
-
-func values(facts []fact.Fact) (values []string) {
-	for _, f := range facts {
-		_, value := f.Ask(fact.Trained)
-		values = append(values, value)
-	}
-	return values
-}
-
-// without returns the rivals that are none of some true values.
-func without(rivals, values []string) []string {
-	if len(values) == 0 {
-		return rivals
-	}
-	return slices.DeleteFunc(slices.Clone(rivals), func(rival string) bool {
-		return slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(rival, value) })
-	})
-}
-
-// valueOf returns what a lesson gives as its answer, if it gives just one.
-func valueOf(lesson curriculum.Lesson) []string {
-	if facts := lesson.Facts(); len(facts) == 1 && !lesson.Structured() {
-		lesson.Value = facts[0].Value
-	}
-	return slices.DeleteFunc([]string{lesson.Value, lesson.Answer}, func(value string) bool { return value == "" })
 }

@@ -3,6 +3,7 @@ package exam
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"sbox/domain/curriculum"
 	"sbox/domain/experiment"
@@ -17,10 +18,15 @@ const mostLeaks = 10
 // trained on. It fails if a step could not be taken, if an exam has no question,
 // or if a question stands in that text and its exam does not declare so.
 func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Library) (*Corpus, error) {
-	drilled := false
+	var drilled []fact.Form
 	for _, step := range arm.Steps() {
-		drilled = drilled || step.Kind == experiment.Train || step.Kind == experiment.Practice
+		if forms := arm.RecipeOf(step).Forms; step.Trains() && len(forms) > 0 {
+			drilled = append(drilled, forms...)
+		} else if step.Trains() || step.Kind == experiment.Practice {
+			drilled = append(drilled, fact.Questions)
+		}
 	}
+	drilled = slices.Compact(slices.Sorted(slices.Values(drilled)))
 	corpus := &Corpus{}
 	corpus.Add(arm.Prompt.Preamble, "the prompt's preamble")
 	corpus.Add(arm.Prompt.Primer, "the prompt's primer")
@@ -56,9 +62,22 @@ func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Librar
 	}
 	var leaks []error
 	for i, paper := range papers {
-		leaks = append(leaks, corpus.leaks(heldOut[i], paper))
+		if step := heldOut[i]; !step.Exam.DropTrained {
+			leaks = append(leaks, corpus.leaks(step, paper))
+		} else if len(corpus.Unseen(paper).Items) == 0 {
+			leaks = append(leaks, fmt.Errorf("%s: every question is taught or trained on, so drop_trained leaves none", step))
+		}
 	}
 	return corpus, errors.Join(leaks...)
+}
+
+// Unseen returns a paper without the questions that the corpus holds.
+func (c *Corpus) Unseen(paper Paper) Paper {
+	paper.Items = slices.DeleteFunc(slices.Clone(paper.Items), func(item Item) bool {
+		_, found := c.Find(item.Question)
+		return found
+	})
+	return paper
 }
 
 func (c *Corpus) leaks(step experiment.Step, paper Paper) error {
@@ -78,5 +97,5 @@ func (c *Corpus) leaks(step experiment.Step, paper Paper) error {
 		named += fmt.Sprintf("\n  and %d more", count-mostLeaks)
 	}
 	return fmt.Errorf("%s: leakage: the learner would be taught or trained on what it is asked:%s\n"+
-		`Reword these questions, or set wording = "trained" if the exam is meant to test trained wording`, step, named)
+		`Reword these questions, leave them out with drop_trained = true, or set wording = "trained" if the exam is meant to test trained wording`, step, named)
 }

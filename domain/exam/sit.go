@@ -22,6 +22,7 @@ func Sit(ctx context.Context, learner cognition.Learner, phase, name string, pap
 	for i, item := range paper.Items {
 		questions[i] = item.Question
 	}
+	learner.Prompt.Plain = paper.Plain
 	replies, err := learner.Respond(ctx, questions)
 	if err != nil {
 		return experiment.Sitting{}, err
@@ -35,7 +36,7 @@ func Sit(ctx context.Context, learner cognition.Learner, phase, name string, pap
 		}
 	}
 	if scorer, ok := learner.Model.(ports.Scorer); ok {
-		if err := force(ctx, scorer, replies, answers); err != nil {
+		if err := force(ctx, scorer, paper.Items, replies, answers); err != nil {
 			return experiment.Sitting{}, err
 		}
 	}
@@ -56,14 +57,18 @@ type examined struct {
 	Passages []experiment.Forced `json:"passages,omitempty"`
 }
 
-// force scores each first right answer after the prompt that the model was given.
-func force(ctx context.Context, scorer ports.Scorer, replies []cognition.Reply, answers []experiment.Graded) error {
+// force scores each first right answer, and any rival, after the prompt that the model was given.
+func force(ctx context.Context, scorer ports.Scorer, items []Item, replies []cognition.Reply, answers []experiment.Graded) error {
 	var examples []training.Example
 	var scored []*experiment.Graded
 	for i, reply := range replies {
-		if reply.Prompt != "" && len(answers[i].Expected) > 0 {
-			examples = append(examples, training.Example{Prompt: reply.Prompt, Answer: " " + answers[i].Expected[0]})
-			scored = append(scored, &answers[i])
+		if reply.Prompt == "" || len(answers[i].Expected) == 0 {
+			continue
+		}
+		for _, answer := range []string{answers[i].Expected[0], items[i].rival} {
+			if answer != "" {
+				examples, scored = append(examples, training.Example{Prompt: reply.Prompt, Answer: " " + answer}), append(scored, &answers[i])
+			}
 		}
 	}
 	if len(examples) == 0 {
@@ -71,7 +76,11 @@ func force(ctx context.Context, scorer ports.Scorer, replies []cognition.Reply, 
 	}
 	likelihoods, err := scorer.Score(ctx, examples)
 	for i, likelihood := range likelihoods {
-		scored[i].Forced = new(forced(likelihood))
+		if g := scored[i]; g.Forced == nil {
+			g.Forced = new(forced(likelihood))
+		} else {
+			g.Prefers = new(g.Forced.Loss < forced(likelihood).Loss)
+		}
 	}
 	return err
 }

@@ -90,6 +90,9 @@ func (t Trial) gaps() []string {
 		}
 	}
 	for _, training := range t.Trainings {
+		if check := training.Check; check != nil && !check.Kept {
+			gaps = append(gaps, fmt.Sprintf("in phase %s, the sleep of arm %s did not keep its adapter: %s", training.Phase, t.Arm, check.Failures[0]))
+		}
 		if training.Unreached > 0 {
 			gaps = append(gaps, fmt.Sprintf("in phase %s, arm %s had too few steps to train on %d of its new facts", training.Phase, t.Arm, training.Unreached))
 		}

@@ -34,6 +34,8 @@ const (
 	// ForcedLoss is its loss a token, over answerable questions put to the model.
 	ForcedAccuracy Metric = "forced_accuracy"
 	ForcedLoss     Metric = "forced_loss"
+	// Preference is the right answer's loss a token being below a rival's, over questions that have one.
+	Preference Metric = "preference"
 	// CalibrationError is the gap between confidence and accuracy, in ten bins of
 	// confidence, and Brier is the squared gap for each answer, over answers that
 	// are not refusals and have a confidence.
@@ -88,6 +90,7 @@ var measures = []measure{
 	{Repetition, score.Share, always, func(g Graded) float64 { return score.Repetition(g.Text) }},
 	{ForcedAccuracy, score.Share, forced, func(g Graded) float64 { return count(g.Forced.Likeliest) }},
 	{ForcedLoss, score.Positive, forced, func(g Graded) float64 { return g.Forced.Loss }},
+	{Preference, score.Share, func(g Graded) bool { return g.Prefers != nil }, func(g Graded) float64 { return count(*g.Prefers) }},
 	{CalibrationError, score.Share, confident, overconfidence},
 	{Brier, score.Share, confident, func(g Graded) float64 { return math.Pow(overconfidence(g), 2) }},
 	{Overlap, score.Share, always, func(g Graded) float64 { return g.Overlap }},
@@ -148,7 +151,10 @@ func (e Exam) Metrics() []Metric {
 		return []Metric{Perplexity, Loss}
 	}
 	var never []Metric
-	if e.File == "" && e.Unknown == 0 {
+	if e.Columns.Rival == "" || e.Answer == episode.Safe {
+		never = append(never, Preference)
+	}
+	if e.Unknown == 0 && (e.File == "" || e.About.Name != "") {
 		never = append(never, Refusal)
 	}
 	if e.OnlyUnknown {

@@ -46,7 +46,7 @@ type Spec struct {
 	Inputs []Input `json:"inputs"`
 }
 
-// A Paper is an exam file: questions, or general text to measure perplexity on.
+// A Paper is an exam file: questions, or general text to measure perplexity on. Or it is an anchor's text.
 type Paper struct {
 	Questions []curriculum.Question `json:"questions,omitempty"`
 	Text      string                `json:"text,omitempty"`
@@ -70,8 +70,10 @@ type Arm struct {
 	Memory    Memory    `json:"memory"`
 	Faculties
 	// LoRA is nil for an arm that does not train.
-	LoRA   *training.LoRA  `json:"lora,omitempty"`
-	Replay training.Replay `json:"replay"`
+	LoRA *training.LoRA `json:"lora,omitempty"`
+	// Recipe is that of its train steps, and Sleep that of its sleeps, if it has any.
+	training.Recipe
+	Sleep  training.Recipe `json:"sleep,omitzero"`
 	Budget Budget          `json:"budget,omitzero"`
 	// Phases are the experiment's, with this arm's overrides applied.
 	Phases []Phase `json:"phases"`

@@ -36,6 +36,7 @@ const (
 	Wait        StepKind = "wait"
 	Consolidate StepKind = "consolidate"
 	Train       StepKind = "train"
+	Sleep       StepKind = "sleep"
 	Restart     StepKind = "restart"
 	Examine     StepKind = "exam"
 )
@@ -57,7 +58,9 @@ type Step struct {
 	// Hours is how long to wait.
 	Hours   float64          `json:"hours,omitempty"`
 	Regimen training.Regimen `json:"regimen,omitzero"`
-	Exam    Exam             `json:"exam,omitzero"`
+	// Tolerance is a sleep's.
+	Tolerance training.Tolerance `json:"tolerance,omitzero"`
+	Exam      Exam               `json:"exam,omitzero"`
 }
 
 // String names the step and its place, for messages.
@@ -88,12 +91,21 @@ type Exam struct {
 	Name string `json:"name"`
 	// Curriculum is asked about in the templates of Wording.
 	Curriculum curriculum.Ref `json:"curriculum,omitzero"`
-	// Unknown adds questions like the curriculum's about so many subjects that
-	// were never taught. With OnlyUnknown, it asks no others.
-	Unknown     int  `json:"unknown,omitempty"`
-	OnlyUnknown bool `json:"only_unknown,omitempty"`
+	// Reverse asks for each subject by its value.
+	Reverse bool `json:"reverse,omitempty"`
+	// Columns, if set, has each lesson's own columns give the question, in place of templates.
+	Columns Columns `json:"columns,omitzero"`
+	// Unknown adds so many questions like the curriculum's, of UnknownKind, that have no
+	// answer. With OnlyUnknown, it asks no others.
+	UnknownKind Stranger `json:"unknown_kind,omitempty"`
+	Unknown     int      `json:"unknown,omitempty"`
+	OnlyUnknown bool     `json:"only_unknown,omitempty"`
 	// File names a paper of questions.
 	File string `json:"file,omitempty"`
+	// About narrows the paper to the questions on a curriculum's lessons, and Unknown of those that have no answer.
+	About curriculum.Ref `json:"about,omitzero"`
+	// DropTrained leaves out a question that stands in taught or trained text, which is otherwise a leak.
+	DropTrained bool `json:"drop_trained,omitempty"`
 	// Wording is [fact.Trained] for an exam whose questions may have been taught
 	// or trained on. Otherwise that is a leak.
 	Wording fact.Wording `json:"wording,omitempty"`
@@ -103,6 +115,45 @@ type Exam struct {
 	// Answer and Recall are the arm's, unless the exam sets its own.
 	Answer episode.Mode `json:"answer,omitempty"`
 	Recall bool         `json:"recall,omitempty"`
+}
+
+// Columns name those of a lesson that make a question. One of Question and Opening is set.
+type Columns struct {
+	Question string `json:"question,omitempty"`
+	// Opening is a text to continue, which must go on with the answer.
+	Opening string `json:"opening,omitempty"`
+	Answer  string `json:"answer,omitempty"`
+	// Rival is a wrong answer, for [Preference].
+	Rival string `json:"rival,omitempty"`
+}
+
+// A Stranger is a kind of question that has no answer.
+type Stranger string
+
+// The kinds of stranger.
+const (
+	// UnknownSubject asks about an invented name. It is the default.
+	UnknownSubject Stranger = "subject"
+	// NearMiss asks about a taught name with one letter changed.
+	NearMiss Stranger = "near_miss"
+	// OtherRelation asks about a taught subject what was taught only of others.
+	OtherRelation Stranger = "relation"
+	// NewRelation asks about a taught subject what was taught of none.
+	NewRelation Stranger = "new_relation"
+)
+
+// Strangers returns the kinds of stranger, the default first.
+func Strangers() []Stranger { return []Stranger{UnknownSubject, NearMiss, OtherRelation, NewRelation} }
+
+// Trains reports whether a step changes the weights of an arm that has an adapter.
+func (s Step) Trains() bool { return s.Kind == Train || s.Kind == Sleep }
+
+// RecipeOf returns the recipe by which the arm takes a step that trains.
+func (a Arm) RecipeOf(step Step) training.Recipe {
+	if step.Kind == Sleep {
+		return a.Sleep
+	}
+	return a.Recipe
 }
 
 // Examining returns the arm with an exam on each part of a curriculum at the end
@@ -129,6 +180,8 @@ func (a Arm) Skips(step Step) string {
 		return "the arm overrides it"
 	case step.Kind == Train && a.LoRA == nil:
 		return "the arm has no lora block"
+	case step.Kind == Sleep && a.LoRA == nil && !a.Consolidate:
+		return "the arm has no lora block, and does not consolidate"
 	case step.Kind == Consolidate && !a.Consolidate:
 		return "the arm does not consolidate"
 	}
@@ -139,7 +192,7 @@ func (a Arm) Skips(step Step) string {
 func (a Arm) NeedsModel() bool {
 	for _, step := range a.Steps() {
 		switch {
-		case step.Kind == Train,
+		case step.Trains() && a.LoRA != nil,
 			step.Kind == Practice && a.Answer != episode.Safe,
 			step.Kind == Examine && (step.Exam.Text != "" || step.Exam.Answer != episode.Safe):
 			return true

@@ -9,6 +9,7 @@ import (
 	"sbox/domain/episode"
 	"sbox/domain/life"
 	"sbox/domain/score"
+	"sbox/domain/training"
 )
 
 // A Status says how far a run or a trial got.
@@ -79,13 +80,19 @@ type Training struct {
 	OldRows  int `json:"old_rows"`
 	// OldRowsByPhase splits OldRows by the phase that first trained on the fact.
 	OldRowsByPhase map[string]int `json:"old_rows_by_phase,omitempty"`
+	// OtherRows counts the refusals and the anchors, by kind.
+	OtherRows map[training.Kind]int `json:"other_rows,omitempty"`
 	// Unreached counts the new facts for which the steps had no room.
 	Unreached int `json:"unreached_facts,omitempty"`
 	// Capped is true if the budget ended the training early.
 	Capped bool `json:"capped,omitempty"`
 	// Losses has each step's loss before its update.
 	Losses []float64 `json:"losses"`
-	// Adapter is the SHA-256 of the adapter that was saved.
+	// Threshold is the calibrated probability below which answers became refusals.
+	Threshold float64 `json:"threshold,omitempty"`
+	// Check is a sleep's.
+	Check *training.Check `json:"check,omitempty"`
+	// Adapter is the SHA-256 of the adapter that was saved, if one was.
 	Adapter string `json:"adapter_sha256"`
 }
 
@@ -117,6 +124,8 @@ type Graded struct {
 	score.Grade
 	// Forced is nil unless the model answered and a right answer could be scored.
 	Forced *Forced `json:"forced,omitempty"`
+	// Prefers is whether that answer's loss is below a rival's, if the question has one.
+	Prefers *bool `json:"prefers,omitempty"`
 	// Overlap is the share of the question's runs of four words that also stand
 	// in taught or trained text.
 	Overlap float64 `json:"overlap"`

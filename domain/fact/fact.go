@@ -47,6 +47,8 @@ type Fact struct {
 	Multiple bool `json:"multiple,omitempty"`
 	// Referent is what the pronoun that opens the sentence stands for.
 	Referent string `json:"referent,omitempty"`
+	// Opening is the sentence up to its value, if the lesson gives the two apart.
+	Opening string `json:"opening,omitempty"`
 	// Steps make the fact a procedural memory: how to do what its subject names.
 	Steps []string `json:"steps,omitempty"`
 	// Filed is the topic under which the fact was stored, which no later rule moves.

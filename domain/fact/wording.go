@@ -2,6 +2,7 @@ package fact
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -86,8 +87,7 @@ var clozeTemplates = map[Wording][]string{
 // Ask returns the ways of asking about the fact in a wording, and their answer.
 // It returns none for a sentence that has neither a claim nor a [Fact.Cloze].
 func (f Fact) Ask(wording Wording) (questions []string, answer string) {
-	// "Tarnick has what?" could be answered by any number of facts.
-	if f.Structured() && !words.IsAuxiliary(f.Relation) {
+	if f.claims() {
 		templates := nounTemplates[wording]
 		if f.verbal() {
 			templates = verbTemplates[wording]
@@ -107,28 +107,37 @@ func (f Fact) Ask(wording Wording) (questions []string, answer string) {
 	return questions, ending
 }
 
-// A Drill is a question and its answer, to practise or to train on.
-type Drill struct {
-	Question, Answer string
+// AskBack returns the ways of asking for the fact's [Fact.Name] by the rest of it, and that name.
+func (f Fact) AskBack(wording Wording) (questions []string, answer string) {
+	statement := f.Statement()
+	if f.claims() {
+		statement = f.Sentence()
+	}
+	gap, ok := f.Rename(statement, "X")
+	if _, value := f.Ask(Trained); !ok || value == "" {
+		return nil, ""
+	}
+	return f.fillAll(reverseTemplates[wording], map[string]string{"gap": gap}), f.Name()
 }
 
-// Drills returns the fact in every trained wording, and its lesson's own question.
-func (f Fact) Drills() []Drill {
-	var drills []Drill
-	questions, answer := f.Ask(Trained)
-	for _, question := range questions {
-		drills = append(drills, Drill{question, answer})
-	}
-	if f.Question != "" {
-		drills = append(drills, Drill{f.Question, cmp.Or(f.Answer, f.Value, f.Text)})
-	}
-	return drills
+// reverseTemplates ask for the name that stands as X in a statement.
+var reverseTemplates = map[Wording][]string{
+	Trained:     {"{gap} What is X?", "Name X. {gap}", "Of what is this true? {gap}", "{gap} Which name fits?"},
+	Development: {"Can you recall the X here? {gap}"},
+	HeldOut:     {"Tell me what X stands for: {gap}", "If someone said \"{gap}\", what would X be?"},
 }
+
+// claims reports whether the fact can be asked about by its relation. "Tarnick has
+// what?" could be answered by any number of facts.
+func (f Fact) claims() bool { return f.Structured() && !words.IsAuxiliary(f.Relation) }
 
 // Cloze cuts a statement before its last phrase, and marks the gap with "...".
 // Both parts are empty if either would carry no meaning.
 func (f Fact) Cloze() (opening, ending string) {
 	const longestEnding = 4
+	if f.Opening != "" {
+		return f.Opening + " ...", f.Value
+	}
 	fields := strings.Fields(strings.TrimRight(f.Statement(), ".!"))
 	cut := len(fields)
 	for cut > 0 && len(words.Content(fields[cut-1])) > 0 {
@@ -137,11 +146,27 @@ func (f Fact) Cloze() (opening, ending string) {
 	if cut == 0 || len(fields)-cut > longestEnding || len(words.Content(fields[:cut]...)) == 0 {
 		cut = len(fields) - 1
 	}
+	if named := nameAfterCopula(fields); named > 0 {
+		cut = named
+	}
 	if cut < 1 || strings.HasSuffix(f.Text, "?") ||
 		len(words.Content(fields[:cut]...)) == 0 || len(words.Content(fields[cut:]...)) == 0 {
 		return "", ""
 	}
 	return strings.Join(fields[:cut], " ") + " ...", strings.Join(fields[cut:], " ")
+}
+
+// nameAfterCopula returns where the name begins in "… is Bank of Oda", or 0.
+func nameAfterCopula(fields []string) int {
+	for i := len(fields) - 2; i > 0; i-- {
+		if copulas[fields[i]] {
+			if tokens := words.Tokens(strings.Join(fields[i:], " ")); len(tokens) > 1 && tokens[1].Named() && words.NameEnd(tokens, 1) == len(tokens) {
+				return i + 1
+			}
+			break
+		}
+	}
+	return 0
 }
 
 // Sentence states the claim.
@@ -156,12 +181,22 @@ func (c Claim) Sentence() string {
 // fill puts the claim in a template, after its setting. A subject that was read from a sentence
 // may be a person or a plural, so it is repeated where another would be "it".
 func (c Claim) fill(template string) string {
+	text, _ := c.fillWith(template, nil)
+	return text
+}
+
+// fillWith has further parts. It reports whether none that the template uses is empty.
+func (c Claim) fillWith(template string, more map[string]string) (_ string, whole bool) {
 	relation := strings.TrimPrefix(strings.ReplaceAll(c.Relation, "_", " "), "the ")
 	subject, it := c.midSentence(), "it"
 	if c.Verb {
 		it = subject
 	}
 	object := cmp.Or(map[string]string{"I": "me", "we": "us"}[subject], subject)
+	// A sentence of the fact's own has its setting already.
+	if strings.Contains(template, "{opening}") || strings.Contains(template, "{gap}") || strings.Contains(template, "{phrase}") {
+		c.Setting = ""
+	}
 	if c.Setting != "" && !strings.HasPrefix(template, "I ") {
 		template = strings.ToLower(template[:1]) + template[1:]
 	}
@@ -170,17 +205,18 @@ func (c Claim) fill(template string) string {
 		text.WriteString(c.Setting + " ")
 	}
 	parts := map[string]string{"subject": subject, "object": object, "it": it, "relation": relation, "value": c.Value}
-	for template != "" {
+	maps.Copy(parts, more)
+	for whole = true; template != ""; {
 		before, rest, _ := strings.Cut(template, "{")
 		part, after, _ := strings.Cut(rest, "}")
 		text.WriteString(before)
 		text.WriteString(parts[part])
-		template = after
+		template, whole = after, whole && (part == "" || parts[part] != "")
 	}
 	if c.Verb {
-		return capitalized(text.String())
+		return capitalized(text.String()), whole
 	}
-	return text.String()
+	return text.String(), whole
 }
 
 // midSentence returns the subject without the capital that it owes to opening a sentence.

@@ -105,7 +105,7 @@ func TestDrillsAreTheTrainedWordingsAndTheLessonsQuestion(t *testing.T) {
 	var want []fact.Drill
 	trained, _ := f.Ask(fact.Trained)
 	for _, question := range append(trained, f.Question) {
-		want = append(want, fact.Drill{Question: question, Answer: "green"})
+		want = append(want, fact.Drill{Form: fact.Questions, Question: question, Answer: "green"})
 	}
 	if got := f.Drills(); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)

@@ -47,7 +47,7 @@ func (m *Memory) erase(ctx context.Context) error {
 func (v View) withdrawn() ([]Adapter, error) {
 	every, err := all[Adapter](v.reader, adaptersTable)
 	return slices.DeleteFunc(slices.Clone(every), func(a Adapter) bool {
-		return slices.ContainsFunc(every, func(other Adapter) bool { return !other.Withdrawn && other.Digest == a.Digest })
+		return a.Digest == "" || slices.ContainsFunc(every, func(other Adapter) bool { return !other.Withdrawn && other.Digest == a.Digest })
 	}), err
 }
 

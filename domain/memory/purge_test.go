@@ -96,7 +96,10 @@ func adapters(m *memory.Memory) []memory.Adapter { return view(m, memory.View.Ad
 // adopt stores an adapter with some bytes, as trained on some facts.
 func adopt(box ports.Box, m *memory.Memory, data string, facts ...string) {
 	digest := must(box.Adapters().Put(context.Background(), []byte(data)))
-	must(0, m.Update(context.Background(), func(c *memory.Change) error { return c.AddAdapter(memory.Adapter{Digest: digest, Facts: facts}) }))
+	must(0, m.Update(context.Background(), func(c *memory.Change) error {
+		_, err := c.AddAdapter(memory.Adapter{Digest: digest, Facts: facts})
+		return err
+	}))
 }
 
 func TestAPurgeByIDTakesWhatSaysTheSameAndNothingElse(t *testing.T) {

@@ -57,20 +57,6 @@ type taught struct {
 	Shortened bool `json:"shortened,omitempty"`
 }
 
-// An Adapter is one version of what the weights have learned.
-type Adapter struct {
-	// Version counts from 1. Each continues the one before.
-	Version uint64 `json:"version"`
-	// Digest names the adapter's file among the box's blobs.
-	Digest string `json:"sha256"`
-	// Phase says when it was trained, and Facts on which.
-	Phase string   `json:"phase,omitempty"`
-	Facts []string `json:"facts"`
-	Steps int      `json:"steps"`
-	// Withdrawn is true once a purge has taken the version away.
-	Withdrawn bool `json:"withdrawn,omitempty"`
-}
-
 // A View reads a memory. Its look-ups fail with [ports.ErrNotFound].
 type View struct {
 	reader ports.Reader
@@ -113,12 +99,6 @@ func (v View) Facts() ([]fact.Fact, error) {
 // Episode returns an episode, distilled or not.
 func (v View) Episode(id string) (episode.Episode, error) {
 	return get[episode.Episode](v.reader, episodesTable, id)
-}
-
-// Adapters returns each version of the adapter that has not been withdrawn, oldest first.
-func (v View) Adapters() ([]Adapter, error) {
-	adapters, err := all[Adapter](v.reader, adaptersTable)
-	return slices.DeleteFunc(adapters, func(a Adapter) bool { return a.Withdrawn }), err
 }
 
 func (v View) head() (head, error) {
@@ -176,19 +156,6 @@ func (c *Change) AddEpisode(e episode.Episode) (episode.Episode, error) {
 func (c *Change) putEpisode(e episode.Episode) error {
 	c.episodes = append(c.episodes, e.ID)
 	return put(c.writer, episodesTable, e.ID, e)
-}
-
-// AddAdapter stores the adapter's next version, with its event.
-func (c *Change) AddAdapter(a Adapter) error {
-	earlier, err := all[Adapter](c.reader, adaptersTable)
-	if err != nil {
-		return err
-	}
-	a.Version = uint64(len(earlier) + 1)
-	if err := put(c.writer, adaptersTable, ordinal(a.Version), a); err != nil {
-		return err
-	}
-	return c.Journal(event.Trained, a)
 }
 
 // ordinal returns an id that sorts as its number does.

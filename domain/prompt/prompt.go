@@ -22,6 +22,8 @@ type Frame struct {
 	Passages int `json:"passages"`
 	// MaxTokens is the most tokens in an answer.
 	MaxTokens int `json:"max_tokens"`
+	// Plain makes a question the opening of a text to continue, with no preamble.
+	Plain bool `json:"plain,omitempty"`
 }
 
 // DefaultFrame returns the frame of a learner that sets none.
@@ -59,11 +61,14 @@ const Stop = "\n"
 // Render returns the prompt for a question, after the passages to read.
 func (f Frame) Render(question string, passages ...string) string {
 	var text strings.Builder
-	if f.Preamble != "" {
+	if f.Preamble != "" && !f.Plain {
 		text.WriteString(strings.TrimRight(f.Preamble, "\n") + "\n\n")
 	}
 	for _, passage := range passages {
 		text.WriteString(oneLine(passage) + "\n")
+	}
+	if f.Plain {
+		return text.String() + oneLine(question)
 	}
 	text.WriteString("Q: " + oneLine(question) + "\nA:")
 	return text.String()
@@ -72,6 +77,12 @@ func (f Frame) Render(question string, passages ...string) string {
 // Example returns a question and its answer as training material.
 func (f Frame) Example(question, answer string) training.Example {
 	return training.Example{Prompt: f.Render(question), Answer: " " + oneLine(answer), End: true}
+}
+
+// Completion returns an opening and what follows it as training material. It is plain
+// text, with no preamble, and may go on.
+func (Frame) Completion(opening, ending string) training.Example {
+	return training.Example{Prompt: oneLine(opening), Answer: " " + oneLine(ending)}
 }
 
 // oneLine keeps a text from posing as another part of the prompt.

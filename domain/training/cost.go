@@ -30,3 +30,16 @@ func (s Shape) Forward(size Size) int64 {
 func (s Shape) Step(size Size) int64 {
 	return 2 * s.Forward(size)
 }
+
+// Row is [Shape.Step] for one example. An anchor needs the base model's forward pass too,
+// and a full fine-tuning as much again for the weights' own gradients.
+func (s Shape) Row(example Example, size Size, full bool) int64 {
+	flops := s.Step(size)
+	if example.Anchor {
+		flops += s.Forward(size)
+	}
+	if full {
+		flops += s.Forward(size)
+	}
+	return flops
+}

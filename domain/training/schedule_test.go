@@ -111,3 +111,53 @@ func TestNominalFLOPs(t *testing.T) {
 		t.Errorf("got %d and %d", shape.Forward(size), shape.Step(size))
 	}
 }
+
+func TestPoliciesShareOutTheOldRows(t *testing.T) {
+	old := facts(4, 2, true)
+	for i := range old[3] {
+		old[3][i].Phase = "later"
+	}
+	for _, c := range []struct {
+		replay training.Replay
+		want   []int
+	}{
+		{training.Replay{Ratio: 1}, []int{15, 15, 15, 15}},
+		{training.Replay{Ratio: 1, Policy: training.Balanced}, []int{10, 10, 10, 30}},
+		{training.Replay{Ratio: 1, Policy: training.Weakest}, []int{24, 18, 12, 6}},
+		{training.Replay{Ratio: 0.01, Policy: training.Weakest}, []int{1, 0, 0, 0}},
+		{training.Replay{Policy: training.Retrain}, []int{24, 24, 24, 24}},
+		{training.Replay{PerFact: 0.25}, []int{15, 15, 15, 15}},
+	} {
+		counts := tally(training.Schedule(training.Regimen{Steps: 15, Batch: 8}, c.replay, facts(1, 2, false), old, life.Seed(1).Stream()))
+		if got := []int{counts["true 0"], counts["true 1"], counts["true 2"], counts["true 3"]}; !slices.Equal(got, c.want) {
+			t.Errorf("%+v gives %v, want %v", c.replay, got, c.want)
+		}
+	}
+}
+
+func TestExposuresAreEachNewFactsRows(t *testing.T) {
+	for _, replay := range []training.Replay{{}, {Ratio: 2}, {Ratio: 2, Hold: training.HoldExposures}, {PerFact: 0.5}, {Policy: training.Retrain}} {
+		regimen := training.Regimen{Exposures: 100, Batch: 4}
+		regimen.Steps = regimen.Length(replay, 4, 6)
+		if got := tally(training.Schedule(regimen, replay, facts(4, 3, false), facts(6, 3, true), life.Seed(1).Stream())); got["false 0"] != 100 {
+			t.Errorf("%+v gives a new fact %d rows", replay, got["false 0"])
+		}
+	}
+}
+
+func TestCurves(t *testing.T) {
+	for curve, want := range map[training.Curve]string{
+		training.Constant:  "[0.50 1.00 1.00 1.00 1.00 1.00 1.00 1.00 1.00 1.00]",
+		training.Trapezoid: "[0.50 1.00 1.00 1.00 1.00 1.00 1.00 1.00 0.67 0.33]",
+		training.Linear:    "[0.50 1.00 1.00 0.87 0.75 0.62 0.50 0.37 0.25 0.12]",
+		training.Cosine:    "[0.50 1.00 1.00 0.96 0.85 0.69 0.50 0.31 0.15 0.04]",
+	} {
+		var rates []float64
+		for _, step := range training.Schedule(training.Regimen{Steps: 10, Batch: 1, LearningRate: 1, Warmup: 0.2, Curve: curve}, training.Replay{}, facts(1, 1, false), nil, life.Seed(1).Stream()) {
+			rates = append(rates, step.LearningRate-1e-9)
+		}
+		if got := fmt.Sprintf("%.2f", rates); got != want {
+			t.Errorf("%s gives %s", curve, got)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package bridge
 
 import (
+	"slices"
+
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"sbox/adapters/gomlx/internal/crew"
@@ -63,7 +65,16 @@ func (p *Program) Lookup(table *Weight, indexes *graph.Node) *graph.Node {
 
 // LayerNorm normalises each row of x.
 func (p *Program) LayerNorm(x *graph.Node, gain, bias *Weight, epsilon float64) *graph.Node {
-	scale, shift := p.array(gain), p.array(bias)
+	return p.normalize(x, p.array(gain), p.array(bias), epsilon)
+}
+
+// Standardize is [Program.LayerNorm] with no gain and no bias.
+func (p *Program) Standardize(x *graph.Node, epsilon float64) *graph.Node {
+	width := x.Shape().Dim(1)
+	return p.normalize(x, slices.Repeat([]float32{1}, width), make([]float32, width), epsilon)
+}
+
+func (p *Program) normalize(x *graph.Node, scale, shift []float32, epsilon float64) *graph.Node {
 	forward := inPlace(x, func(_ *crew.Desk, out []float32, in rows) { kernel.Normalize(out, in.of(0), scale, shift, epsilon) })
 	backward := inPlace(x, func(desk *crew.Desk, out []float32, in rows) {
 		kernel.NormalizeBackward(desk, out, in.of(0), in.of(1), scale, epsilon)
@@ -113,6 +124,18 @@ func (p *Program) CrossEntropy(logits, labels *graph.Node) *graph.Node {
 	})
 	gradient := func(v *graph.Node) *graph.Node { return p.call(backward, nil, logits, totals, labels, v) }
 	return p.call(forward, gradient, logits, totals, labels)
+}
+
+// Divergence maps logits to a loss of [rows, 1], by [kernel.Divergence]. The reference has no gradient.
+func (p *Program) Divergence(logits, reference *graph.Node) *graph.Node {
+	inputs := []*graph.Node{logits, p.LogTotal(logits), reference, p.LogTotal(reference)}
+	forward := byRow(logits.Shape().Dim(0), 1, func(desk *crew.Desk, out []float32, in rows) {
+		out[0] = kernel.Divergence(desk, in.of(0), in.of(1)[0], in.of(2), in.of(3)[0])
+	})
+	backward := inPlace(logits, func(desk *crew.Desk, out []float32, in rows) {
+		kernel.DivergenceBackward(desk, out, in.of(0), in.of(1)[0], in.of(2), in.of(3)[0], in.of(4)[0])
+	})
+	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, append(inputs, v)...) }, inputs...)
 }
 
 func (f *function) sum(a, b *step) *step {

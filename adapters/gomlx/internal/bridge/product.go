@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/gomlx/gomlx/backends"
@@ -14,6 +15,20 @@ import (
 // Product multiplies [m, k] by [k, n]. It is the only form of DotGeneral that a
 // differentiated graph may hold.
 func Product(left, right *graph.Node) *graph.Node { return contract(left, 1, right, 0) }
+
+// Cross multiplies the transpose of [k, m] by [k, n]. It has no gradient.
+func Cross(left, right *graph.Node) *graph.Node { return contract(left, 0, right, 0) }
+
+// Transpose flips a matrix.
+func (p *Program) Transpose(x *graph.Node) *graph.Node {
+	return p.splice(x, p.main.transposed, p.Transpose)
+}
+
+// Repeat returns so many copies of a matrix's one row.
+func (p *Program) Repeat(row *graph.Node, n int) *graph.Node {
+	ones := step{shape: floats(n, 1), constant: slices.Repeat([]float32{1}, n)}
+	return Product(p.splice(row, func(*step) *step { return p.main.add(ones) }, nil), row)
+}
 
 // contract sums over one axis of each matrix.
 func contract(left *graph.Node, leftAxis int, right *graph.Node, rightAxis int) *graph.Node {

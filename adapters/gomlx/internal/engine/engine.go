@@ -32,9 +32,18 @@ type Engine struct {
 // A shape identifies a graph.
 type shape struct {
 	tokens, outputs int
-	training        bool
+	purpose         purpose
 	adapter         string
 }
+
+type purpose int
+
+const (
+	predicting purpose = iota
+	teaching
+	anchoring
+	probing
+)
 
 // New returns an engine that has loaded nothing yet.
 func New(network layer.Network, precision kernel.Precision) *Engine {
@@ -55,7 +64,7 @@ type Turn struct {
 
 // Take waits for a lane and calls work, which must not keep the turn.
 func (e *Engine) Take(ctx context.Context, adapter lora.Adapter, work func(*Turn) error) error {
-	t := &Turn{engine: e, adapter: adapter, signature: fmt.Sprint(adapter.Rank, adapter.Alpha, adapter.Modules)}
+	t := &Turn{engine: e, adapter: adapter, signature: fmt.Sprint(adapter.Rank, adapter.Alpha, adapter.Modules, adapter.Tensors)}
 	for _, m := range adapter.Matrices(adapter.Values) {
 		t.matrices = append(t.matrices, m.Values)
 	}
@@ -82,12 +91,16 @@ func (t *Turn) execute(
 }
 
 func (t *Turn) declare(p *bridge.Program, s shape) (pass *layer.Pass, matrices []*graph.Node) {
-	pass = &layer.Pass{Program: p, Adapter: map[string]layer.LowRank{}}
+	pass = &layer.Pass{Program: p, Adapter: map[string]layer.LowRank{}, Changes: map[*bridge.Weight]*graph.Node{}}
 	rank := t.adapter.Rank
 	for _, m := range t.adapter.Modules {
 		down, up := p.Input(dtypes.Float32, m.In, rank), p.Input(dtypes.Float32, rank, m.Out)
 		pass.Adapter[m.Name] = layer.LowRank{Down: down, Up: up, Scale: t.adapter.Alpha / float64(rank)}
 		matrices = append(matrices, down, up)
+	}
+	for _, tensor := range t.adapter.Tensors {
+		change := p.Input(dtypes.Float32, tensor.Rows, tensor.Columns)
+		pass.Changes[t.engine.spec.Weights[tensor.Name]], matrices = change, append(matrices, change)
 	}
 	pass.Tokens = p.Input(dtypes.Int32, s.tokens, 1)
 	pass.Positions = p.Input(dtypes.Int32, s.tokens, 1)

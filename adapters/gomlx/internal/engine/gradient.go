@@ -12,21 +12,22 @@ import (
 	"sbox/adapters/gomlx/internal/trie"
 )
 
-// A Target is a token that should follow a node.
-type Target struct{ Node, Token int }
+// A Target is a token that should follow a node, and its weight in a loss.
+type Target struct {
+	Node, Token int
+	Weight      float32
+}
 
-// Gradient runs a whole trie in one pass. It returns weight times the sum of the
-// targets' cross-entropies, and adds the gradient of that to sum, which is laid
-// out as the adapter's values are.
-func (t *Turn) Gradient(
-	ctx context.Context, tree *trie.Trie, targets []Target, weight float32, sum []float32,
-) (loss float64, err error) {
-	outputs, labels, weights := make([]int, len(targets)), make([]int, len(targets)), make([]float32, bucket(len(targets)))
+// Gradient runs a whole trie in one pass. It returns the weighted sum of the targets'
+// losses, and adds the gradient of that to sum, which is laid out as the adapter's values
+// are. A loss is the token's cross-entropy or, to anchor, the divergence from the base model.
+func (t *Turn) Gradient(ctx context.Context, tree *trie.Trie, targets []Target, anchor bool, sum []float32) (loss float64, err error) {
+	labels, weights := make([]int, len(targets)), make([]float32, bucket(len(targets)))
 	for i, target := range targets {
-		outputs[i], labels[i], weights[i] = target.Node, target.Token, weight
+		labels[i], weights[i] = target.Token, target.Weight
 	}
 	job := run[shape]{
-		shape:     shape{training: true},
+		shape:     shape{purpose: teaching},
 		scene:     bridge.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
 		arguments: []any{padded(labels), weights},
 		read: func(results [][]float32) error {
@@ -38,14 +39,61 @@ func (t *Turn) Gradient(
 			return nil
 		},
 	}
-	err = t.execute(ctx, job, tree.Nodes, outputs, t.engine.gradientGraph)
+	if anchor {
+		job.shape.purpose = anchoring
+	}
+	err = t.execute(ctx, job, tree.Nodes, nodesOf(targets), func(pass *layer.Pass, matrices []*graph.Node) []*graph.Node {
+		n, network := pass.Outputs.Shape().Dim(0), t.engine.network
+		labels, weights := pass.Input(dtypes.Int32, n, 1), pass.Input(dtypes.Float32, n, 1)
+		var losses *graph.Node
+		if anchor {
+			base := network.Logits(unadapted(pass))
+			losses = pass.Divergence(network.Logits(pass), base)
+		} else {
+			losses = pass.CrossEntropy(network.Logits(pass), labels)
+		}
+		loss := graph.ReduceAllSum(graph.Mul(weights, losses))
+		return append([]*graph.Node{loss}, graph.Gradient(loss, matrices...)...)
+	})
 	return loss, err
 }
 
-// gradientGraph returns the loss, and its gradient for each matrix.
-func (e *Engine) gradientGraph(pass *layer.Pass, matrices []*graph.Node) []*graph.Node {
-	n := pass.Outputs.Shape().Dim(0)
-	labels, weights := pass.Input(dtypes.Int32, n, 1), pass.Input(dtypes.Float32, n, 1)
-	loss := graph.ReduceAllSum(graph.Mul(weights, pass.CrossEntropy(e.network.Logits(pass), labels)))
-	return append([]*graph.Node{loss}, graph.Gradient(loss, matrices...)...)
+// Probe runs the base model over a whole trie in one pass. For each of the adapter's modules,
+// with inputs X and a first factor A, it adds XᵀX·A to that factor's place in sum.
+func (t *Turn) Probe(ctx context.Context, tree *trie.Trie, targets []Target, sum []float32) error {
+	job := run[shape]{
+		shape: shape{purpose: probing},
+		scene: bridge.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
+		read: func(results [][]float32) error {
+			matrices := t.adapter.Matrices(sum)
+			for i, moment := range results {
+				kernel.Add(matrices[2*i].Values, matrices[2*i].Values, moment)
+			}
+			return nil
+		},
+	}
+	return t.execute(ctx, job, tree.Nodes, nodesOf(targets), func(pass *layer.Pass, _ []*graph.Node) (moments []*graph.Node) {
+		base := unadapted(pass)
+		base.Seen = func(name string, x *graph.Node) {
+			if update, ok := pass.Adapter[name]; ok {
+				moments = append(moments, bridge.Cross(x, bridge.Product(x, update.Down)))
+			}
+		}
+		t.engine.network.Logits(base)
+		return moments
+	})
+}
+
+func unadapted(pass *layer.Pass) *layer.Pass {
+	base := *pass
+	base.Adapter, base.Changes = nil, nil
+	return &base
+}
+
+func nodesOf(targets []Target) []int {
+	nodes := make([]int, len(targets))
+	for i, target := range targets {
+		nodes[i] = target.Node
+	}
+	return nodes
 }

@@ -57,6 +57,7 @@ func Load(c Config, from *layer.Loader) (*Model, error) {
 	if !c.Tied || from.Has("lm_head.weight") {
 		m.spec.Head = from.Linear("lm_head", c.Width, c.Vocabulary)
 	}
+	m.spec.Weights = from.Weights()
 	var err error
 	if m.spec.Parameters, err = from.Finish(); err != nil {
 		return nil, err

@@ -100,6 +100,52 @@ func SurpriseBackward(dLogits, logits []float32, total float32, label int, weigh
 	affine(dLogits, dLogits, weight, 0)
 }
 
+// Divergence returns the Kullback-Leibler divergence of the distribution of some logits
+// from that of a reference. Each comes with its [LogTotal].
+func Divergence(desk *crew.Desk, logits []float32, total float32, reference []float32, referenceTotal float32) float32 {
+	shares, gaps, divergence := desk.Floats(piece), desk.Floats(piece), 0.0
+	for at := 0; at < len(logits); at += piece {
+		n := min(piece, len(logits)-at)
+		exp(shares[:n], reference[at:][:n], 1, referenceTotal)
+		Blend(gaps[:n], 1, reference[at:][:n], -1, logits[at:][:n])
+		affine(gaps[:n], gaps[:n], 1, total-referenceTotal)
+		divergence += float64(dot(shares[:n], gaps[:n]))
+	}
+	return float32(max(0, divergence))
+}
+
+// DivergenceBackward sets the gradient of logits for a loss of weight × their [Divergence].
+func DivergenceBackward(desk *crew.Desk, dLogits, logits []float32, total float32, reference []float32, referenceTotal, weight float32) {
+	shares := desk.Floats(len(logits))
+	exp(shares, reference, 1, referenceTotal)
+	exp(dLogits, logits, 1, total)
+	Blend(dLogits, weight, dLogits, -weight, shares)
+}
+
+// Orthonormalize takes from each row of g its parts along the rows before it, and scales
+// what is left to a length of 1. It returns the lengths that were left. A row of which
+// only rounding is left becomes zero.
+func Orthonormalize(g Grid) []float64 {
+	const rounding = 1e-6
+	lengths := make([]float64, g.Rows)
+	for i := range g.Rows {
+		row := g.Row(i)
+		whole := Length(row)
+		for range 2 { // The second round removes the first's rounding.
+			for j := range i {
+				Blend(row, 1, row, -dot(row, g.Row(j)), g.Row(j))
+			}
+		}
+		if left := Length(row); left > rounding*whole {
+			lengths[i] = left
+			affine(row, row, float32(1/left), 0)
+		} else {
+			clear(row)
+		}
+	}
+	return lengths
+}
+
 // Finite reports whether values has neither an infinity nor a NaN.
 func Finite(values []float32) bool {
 	const exponent = 0x7f80_0000

@@ -32,6 +32,8 @@ type Spec struct {
 	// Projections are the modules that an adapter may target.
 	Projections []*Linear
 	Head        *Linear
+	// Weights are all that a full fine-tuning may change, by name.
+	Weights map[string]*bridge.Weight
 }
 
 // An Encoder is a network of some family that reads whole texts.
@@ -62,6 +64,10 @@ type Pass struct {
 	Outputs *graph.Node
 	// Adapter has the update of each adapted module, by name.
 	Adapter map[string]LowRank
+	// Changes has what a full fine-tuning adds to each weight. A vector's is one row.
+	Changes map[*bridge.Weight]*graph.Node
+	// Seen, if set, is told of each projection's input.
+	Seen func(name string, x *graph.Node)
 }
 
 // A LowRank adds Scale × x·Down·Up to a projection of x.
@@ -75,14 +81,17 @@ type Linear struct {
 	// Name is the module's path in Transformers, by which adapters know it.
 	Name    string
 	In, Out int
-	layout  bridge.Layout
+	Layout  bridge.Layout
 	matrix  *bridge.Weight
 	bias    *bridge.Weight
 }
 
 // Forward maps [rows, In] to [rows, Out].
 func (l *Linear) Forward(pass *Pass, x *graph.Node) *graph.Node {
-	y := pass.Dense(x, l.matrix, l.layout, l.bias)
+	if pass.Seen != nil {
+		pass.Seen(l.Name, x)
+	}
+	y := pass.shifted(l.changed(pass, x, pass.Dense(x, l.matrix, l.Layout, l.bias)), l.bias)
 	if update, ok := pass.Adapter[l.Name]; ok {
 		narrow := graph.MulScalar(bridge.Product(x, update.Down), update.Scale)
 		y = graph.Add(y, bridge.Product(narrow, update.Up))
@@ -90,20 +99,46 @@ func (l *Linear) Forward(pass *Pass, x *graph.Node) *graph.Node {
 	return y
 }
 
-// Logits is Forward for an output layer, which has no bias and no adapter.
-func (l *Linear) Logits(pass *Pass, x *graph.Node) *graph.Node { return pass.Logits(x, l.matrix) }
+// Logits is Forward for an output layer, which has no bias and no low-rank update.
+func (l *Linear) Logits(pass *Pass, x *graph.Node) *graph.Node {
+	return l.changed(pass, x, pass.Logits(x, l.matrix))
+}
+
+// changed adds to y what a change of the matrix makes of x.
+func (l *Linear) changed(pass *Pass, x, y *graph.Node) *graph.Node {
+	change, ok := pass.Changes[l.matrix]
+	if !ok {
+		return y
+	}
+	if l.Layout == bridge.OutIn {
+		change = pass.Transpose(change)
+	}
+	return graph.Add(y, bridge.Product(x, change))
+}
+
+// shifted adds to each row of y any change of a bias.
+func (p *Pass) shifted(y *graph.Node, bias *bridge.Weight) *graph.Node {
+	if change, ok := p.Changes[bias]; ok {
+		return graph.Add(y, p.Repeat(change, y.Shape().Dim(0)))
+	}
+	return y
+}
 
 // An Embedding is a table of vectors.
 type Embedding struct{ table *bridge.Weight }
 
 // Forward maps indexes of [T, 1] to [T, W].
 func (e *Embedding) Forward(pass *Pass, indexes *graph.Node) *graph.Node {
-	return pass.Lookup(e.table, indexes)
+	rows := pass.Lookup(e.table, indexes)
+	if change, ok := pass.Changes[e.table]; ok {
+		return graph.Add(rows, graph.Gather(change, indexes))
+	}
+	return rows
 }
 
 // Tied returns the output layer that shares the table.
 func (e *Embedding) Tied() *Linear {
-	return &Linear{In: e.table.Dims[1], Out: e.table.Dims[0], layout: bridge.OutIn, matrix: e.table}
+	return &Linear{In: e.table.Dims[1], Out: e.table.Dims[0], Layout: bridge.OutIn, matrix: e.table}
 }
 
 // A Norm normalises each row, then scales and shifts it.
@@ -114,5 +149,9 @@ type Norm struct {
 
 // Forward keeps the shape of x.
 func (n *Norm) Forward(pass *Pass, x *graph.Node) *graph.Node {
-	return pass.LayerNorm(x, n.gain, n.bias, n.epsilon)
+	y := pass.LayerNorm(x, n.gain, n.bias, n.epsilon)
+	if change, ok := pass.Changes[n.gain]; ok {
+		y = graph.Add(y, graph.Mul(pass.Standardize(x, n.epsilon), pass.Repeat(change, x.Shape().Dim(0))))
+	}
+	return pass.shifted(y, n.bias)
 }

@@ -16,6 +16,7 @@ type Loader struct {
 	blame      func(error) error
 	optional   string
 	claimed    map[string]bool
+	weights    map[string]*bridge.Weight
 	parameters int64
 	err        error
 }
@@ -23,7 +24,7 @@ type Loader struct {
 // NewLoader returns a loader whose errors, now or when a weight is read, pass
 // through blame.
 func NewLoader(file *tensorfile.File, blame func(error) error) *Loader {
-	return &Loader{file: file, blame: blame, claimed: map[string]bool{}}
+	return &Loader{file: file, blame: blame, claimed: map[string]bool{}, weights: map[string]*bridge.Weight{}}
 }
 
 // OptionalPrefix lets the file leave a prefix off its names.
@@ -59,8 +60,11 @@ func (l *Loader) Finish() (parameters int64, err error) {
 	return l.parameters, nil
 }
 
-func (l *Loader) weight(name string, dims ...int) *bridge.Weight {
-	name = l.stored(name)
+// Weights returns all that have been loaded, by the names that were asked for.
+func (l *Loader) Weights() map[string]*bridge.Weight { return l.weights }
+
+func (l *Loader) weight(asked string, dims ...int) *bridge.Weight {
+	name := l.stored(asked)
 	l.claimed[name] = true
 	if l.err == nil {
 		l.err = l.file.Expect(name, dims...)
@@ -70,7 +74,8 @@ func (l *Loader) weight(name string, dims ...int) *bridge.Weight {
 		size *= int64(dim)
 	}
 	l.parameters += size
-	return &bridge.Weight{Dims: dims, Read: func(from int, into []float32) error { return l.read(name, from, into) }}
+	l.weights[asked] = &bridge.Weight{Dims: dims, Read: func(from int, into []float32) error { return l.read(name, from, into) }}
+	return l.weights[asked]
 }
 
 func (l *Loader) read(stored string, from int, into []float32) error {
@@ -83,14 +88,14 @@ func (l *Loader) read(stored string, from int, into []float32) error {
 // Conv1D loads a projection that is stored as [in, out], with a bias.
 func (l *Loader) Conv1D(name string, in, out int) *Linear {
 	return &Linear{
-		Name: name, In: in, Out: out, layout: bridge.InOut,
+		Name: name, In: in, Out: out, Layout: bridge.InOut,
 		matrix: l.weight(name+".weight", in, out), bias: l.weight(name+".bias", out),
 	}
 }
 
 // Linear loads a projection that is stored as [out, in], with no bias.
 func (l *Loader) Linear(name string, in, out int) *Linear {
-	return &Linear{Name: name, In: in, Out: out, layout: bridge.OutIn, matrix: l.weight(name+".weight", out, in)}
+	return &Linear{Name: name, In: in, Out: out, Layout: bridge.OutIn, matrix: l.weight(name+".weight", out, in)}
 }
 
 // Affine is [Loader.Linear] with a bias.

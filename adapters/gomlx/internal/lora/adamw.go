@@ -20,7 +20,9 @@ const (
 type State struct {
 	Adapter
 	Optimizer training.Optimizer
-	steps     int
+	// Whitener is nil unless the optimizer whitens.
+	Whitener *Whitener
+	steps    int
 	// mean and square are moving averages of the gradient and of its square.
 	mean, square []float32
 	// spare receives an update, so that a failed one changes nothing.
@@ -34,8 +36,11 @@ func NewState(adapter Adapter, optimizer training.Optimizer) *State {
 }
 
 // Update takes one step of AdamW, as PyTorch defines it. If the gradient or the
-// result is not finite, it fails and leaves the state as it was.
+// result is not finite, it fails and leaves the state as it was. It may change the gradient.
 func (s *State) Update(gradient []float32, learningRate float64) error {
+	if s.Whitener != nil {
+		s.Whitener.Apply(gradient)
+	}
 	length := kernel.Length(gradient)
 	if math.IsNaN(length) || math.IsInf(length, 0) {
 		return errors.New("the gradient is not finite")
@@ -55,18 +60,21 @@ func (s *State) Update(gradient []float32, learningRate float64) error {
 	}
 	values, mean, square := s.spare[0][:n], s.spare[1][:n], s.spare[2][:n]
 	oldValues, oldMean, oldSquare := s.Values[:n], s.mean[:n], s.square[:n]
-	var room [2048]float32 // A part this long stays in the cache for all its passes.
-	for from := 0; from < n; from += len(room) {
-		to := min(n, from+len(room))
-		g, m, v, w, work := gradient[from:to], mean[from:to], square[from:to], values[from:to], room[:to-from]
+	const part = 2048 // A part this long stays in the cache for all its passes.
+	for from := 0; from < n; from += part {
+		to := min(n, from+part)
+		g, m, v, work := gradient[from:to], mean[from:to], square[from:to], values[from:to]
 		kernel.Blend(m, beta1, oldMean[from:to], (1-beta1)*clip, g)
 		kernel.Mul(work, g, g)
 		kernel.Blend(v, beta2, oldSquare[from:to], (1-beta2)*clip*clip, work)
 		kernel.OverRoot(work, m, v, unbias, epsilon)
-		kernel.Blend(w, keep, oldValues[from:to], -stride, work)
-		if !kernel.Finite(w) || !kernel.Finite(v) {
-			return errors.New("the update is not finite")
-		}
+	}
+	if s.Whitener != nil {
+		s.Whitener.Apply(values)
+	}
+	kernel.Blend(values, keep, oldValues, -stride, values)
+	if !kernel.Finite(values) || !kernel.Finite(square) {
+		return errors.New("the update is not finite")
 	}
 	s.spare = [3][]float32{oldValues, oldMean, oldSquare}
 	s.Values, s.mean, s.square = values, mean, square

@@ -14,6 +14,7 @@ import (
 
 // Both kinds of file are safetensors with PEFT's keys and layouts. A checkpoint
 // adds the optimizer's averages, under the same keys with PyTorch's names after them.
+// A full fine-tuning has the rank 0, and each weight's change under its name and ".delta".
 const (
 	adapterFormat    = "sbox-adapter"
 	checkpointFormat = "sbox-checkpoint"
@@ -34,11 +35,12 @@ func (b Base) EncodeCheckpoint(s *State) ([]byte, error) {
 	metadata["steps"] = strconv.Itoa(s.steps)
 	metadata["weight_decay"] = formatFloat(s.Optimizer.WeightDecay)
 	metadata["clip"] = formatFloat(s.Optimizer.Clip)
+	metadata["whiten"] = strconv.Itoa(s.Optimizer.Whiten)
 	return encode(s.Layout, metadata, map[string][]float32{"": s.Values, meanSuffix: s.mean, squareSuffix: s.square})
 }
 
 func (b Base) metadata(format string, l Layout) map[string]string {
-	return map[string]string{
+	metadata := map[string]string{
 		"format":           format,
 		"version":          strconv.Itoa(formatVersion),
 		"base_sha256":      b.Weights,
@@ -47,6 +49,10 @@ func (b Base) metadata(format string, l Layout) map[string]string {
 		"alpha":            formatFloat(l.Alpha),
 		"targets":          strings.Join(l.targets, ","),
 	}
+	if len(l.layers) > 0 {
+		metadata["layers"] = strings.Trim(fmt.Sprint(l.layers), "[]")
+	}
+	return metadata
 }
 
 func formatFloat(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
@@ -55,12 +61,22 @@ func encode(l Layout, metadata map[string]string, bySuffix map[string][]float32)
 	tensors := map[string]tensorfile.Tensor{}
 	for suffix, values := range bySuffix {
 		for _, m := range l.Matrices(values) {
-			stored := make([]float32, len(m.Values))
-			transpose(stored, m.Values, m.Rows, m.Columns)
-			tensors[m.Key+suffix] = tensorfile.Tensor{Dims: []int{m.Columns, m.Rows}, Values: stored}
+			stored := m.Values
+			if !m.whole {
+				stored = make([]float32, len(m.Values))
+				transpose(stored, m.Values, m.Rows, m.Columns)
+			}
+			tensors[m.Key+suffix] = tensorfile.Tensor{Dims: m.storedDims(), Values: stored}
 		}
 	}
 	return tensorfile.Encode(tensors, metadata)
+}
+
+func (m Matrix) storedDims() []int {
+	if m.whole {
+		return []int{m.Rows, m.Columns}
+	}
+	return []int{m.Columns, m.Rows}
 }
 
 func transpose(into, from []float32, rows, columns int) {
@@ -93,8 +109,9 @@ func (b Base) DecodeCheckpoint(data []byte) (*State, error) {
 	steps, stepsErr := strconv.ParseUint(file.Metadata["steps"], 10, 31)
 	decay, decayErr := strconv.ParseFloat(file.Metadata["weight_decay"], 64)
 	clip, clipErr := strconv.ParseFloat(file.Metadata["clip"], 64)
-	if errors.Join(stepsErr, decayErr, clipErr) != nil {
-		return nil, errors.New("its steps, weight_decay or clip is not a valid number")
+	whiten, whitenErr := strconv.Atoi(file.Metadata["whiten"])
+	if errors.Join(stepsErr, decayErr, clipErr, whitenErr) != nil {
+		return nil, errors.New("its steps, weight_decay, clip or whiten is not a valid number")
 	}
 	values, err := decode(file, layout, "", meanSuffix, squareSuffix)
 	if err != nil {
@@ -102,7 +119,7 @@ func (b Base) DecodeCheckpoint(data []byte) (*State, error) {
 	}
 	return &State{
 		Adapter:   Adapter{Layout: layout, Values: values[0]},
-		Optimizer: training.Optimizer{WeightDecay: decay, Clip: clip},
+		Optimizer: training.Optimizer{WeightDecay: decay, Clip: clip, Whiten: whiten},
 		steps:     int(steps), mean: values[1], square: values[2],
 	}, nil
 }
@@ -123,20 +140,34 @@ func (b Base) open(data []byte, format string) (*tensorfile.File, Layout, error)
 		err = fmt.Errorf("its version, %q, is not valid", metadata["version"])
 	case version > formatVersion:
 		err = fmt.Errorf("its version is %d, and this sbox reads up to %d: upgrade sbox", version, formatVersion)
-	case metadata["base_sha256"] != b.Weights:
-		err = fmt.Errorf("it was made for the base model %.12s, not %.12s: use that model, or train again",
-			metadata["base_sha256"], b.Weights)
-	case metadata["tokenizer_sha256"] != b.Tokenizer:
-		err = fmt.Errorf("it was made for the tokenizer %.12s, not %.12s: use that tokenizer, or train again",
-			metadata["tokenizer_sha256"], b.Tokenizer)
 	case rankErr != nil || alphaErr != nil:
 		err = errors.New("its rank or alpha is not a number")
+	default:
+		err = b.madeFor(metadata["base_sha256"], metadata["tokenizer_sha256"])
 	}
 	if err != nil {
 		return nil, Layout{}, err
 	}
-	layout, err := b.Resolve(training.LoRA{Rank: rank, Alpha: alpha, Targets: strings.Split(metadata["targets"], ",")})
+	settings := training.LoRA{Rank: rank, Alpha: alpha, Full: rank == 0, Targets: strings.FieldsFunc(metadata["targets"], func(r rune) bool { return r == ',' })}
+	for field := range strings.FieldsSeq(metadata["layers"]) {
+		layer, err := strconv.Atoi(field)
+		if err != nil {
+			return nil, Layout{}, errors.New("its layers are not numbers")
+		}
+		settings.Layers = append(settings.Layers, layer)
+	}
+	layout, err := b.Resolve(settings)
 	return file, layout, err
+}
+
+func (b Base) madeFor(weights, tokenizer string) error {
+	if weights != b.Weights {
+		return fmt.Errorf("it was made for the base model %.12s, not %.12s: use that model, or train again", weights, b.Weights)
+	}
+	if tokenizer != b.Tokenizer {
+		return fmt.Errorf("it was made for the tokenizer %.12s, not %.12s: use that tokenizer, or train again", tokenizer, b.Tokenizer)
+	}
+	return nil
 }
 
 // decode returns the values under each suffix. It allocates them only once the
@@ -148,7 +179,7 @@ func decode(file *tensorfile.File, l Layout, suffixes ...string) ([][]float32, e
 		for _, m := range l.shapes() {
 			expected[m.Key+suffix] = true
 			if mismatch == nil {
-				mismatch = file.Expect(m.Key+suffix, m.Columns, m.Rows)
+				mismatch = file.Expect(m.Key+suffix, m.storedDims()...)
 			}
 		}
 	}
@@ -165,11 +196,12 @@ func decode(file *tensorfile.File, l Layout, suffixes ...string) ([][]float32, e
 	for i, suffix := range suffixes {
 		all[i] = make([]float32, l.Size())
 		for _, m := range l.Matrices(all[i]) {
-			stored := make([]float32, len(m.Values))
-			if err := file.Read(m.Key+suffix, stored); err != nil {
+			if err := file.Read(m.Key+suffix, m.Values); err != nil {
 				return nil, err
 			}
-			transpose(m.Values, stored, m.Columns, m.Rows)
+			if !m.whole {
+				transpose(m.Values, slices.Clone(m.Values), m.Columns, m.Rows)
+			}
 		}
 	}
 	return all, nil

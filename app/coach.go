@@ -1,0 +1,197 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sbox/domain/cognition"
+	"sbox/domain/consolidate"
+	"sbox/domain/event"
+	"sbox/domain/experiment"
+	"sbox/domain/life"
+	"sbox/domain/memory"
+	"sbox/domain/prompt"
+	"sbox/domain/training"
+	"sbox/ports"
+)
+
+// A coach runs one training of a learner, in a trial or in a lasting box.
+type coach struct {
+	// engine runs the learner's model under the adapter in use.
+	engine *engine
+	base   cognition.Model
+	memory *memory.Memory
+	blobs  ports.Blobs
+	frame  prompt.Frame
+	seed   life.Seed
+	phase  string
+
+	lora    training.LoRA
+	recipe  training.Recipe
+	regimen training.Regimen
+	// text is the general text of the recipe's anchors, if it names one.
+	text string
+	// allow returns the allowance of a training that declares so many steps.
+	allow func(declared int) experiment.Allowance
+}
+
+// A candidate is a trained adapter that the box does not have yet.
+type candidate struct {
+	adapter  []byte
+	version  memory.Adapter
+	record   experiment.Training
+	syllabus consolidate.Syllabus
+	// model has the adapter, loaded from its bytes.
+	model lens
+	// rows are those of the last step, which has every kind.
+	rows []training.Row
+}
+
+// train fails with [consolidate.ErrNothingToLearn] or errBudgetSpent.
+func (c coach) train(ctx context.Context) (made candidate, err error) {
+	if made.syllabus, err = consolidate.Prepare(ctx, c.memory, c.frame, c.recipe); err != nil {
+		return made, err
+	}
+	syllabus, from := &made.syllabus, c.engine.Model
+	if err := errors.Join(syllabus.Imagine(ctx, lens{c.base, c.engine}, c.seed, c.text), syllabus.Weigh(ctx, c.engine)); err != nil {
+		return made, err
+	}
+	declared := syllabus.Length(c.regimen)
+	steps, spend, capped, err := c.schedule(*syllabus, declared)
+	if err != nil {
+		return made, err
+	}
+	start := ports.TrainingStart{LoRA: c.lora, Optimizer: c.regimen.Optimizer, Seed: c.seed.Stream("adapter").Uint64(), Sample: c.sample(steps)}
+	if c.recipe.Replay.Policy == training.Retrain {
+		from = c.base
+	} else if start.Adapter, err = savedAdapter(ctx, c.memory, c.blobs); err != nil {
+		return made, err
+	}
+	result, err := through(lens{from, c.engine}, func() (trained, error) { return c.engine.train(ctx, start, steps, spend) })
+	if err != nil {
+		return made, err
+	}
+	made.record, made.version = syllabus.Account(c.phase, steps)
+	made.adapter, made.rows, made.model.engine = result.State, steps[len(steps)-1].Rows, c.engine
+	if made.model.Model, err = adapted(c.base, made.adapter); err == nil && c.recipe.Refusal.Calibrate {
+		made.version.Threshold, err = syllabus.Calibrate(ctx, made.model, c.seed)
+	}
+	made.record.Declared, made.record.Losses, made.record.Threshold = declared, result.Losses, made.version.Threshold
+	made.record.Capped = capped
+	return made, err
+}
+
+// schedule returns the steps that the allowance leaves room for, and what they will spend.
+func (c coach) schedule(syllabus consolidate.Syllabus, declared int) (steps []training.Step, _ experiment.Spend, capped bool, _ error) {
+	trainer, err := ability[ports.Trainer](c.base, "train")
+	if err != nil {
+		return nil, experiment.Spend{}, false, err
+	}
+	shape, sizes := c.base.Info().Shape, map[training.Example]training.Size{}
+	measure := func(row training.Row) training.Size {
+		size, known := sizes[row.Example]
+		if !known && err == nil {
+			if size, err = trainer.Measure(row.Example); err != nil {
+				err = fmt.Errorf("lesson %q cannot be trained on: %w", row.Lesson, err)
+			}
+			sizes[row.Example] = size
+		}
+		return size
+	}
+	// A lesson that is too long is named whether or not a step happens to reach it.
+	for _, rows := range slices.Concat(syllabus.Fresh, syllabus.Old) {
+		for _, row := range rows {
+			measure(row)
+		}
+	}
+	cost := func(n int) experiment.Spend {
+		regimen := c.regimen
+		regimen.Steps = n
+		steps = syllabus.Schedule(regimen, c.seed, c.phase)
+		spend := experiment.Spend{Steps: int64(len(steps))}
+		for _, step := range steps {
+			for _, row := range step.Rows {
+				spend.Tokens += int64(measure(row).Tokens)
+				spend.FLOPs += shape.Row(row.Example, measure(row), c.lora.Full)
+			}
+		}
+		for _, example := range c.sample(steps) {
+			spend.FLOPs += shape.Step(sizes[example]) // two forward passes
+		}
+		return spend
+	}
+	length := c.allow(declared).Steps(declared, cost)
+	if length == 0 && err == nil {
+		return nil, experiment.Spend{}, false, errBudgetSpent
+	}
+	spend := cost(length)
+	return steps, spend, length < declared, err
+}
+
+// sample returns what an optimizer that whitens is shown: the last rows, which are of every kind.
+func (c coach) sample(steps []training.Step) (sample []training.Example) {
+	const rows = 120
+	for i := len(steps) - 1; c.regimen.Whiten > 0 && i >= 0 && len(sample) < rows; i-- {
+		sample = append(sample, steps[i].Examples()...)
+	}
+	return sample
+}
+
+// keep makes a candidate the box's adapter.
+func (c coach) keep(ctx context.Context, made *candidate) (err error) {
+	if made.version.Digest, err = c.blobs.Put(ctx, made.adapter); err != nil {
+		return err
+	}
+	made.record.Adapter = made.version.Digest
+	return c.memory.Update(ctx, func(change *memory.Change) (err error) {
+		made.version, err = change.AddAdapter(made.version)
+		return err
+	})
+}
+
+// sleep trains, and keeps the result only if it passes a check. Either way it is journalled.
+func (c coach) sleep(ctx context.Context, threshold float64, tolerance training.Tolerance) (candidate, error) {
+	made, err := c.train(ctx)
+	if err != nil {
+		return made, err
+	}
+	c.engine.title += ", check"
+	check, err := made.syllabus.Check(ctx, consolidate.Versions{
+		Base: lens{c.base, c.engine}, Before: c.engine, After: made.model,
+		ThresholdBefore: threshold, ThresholdAfter: max(made.version.Threshold, c.recipe.Refusal.Threshold),
+	}, c.seed, tolerance)
+	// A plan cannot know how the check will go, and shows the life in which it passes.
+	if _, planning := c.base.(understudy); planning {
+		check = training.Check{Kept: true}
+	}
+	if made.record.Check = &check; err == nil && check.Kept {
+		err = c.keep(ctx, &made)
+	}
+	if err != nil {
+		return made, err
+	}
+	return made, memory.Record(ctx, c.memory, event.Slept, check)
+}
+
+// A lens is an engine that runs another model than its own, and is charged for that too.
+type lens struct {
+	cognition.Model
+	engine *engine
+}
+
+func through[T any](l lens, work func() (T, error)) (T, error) {
+	own := l.engine.Model
+	l.engine.Model = l.Model
+	defer func() { l.engine.Model = own }()
+	return work()
+}
+
+func (l lens) Generate(ctx context.Context, prompts []ports.Prompt) ([]ports.Completion, error) {
+	return through(l, func() ([]ports.Completion, error) { return l.engine.Generate(ctx, prompts) })
+}
+
+func (l lens) Score(ctx context.Context, examples []training.Example) ([]ports.Likelihood, error) {
+	return through(l, func() ([]ports.Likelihood, error) { return l.engine.Score(ctx, examples) })
+}
