@@ -75,6 +75,7 @@ func (c coach) train(ctx context.Context) (made candidate, err error) {
 	}
 	made.record, made.version = syllabus.Account(c.phase, steps)
 	made.adapter, made.rows, made.model.engine = result.State, steps[len(steps)-1].Rows, c.engine
+	made.version.Threshold = c.recipe.Refusal.Threshold
 	if made.model.Model, err = adapted(c.base, made.adapter); err == nil && c.recipe.Refusal.Calibrate {
 		made.version.Threshold, err = syllabus.Calibrate(ctx, made.model, c.seed)
 	}
@@ -160,7 +161,7 @@ func (c coach) sleep(ctx context.Context, threshold float64, tolerance training.
 	c.engine.title += ", check"
 	check, err := made.syllabus.Check(ctx, consolidate.Versions{
 		Base: lens{c.base, c.engine}, Before: c.engine, After: made.model,
-		ThresholdBefore: threshold, ThresholdAfter: max(made.version.Threshold, c.recipe.Refusal.Threshold),
+		ThresholdBefore: threshold, ThresholdAfter: made.version.Threshold,
 	}, c.seed, tolerance)
 	// A plan cannot know how the check will go, and shows the life in which it passes.
 	if _, planning := c.base.(understudy); planning {

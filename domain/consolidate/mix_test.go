@@ -70,7 +70,7 @@ func TestNoRefusalIsOfSomethingTaughtOrExamined(t *testing.T) {
 		}
 		rows := rowsOf(s.Schedule(training.Regimen{Steps: 200, Batch: 12}, seed, "p"), refusals...)
 		for _, row := range rows {
-			if forbidden[row.Prompt] || !strings.HasPrefix(" "+episode.Refusal, row.Answer) || row.End != episode.Refuses(row.Answer) {
+			if forbidden[row.Prompt] || row.Answer != " I" && row.Answer != " "+episode.Refusal || row.End != episode.Refuses(row.Answer) {
 				t.Fatalf("seed %d: %+v", seed, row)
 			}
 		}

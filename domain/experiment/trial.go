@@ -88,7 +88,7 @@ type Training struct {
 	Capped bool `json:"capped,omitempty"`
 	// Losses has each step's loss before its update.
 	Losses []float64 `json:"losses"`
-	// Threshold is the calibrated probability below which answers became refusals.
+	// Threshold is the probability below which answers became refusals.
 	Threshold float64 `json:"threshold,omitempty"`
 	// Check is a sleep's.
 	Check *training.Check `json:"check,omitempty"`

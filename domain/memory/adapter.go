@@ -22,7 +22,7 @@ type Adapter struct {
 	// Dropped are the facts that it was trained to give no more.
 	Dropped []string `json:"dropped,omitempty"`
 	Steps   int      `json:"steps"`
-	// Threshold is the probability below which its answers become refusals, if that was calibrated.
+	// Threshold is the probability below which its answers become refusals.
 	Threshold float64 `json:"threshold,omitempty"`
 	// Withdrawn is true once a purge has taken the version away.
 	Withdrawn bool `json:"withdrawn,omitempty"`
