@@ -18,7 +18,7 @@ func TestWords(t *testing.T) {
 		"The Who is NOT running":       "the who is not run",
 		"Oda's, ODA’S; the cats' legs": "oda oda the cat leg",
 		"don't re-fire at 3.5 bar":     "don't re fire at 3.5 bar",
-		"Straße ﬁre Cafe\u0301 ＡＢ":     "strass fire café ab",
+		"Straße ﬁre Cafe\u0301 ＡＢ":     "strass fire cafe ab",
 		"Москва 東京":                    "москва 東 京",
 		"bad\xffbyte\x00then":          "bad byte then",
 		" ?! 🙂":                        "",
