@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 
 	"sbox/domain/cognition"
 	"sbox/domain/consolidate"
-	"sbox/domain/event"
 	"sbox/domain/experiment"
 	"sbox/domain/life"
 	"sbox/domain/memory"
@@ -33,8 +33,8 @@ type coach struct {
 	regimen training.Regimen
 	// text is the general text of the recipe's anchors, if it names one.
 	text string
-	// allow returns the allowance of a training that declares so many steps.
-	allow func(declared int) experiment.Allowance
+	// allow returns the allowance of a training that declares so many steps, once the coach has spent so much.
+	allow func(declared int, spent experiment.Spend) experiment.Allowance
 }
 
 // A candidate is a trained adapter that the box does not have yet.
@@ -45,8 +45,9 @@ type candidate struct {
 	syllabus consolidate.Syllabus
 	// model has the adapter, loaded from its bytes.
 	model lens
-	// rows are those of the last step, which has every kind.
-	rows []training.Row
+	// steps are all that it was trained on, at the cost of spent.
+	steps []training.Step
+	spent experiment.Spend
 }
 
 // train fails with [consolidate.ErrNothingToLearn] or errBudgetSpent.
@@ -54,38 +55,48 @@ func (c coach) train(ctx context.Context) (made candidate, err error) {
 	if made.syllabus, err = consolidate.Prepare(ctx, c.memory, c.frame, c.recipe); err != nil {
 		return made, err
 	}
-	syllabus, from := &made.syllabus, c.engine.Model
-	if err := errors.Join(syllabus.Imagine(ctx, lens{c.base, c.engine}, c.seed, c.text), syllabus.Weigh(ctx, c.engine)); err != nil {
+	if err := errors.Join(made.syllabus.Imagine(ctx, lens{c.base, c.engine}, c.seed, c.text), made.syllabus.Weigh(ctx, c.engine)); err != nil {
 		return made, err
 	}
+	made.model = lens{c.base, c.engine}
+	if c.recipe.Replay.Policy != training.Retrain {
+		made.model.Model = c.engine.Model
+		if made.adapter, err = savedAdapter(ctx, c.memory, c.blobs); err != nil {
+			return made, err
+		}
+	}
+	return c.advance(ctx, made, c.phase)
+}
+
+// advance trains a candidate further. Stream names the chance in its rows.
+func (c coach) advance(ctx context.Context, made candidate, stream string) (candidate, error) {
+	syllabus := made.syllabus.With(c.recipe)
 	declared := syllabus.Length(c.regimen)
-	steps, spend, capped, err := c.schedule(*syllabus, declared)
+	steps, spend, capped, err := c.schedule(syllabus, stream, declared, made.spent)
 	if err != nil {
 		return made, err
 	}
-	start := ports.TrainingStart{LoRA: c.lora, Optimizer: c.regimen.Optimizer, Seed: c.seed.Stream("adapter").Uint64(), Sample: c.sample(steps)}
-	if c.recipe.Replay.Policy == training.Retrain {
-		from = c.base
-	} else if start.Adapter, err = savedAdapter(ctx, c.memory, c.blobs); err != nil {
-		return made, err
+	start := ports.TrainingStart{
+		LoRA: c.lora, Optimizer: c.regimen.Optimizer, Seed: c.seed.Stream("adapter").Uint64(), Adapter: made.adapter, Sample: c.sample(steps),
 	}
-	result, err := through(lens{from, c.engine}, func() (trained, error) { return c.engine.train(ctx, start, steps, spend) })
+	result, err := through(made.model, func() (trained, error) { return c.engine.train(ctx, start, steps, spend) })
 	if err != nil {
 		return made, err
 	}
-	made.record, made.version = syllabus.Account(c.phase, steps)
-	made.adapter, made.rows, made.model.engine = result.State, steps[len(steps)-1].Rows, c.engine
+	before := made.record
+	made.adapter, made.steps, made.spent = result.State, slices.Concat(made.steps, steps), made.spent.Plus(spend)
+	made.record, made.version = syllabus.Account(c.phase, made.steps)
 	made.version.Threshold = c.recipe.Refusal.Threshold
 	if made.model.Model, err = adapted(c.base, made.adapter); err == nil && c.recipe.Refusal.Calibrate {
 		made.version.Threshold, err = syllabus.Calibrate(ctx, made.model, c.seed)
 	}
-	made.record.Declared, made.record.Losses, made.record.Threshold = declared, result.Losses, made.version.Threshold
-	made.record.Capped = capped
+	made.record.Declared, made.record.Losses = cmp.Or(before.Declared, declared), slices.Concat(before.Losses, result.Losses)
+	made.record.Threshold, made.record.Capped = made.version.Threshold, before.Capped || capped
 	return made, err
 }
 
 // schedule returns the steps that the allowance leaves room for, and what they will spend.
-func (c coach) schedule(syllabus consolidate.Syllabus, declared int) (steps []training.Step, _ experiment.Spend, capped bool, _ error) {
+func (c coach) schedule(syllabus consolidate.Syllabus, stream string, declared int, spent experiment.Spend) (steps []training.Step, _ experiment.Spend, capped bool, _ error) {
 	trainer, err := ability[ports.Trainer](c.base, "train")
 	if err != nil {
 		return nil, experiment.Spend{}, false, err
@@ -110,7 +121,7 @@ func (c coach) schedule(syllabus consolidate.Syllabus, declared int) (steps []tr
 	cost := func(n int) experiment.Spend {
 		regimen := c.regimen
 		regimen.Steps = n
-		steps = syllabus.Schedule(regimen, c.seed, c.phase)
+		steps = syllabus.Schedule(regimen, c.seed, stream)
 		spend := experiment.Spend{Steps: int64(len(steps))}
 		for _, step := range steps {
 			for _, row := range step.Rows {
@@ -123,7 +134,7 @@ func (c coach) schedule(syllabus consolidate.Syllabus, declared int) (steps []tr
 		}
 		return spend
 	}
-	length := c.allow(declared).Steps(declared, cost)
+	length := c.allow(declared, spent).Steps(declared, cost)
 	if length == 0 && err == nil {
 		return nil, experiment.Spend{}, false, errBudgetSpent
 	}
@@ -150,49 +161,4 @@ func (c coach) keep(ctx context.Context, made *candidate) (err error) {
 		made.version, err = change.AddAdapter(made.version)
 		return err
 	})
-}
-
-// sleep trains, and keeps the result only if it passes a check. Either way it is journalled.
-func (c coach) sleep(ctx context.Context, threshold float64, tolerance training.Tolerance) (candidate, error) {
-	made, err := c.train(ctx)
-	if err != nil {
-		return made, err
-	}
-	c.engine.title += ", check"
-	check, err := made.syllabus.Check(ctx, consolidate.Versions{
-		Base: lens{c.base, c.engine}, Before: c.engine, After: made.model,
-		ThresholdBefore: threshold, ThresholdAfter: made.version.Threshold,
-	}, c.seed, tolerance)
-	// A plan cannot know how the check will go, and shows the life in which it passes.
-	if _, planning := c.base.(understudy); planning {
-		check = training.Check{Kept: true}
-	}
-	if made.record.Check = &check; err == nil && check.Kept {
-		err = c.keep(ctx, &made)
-	}
-	if err != nil {
-		return made, err
-	}
-	return made, memory.Record(ctx, c.memory, event.Slept, check)
-}
-
-// A lens is an engine that runs another model than its own, and is charged for that too.
-type lens struct {
-	cognition.Model
-	engine *engine
-}
-
-func through[T any](l lens, work func() (T, error)) (T, error) {
-	own := l.engine.Model
-	l.engine.Model = l.Model
-	defer func() { l.engine.Model = own }()
-	return work()
-}
-
-func (l lens) Generate(ctx context.Context, prompts []ports.Prompt) ([]ports.Completion, error) {
-	return through(l, func() ([]ports.Completion, error) { return l.engine.Generate(ctx, prompts) })
-}
-
-func (l lens) Score(ctx context.Context, examples []training.Example) ([]ports.Likelihood, error) {
-	return through(l, func() ([]ports.Likelihood, error) { return l.engine.Score(ctx, examples) })
 }

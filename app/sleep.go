@@ -6,8 +6,10 @@ import (
 	"fmt"
 
 	"sbox/domain/consolidate"
+	"sbox/domain/event"
 	"sbox/domain/experiment"
 	"sbox/domain/life"
+	"sbox/domain/memory"
 	"sbox/domain/training"
 )
 
@@ -47,7 +49,7 @@ func (l Lab) Sleep(ctx context.Context, b *Box, options SleepOptions) (slept Sle
 		engine: &engine{Model: b.learner.Model, lab: l, title: "sleep"}, base: b.base, memory: b.learner.Memory, blobs: b.storage.Adapters(),
 		frame: b.learner.Prompt, seed: options.Seed, phase: fmt.Sprintf("sleep-%d", slept.Version+1),
 		lora: options.LoRA, recipe: options.Recipe, regimen: options.Regimen,
-		allow: func(int) experiment.Allowance { return experiment.Allowance{} },
+		allow: func(int, experiment.Spend) experiment.Allowance { return experiment.Allowance{} },
 	}.sleep(ctx, b.learner.Threshold, options.Tolerance)
 	if errors.Is(err, consolidate.ErrNothingToLearn) {
 		return slept, nil
@@ -58,4 +60,45 @@ func (l Lab) Sleep(ctx context.Context, b *Box, options SleepOptions) (slept Sle
 		slept.Version = made.version.Version
 	}
 	return slept, b.Use(ctx, b.base)
+}
+
+// sleep trains, and keeps the result only if it passes a check. Either way it is journalled.
+// Threshold is that of the adapter in use.
+func (c coach) sleep(ctx context.Context, threshold float64, tolerance training.Tolerance) (candidate, error) {
+	title := c.engine.title
+	examine := func(made candidate) (training.Check, error) {
+		c.engine.title = title + ", check"
+		check, err := made.syllabus.Check(ctx, consolidate.Versions{
+			Base: lens{c.base, c.engine}, Before: c.engine, After: made.model, ThresholdBefore: threshold, ThresholdAfter: made.version.Threshold,
+		}, c.seed, tolerance)
+		// A plan cannot know how the check will go, and shows the life in which it passes.
+		if _, planning := c.base.(understudy); planning {
+			check = training.Check{Kept: true}
+		}
+		return check, err
+	}
+	made, err := c.train(ctx)
+	if err != nil {
+		return made, err
+	}
+	check, err := examine(made)
+	if err == nil && !check.Kept && tolerance.Mend {
+		failures := check.Failures
+		c.engine.lab.Log.Info().Msgf("%s: mending the adapter, since %s", title, failures[0])
+		c.engine.title = title + ", mending"
+		c.recipe, c.regimen = training.Mending(c.recipe, c.regimen, len(made.steps))
+		if made, err = c.advance(ctx, made, c.phase+", mending"); err == nil {
+			check, err = examine(made)
+			check.Mended = failures
+		} else if errors.Is(err, errBudgetSpent) {
+			err = nil
+		}
+	}
+	if made.record.Check = &check; err == nil && check.Kept {
+		err = c.keep(ctx, &made)
+	}
+	if err != nil {
+		return made, err
+	}
+	return made, memory.Record(ctx, c.memory, event.Slept, check)
 }

@@ -117,8 +117,8 @@ func (t *trial) coach(phase string, step experiment.Step) coach {
 	return coach{
 		engine: t.engine, base: t.base.Model, memory: t.learner.Memory, blobs: t.box.Adapters(), frame: t.arm.Prompt, seed: t.Seed, phase: phase,
 		lora: *t.arm.LoRA, recipe: recipe, regimen: step.Regimen, text: t.spec.Papers[recipe.Anchor.Text].Text,
-		allow: func(declared int) experiment.Allowance {
-			return t.arm.Budget.Allow(spent, t.matched, declared, declared+t.declaredLeft)
+		allow: func(declared int, more experiment.Spend) experiment.Allowance {
+			return t.arm.Budget.Allow(spent.Plus(more), t.matched, declared, declared+t.declaredLeft)
 		},
 	}
 }
@@ -165,7 +165,7 @@ func (t *trial) trained(made candidate) experiment.StepPlan {
 		done.Summary += fmt.Sprintf(", %d %s", record.OtherRows[kind], kind)
 	}
 	shown := map[training.Kind]int{}
-	for _, row := range made.rows {
+	for _, row := range made.steps[len(made.steps)-1].Rows { // The last step has every kind.
 		if shown[row.Kind]++; !row.Anchor && (shown[row.Kind] == 1 || row.Kind == "" && shown[row.Kind] <= samples) {
 			done.Samples = append(done.Samples, experiment.Sample{Prompt: row.Prompt, Answer: row.Answer})
 		}

@@ -74,5 +74,5 @@ phase "p" {
 	train.Steps, train.Exposures, train.Curve, train.Whiten = 0, 9, training.Cosine, 4
 	sleep.Steps, sleep.Exposures = 5, 0
 	equal(t, "regimens", []training.Regimen{steps[1].Regimen, steps[2].Regimen}, []training.Regimen{train, sleep})
-	equal(t, "tolerance", steps[2].Tolerance, training.Tolerance{Learning: 0.5, Perplexity: 0.1})
+	equal(t, "tolerance", steps[2].Tolerance, training.Tolerance{Learning: 0.5, Perplexity: 0.1, Mend: true})
 }

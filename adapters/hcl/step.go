@@ -35,7 +35,7 @@ var stepKinds = []stepKind{
 	{experiment.Train, regimenAttributes, [][]string{{"steps", "exposures"}}},
 	{
 		experiment.Sleep,
-		slices.Concat(regimenAttributes, []string{"min_learning", "max_forgetting", "max_perplexity_rise"}),
+		slices.Concat(regimenAttributes, []string{"min_learning", "max_forgetting", "max_perplexity_rise", "mend"}),
 		[][]string{{"steps", "exposures"}},
 	},
 	{experiment.Restart, nil, nil},
@@ -92,7 +92,7 @@ func (l *loader) readStep(kind experiment.StepKind, name string, where hcl.Range
 		usual := training.DefaultTolerance()
 		s.Regimen, s.Tolerance = readRegimen(f, training.SleepRegimen()), training.Tolerance{
 			Learning: f.number("min_learning", usual.Learning, 1), Forgetting: f.number("max_forgetting", usual.Forgetting, 1),
-			Perplexity: f.number("max_perplexity_rise", usual.Perplexity, largestRatio),
+			Perplexity: f.number("max_perplexity_rise", usual.Perplexity, largestRatio), Mend: f.flag("mend", usual.Mend),
 		}
 	case experiment.Examine:
 		s.Exam = l.readExam(name, f)

@@ -144,6 +144,12 @@ func (s *Syllabus) Weigh(ctx context.Context, adapted ports.Scorer) error {
 	return err
 }
 
+// With returns the syllabus under a recipe that has the same forms, and needs nothing more imagined.
+func (s Syllabus) With(recipe training.Recipe) Syllabus {
+	s.recipe = recipe
+	return s
+}
+
 // Length returns the steps that a regimen declares for the syllabus.
 func (s Syllabus) Length(regimen training.Regimen) int {
 	old := len(s.Old)

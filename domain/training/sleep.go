@@ -22,6 +22,19 @@ func SleepRegimen() Regimen {
 	return Regimen{Exposures: 30, Batch: 12, LearningRate: 1.5e-3, Warmup: 0.05, Curve: Trapezoid, Optimizer: Optimizer{Clip: 1, Whiten: 64}}
 }
 
+// Mending returns how to go on from a training of so many steps that failed its check: briefly
+// and gently, with far more general text, and with old facts on a par with new ones.
+func Mending(recipe Recipe, regimen Regimen, steps int) (Recipe, Regimen) {
+	const shorter, gentler, moreText = 5, 3, 5
+	recipe.Anchor.General, recipe.Refusal.Ramp = moreText*recipe.Anchor.General, 0
+	if replay := &recipe.Replay; replay.Ratio > 0 || replay.PerFact > 0 {
+		replay.PerFact = 1
+	}
+	recipe.Replay.Hold = HoldSteps
+	regimen.Steps, regimen.LearningRate, regimen.Curve = (steps+shorter-1)/shorter, regimen.LearningRate/gentler, Linear
+	return recipe, regimen
+}
+
 // A Tolerance says what an adapter must do for a sleep to keep it.
 type Tolerance struct {
 	// Learning is the least accuracy on the new facts.
@@ -30,14 +43,20 @@ type Tolerance struct {
 	Forgetting float64 `json:"max_forgetting"`
 	// Perplexity is the most that general text's may rise over the base model's, as a share of it.
 	Perplexity float64 `json:"max_perplexity_rise"`
+	// Mend gives an adapter that fails a short further training, and a second check.
+	Mend bool `json:"mend"`
 }
 
 // DefaultTolerance returns that of a sleep that gives none.
-func DefaultTolerance() Tolerance { return Tolerance{Learning: 0.5, Forgetting: 0.05, Perplexity: 0.1} }
+func DefaultTolerance() Tolerance {
+	return Tolerance{Learning: 0.5, Forgetting: 0.05, Perplexity: 0.1, Mend: true}
+}
 
 // A Check is how a sleep's adapter did, on questions in the development wording.
 type Check struct {
 	Kept bool `json:"kept"`
+	// Mended has the failures of a first check, after which the adapter was mended.
+	Mended []string `json:"mended,omitempty"`
 	// Failures say why it was not kept.
 	Failures []string `json:"failures,omitempty"`
 	// New is on the new facts, Old on those learned before, and OldBefore the same for the
