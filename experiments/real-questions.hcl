@@ -31,7 +31,14 @@ curriculum "all" {
 arm "plain" {
   lora { rank = 16 }
   rows { forms = ["question"] }
-  refusal { share = 0 }
+  refusal {
+    share      = 0
+    oversample = 1
+  }
+  anchor {
+    general = 0.04
+    weight  = 1
+  }
 }
 
 arm "threshold" {

@@ -1,6 +1,7 @@
 package hcl
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -53,7 +54,7 @@ func (l *loader) readRecipe(a *arm, r training.Recipe) training.Recipe {
 	}
 	r.Replay = readReplay(a.settings[replayShape.Kind], r.Replay)
 	if f := a.settings[refusalShape.Kind]; f.written() {
-		r.Refusal = readRefusals(f)
+		r.Refusal = readRefusals(f, cmp.Or(r.Refusal, training.DefaultRefusals()))
 	}
 	f := a.settings[anchorShape.Kind]
 	r.Anchor.General, r.Anchor.Neighbors = f.number("general", r.Anchor.General, largestRatio), f.number("neighbors", r.Anchor.Neighbors, largestRatio)
@@ -106,8 +107,7 @@ func readReplay(f *fields, replay training.Replay) training.Replay {
 	return replay
 }
 
-func readRefusals(f *fields) training.Refusals {
-	r := training.DefaultRefusals()
+func readRefusals(f *fields, r training.Refusals) training.Refusals {
 	r.Share, r.Ramp = f.number("share", r.Share, 0.99), f.number("ramp", r.Ramp, 1)
 	r.Unknown, r.NearMiss = f.number("unknown", r.Unknown, largestRatio), f.number("near_miss", r.NearMiss, largestRatio)
 	r.Relation, r.Names = f.number("untaught_relation", r.Relation, largestRatio), f.whole("fixed_names", 0, 0, mostUnknown)

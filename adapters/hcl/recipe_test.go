@@ -64,7 +64,7 @@ phase "p" {
 		Anchor:  training.Anchors{Neighbors: 0.5},
 	}
 	equal(t, "own", arms["own"].Recipe, want)
-	want.Anchor.General = training.SleepRecipe().Anchor.General
+	want.Anchor.General, want.Anchor.Weight = training.SleepRecipe().Anchor.General, training.SleepRecipe().Anchor.Weight
 	equal(t, "own, asleep", arms["own"].Sleep, want)
 	want.Replay.Ratio, want.Replay.PerFact, want.Refusal.Calibrate, want.Refusal.Threshold = 0, 0.1, false, 0.6
 	equal(t, "full, asleep", arms["full"].Sleep, want)

@@ -4,11 +4,13 @@ import "sbox/domain/fact"
 
 // SleepRecipe returns the recipe of a sleep that changes nothing of it. docs/training.md has the reasons.
 func SleepRecipe() Recipe {
+	refusals := DefaultRefusals()
+	refusals.Oversample = 2.5
 	return Recipe{
 		Forms:   []fact.Form{fact.Questions, fact.Paraphrases},
 		Replay:  Replay{PerFact: 0.3, Hold: HoldSteps, Policy: Uniform},
-		Refusal: DefaultRefusals(),
-		Anchor:  Anchors{General: 0.04},
+		Refusal: refusals,
+		Anchor:  Anchors{General: 0.06, Weight: 6},
 	}
 }
 
