@@ -102,7 +102,7 @@ func openPinned[M interface{ Info() ports.ModelInfo }](ctx context.Context, l La
 	info := model.Info()
 	return model, experiment.ModelRecord{
 		Source: choice.Source, Revision: revision, Family: info.Family, Parameters: info.Parameters,
-		Weights: info.Weights, Tokenizer: info.Tokenizer, Precision: info.Precision,
+		Weights: info.Weights, Tokenizer: info.Tokenizer, Precision: info.Precision, Device: info.Device, Kernels: info.Kernels,
 	}, nil
 }
 

@@ -35,14 +35,16 @@ type Lab struct {
 // An Opener returns a model, and the hub revision that it has. The opener owns the model.
 type Opener[M any] func(context.Context, ModelChoice) (M, string, error)
 
-// A ModelChoice names a model. An empty revision is the latest, and an empty precision float32.
+// A ModelChoice names a model. An empty revision is the latest, and an empty precision or
+// device the default.
 type ModelChoice struct {
 	Source, Revision string
 	Precision        experiment.Precision
+	Device           experiment.Device
 }
 
 func modelOf(arm experiment.Arm) ModelChoice {
-	return ModelChoice{Source: arm.Model, Precision: arm.Precision}
+	return ModelChoice{Source: arm.Model, Precision: arm.Precision, Device: arm.Device}
 }
 
 func speaking(model ports.Model) (cognition.Model, error) {

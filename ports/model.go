@@ -31,6 +31,8 @@ type ModelInfo struct {
 	// Adapter is the SHA-256 of the attached adapter, if there is one.
 	Adapter   string `json:"adapter_sha256,omitempty"`
 	Precision string `json:"precision"`
+	// Device is "cpu" or "cuda".
+	Device string `json:"device"`
 	// Kernels names the code that computes, such as "avx2".
 	Kernels string `json:"kernels"`
 }

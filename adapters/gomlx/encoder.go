@@ -2,6 +2,7 @@ package gomlx
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -75,8 +76,13 @@ func openEncoder(folder ports.ModelFolder, config bert.Config, readout bert.Read
 	if err != nil {
 		return nil, err
 	}
+	// An index holds vectors from many days, which only the CPU's kernels make alike to the bit.
+	on, err := onCPU("float32")
+	if err != nil {
+		return nil, errors.Join(err, weights.Close())
+	}
 	spec := network.Spec()
-	e.engine = engine.NewEncoder(network)
+	e.engine = engine.NewEncoder(network, on.Device)
 	e.close = closer(e.engine.Close, weights)
 	// The settings count by their effect, and so not by which files state them.
 	e.info = ports.ModelInfo{
@@ -84,7 +90,7 @@ func openEncoder(folder ports.ModelFolder, config bert.Config, readout bert.Read
 		Weights:   sha256Of(fmt.Appendf(nil, "%s readout=%d", weightsSum, readout)),
 		Tokenizer: sha256Of(fmt.Appendf(nil, "%s limit=%d lowercase=%t", tokenizerSum, reading.limit, reading.lowercase)),
 	}
-	describe(&e.info, "float32", spec.Projections)
+	describe(&e.info, on, spec.Projections)
 	return e, nil
 }
 

@@ -41,7 +41,7 @@ func (v *view) Generate(ctx context.Context, prompts []ports.Prompt) ([]ports.Co
 		rows, open = append(rows, trie.Row{Tokens: tokens, Reserve: prompt.MaxTokens - 1, Load: 1}), append(open, &drafts[i])
 	}
 	err := v.engine.Take(ctx, v.adapter, func(turn *engine.Turn) error {
-		for _, members := range trie.Group(rows, trie.Limits{Nodes: v.engine.Capacity(), Load: engine.PassTokens}) {
+		for _, members := range trie.Group(rows, trie.Limits{Nodes: v.engine.Capacity(), Load: v.engine.PassTokens()}) {
 			tree, live := &trie.Trie{}, make([]*draft, len(members))
 			for i, member := range members {
 				path := tree.Insert(rows[member].Tokens)

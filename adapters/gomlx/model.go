@@ -1,4 +1,4 @@
-// Package gomlx runs models on the CPU. With language models it
+// Package gomlx runs models on the CPU or on a GPU. With language models it
 // generates, scores and trains adapters, and with encoders it embeds and
 // reranks. docs/performance.md explains the design.
 package gomlx
@@ -6,7 +6,6 @@ package gomlx
 import (
 	"fmt"
 
-	"sbox/adapters/gomlx/internal/bridge"
 	"sbox/adapters/gomlx/internal/engine"
 	"sbox/adapters/gomlx/internal/layer"
 	"sbox/adapters/gomlx/internal/lora"
@@ -56,8 +55,3 @@ func (b *base) Adapted(data []byte) (ports.Model, error) {
 	}
 	return &view{base: b, adapter: adapter, adapterDigest: sha256Of(data)}, nil
 }
-
-// Kernels names the CPU kernels in use: "avx512", "avx2", "neon" or "scalar".
-// It also says whether the binary was built with GOEXPERIMENT=simd, without
-// which they are always scalar.
-func Kernels() (name string, simd bool) { return bridge.Kernels() }

@@ -23,8 +23,9 @@ var (
 	_ portstest.TrainingModel = (*view)(nil)
 )
 
-func TestContracts(t *testing.T) {
-	model := openAt(t, tinyPath)
+func TestContracts(t *testing.T) { checkContracts(t, openAt(t, tinyPath)) }
+
+func checkContracts(t *testing.T, model *Model) {
 	adapted := adapt(t, model, readReference(t, "tiny-gpt2").start(t, model).Adapter)
 	t.Run("tokenizer", func(t *testing.T) { portstest.Tokenizer(t, model) })
 	t.Run("generator", func(t *testing.T) { portstest.Generator(t, model) })
@@ -123,8 +124,12 @@ func checkThreads(t *testing.T, path string) {
 func TestResultsDoNotDependOnThreads(t *testing.T) { checkThreads(t, tinyPath) }
 
 func TestTrialsSideBySideGiveTheSameBits(t *testing.T) {
+	checkSideBySide(t, func() *Model { return openAt(t, tinyPath) })
+}
+
+func checkSideBySide(t *testing.T, open func() *Model) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
-	shared, alone := openAt(t, tinyPath), openAt(t, tinyPath)
+	shared, alone := open(), open()
 	got := make([]outcome, 6)
 	var trials sync.WaitGroup
 	for seed := range got {

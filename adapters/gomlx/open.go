@@ -12,10 +12,9 @@ import (
 	"slices"
 	"sync"
 
-	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/engine"
 	"sbox/adapters/gomlx/internal/gpt2"
-	"sbox/adapters/gomlx/internal/kernel"
 	"sbox/adapters/gomlx/internal/layer"
 	"sbox/adapters/gomlx/internal/lora"
 	"sbox/adapters/gomlx/internal/tensorfile"
@@ -27,23 +26,39 @@ const (
 	weightsFile = "model.safetensors"
 )
 
-// Options say how a language model is held in memory.
+// Options say where and how a language model is held.
 type Options struct {
 	// Precision is that of the base model's matrices: "float32", which an empty
 	// text also means, "bfloat16" or "int8". Adapters are always float32.
 	Precision string
+	// Device is "cpu", which an empty text also means, "cuda", or "auto" for CUDA if it can run the model.
+	Device string
+	// Plugins is a folder in which pip may have installed CUDA's PJRT plugin.
+	Plugins string
+	// Warn, if set, is told why "auto" has passed over a GPU.
+	Warn func(string)
 }
 
-var precisions = map[string]kernel.Precision{"float32": kernel.Float32, "bfloat16": kernel.BFloat16, "int8": kernel.Int8}
+func (o Options) precision() string { return cmp.Or(o.Precision, "float32") }
 
 // Open opens a Hugging Face folder. It checks the configuration, the tokenizer
 // and every tensor's name, shape and size, but reads the weights only when they
-// are first needed. An unknown precision fails with [ports.ErrInvalid].
+// are first needed. An unknown precision or device fails with [ports.ErrInvalid].
 func Open(folder ports.ModelFolder, options Options) (*Model, error) {
-	precision := cmp.Or(options.Precision, "float32")
-	if _, ok := precisions[precision]; !ok {
-		return nil, ports.Invalid(fmt.Errorf(`the precision %q is not known: use "float32", "bfloat16" or "int8"`, precision))
+	on, err := choosePlace(options)
+	if err != nil {
+		return nil, err
 	}
+	return openOn(folder, on)
+}
+
+// openOn returns a model that owns a device, or else closes the device.
+func openOn(folder ports.ModelFolder, on place) (_ *Model, err error) {
+	defer func() {
+		if err != nil {
+			on.Close()
+		}
+	}()
 	load, err := readConfig(filepath.Join(folder.Path, configFile))
 	if err != nil {
 		return nil, err
@@ -56,7 +71,7 @@ func Open(folder ports.ModelFolder, options Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	shared, err := newBase(folder, network, words, precision)
+	shared, err := newBase(folder, network, words, on)
 	if err != nil {
 		_ = weights.Close() // It was only read, and err says more.
 		return nil, err
@@ -134,12 +149,12 @@ func damaged(path string, err error) error {
 	return fmt.Errorf("%s: %w; download or export the model again", path, err)
 }
 
-func newBase(folder ports.ModelFolder, network layer.Network, words tokenizer, precision string) (*base, error) {
+func newBase(folder ports.ModelFolder, network layer.Network, words tokenizer, on place) (*base, error) {
 	spec, wordFiles := network.Spec(), tokenizerFiles(folder)
 	if err := checkVocabulary(filepath.Join(folder.Path, wordFiles[0]), words.bpe.Size(), spec.Vocabulary); err != nil {
 		return nil, err
 	}
-	b := &base{tokenizer: words, spec: spec, engine: engine.New(network, precisions[precision])}
+	b := &base{tokenizer: words, spec: spec, engine: engine.New(network, on.Device)}
 	var err error
 	if b.adaptable.Weights, b.adaptable.Tokenizer, err = digests(folder, wordFiles...); err != nil {
 		return nil, err
@@ -148,10 +163,10 @@ func newBase(folder ports.ModelFolder, network layer.Network, words tokenizer, p
 		Family: spec.Family, Parameters: spec.Parameters, Context: spec.Context,
 		Weights: b.adaptable.Weights, Tokenizer: b.adaptable.Tokenizer,
 	}
-	describe(&b.info, precision, spec.Projections)
+	describe(&b.info, on, spec.Projections)
 	b.info.Shape.Head = int64(spec.Head.In) * int64(spec.Head.Out)
 	for _, p := range spec.Projections {
-		b.adaptable.Modules = append(b.adaptable.Modules, lora.Module{Name: p.Name, In: p.In, Out: p.Out, FanIn: p.Layout == bridge.InOut})
+		b.adaptable.Modules = append(b.adaptable.Modules, lora.Module{Name: p.Name, In: p.In, Out: p.Out, FanIn: p.Layout == device.InOut})
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Weights)) {
 		dims := append([]int{1}, spec.Weights[name].Dims...)
@@ -168,9 +183,8 @@ func checkVocabulary(path string, tokens, rows int) error {
 }
 
 // describe adds the size of the blocks, and what computes them.
-func describe(info *ports.ModelInfo, precision string, projections []*layer.Linear) {
-	info.Precision = precision
-	info.Kernels, _ = Kernels()
+func describe(info *ports.ModelInfo, on place, projections []*layer.Linear) {
+	info.Precision, info.Device, info.Kernels = on.precision, on.name, on.kernels
 	for _, p := range projections {
 		info.Shape.Body += int64(p.In) * int64(p.Out)
 	}

@@ -94,8 +94,10 @@ func TestRealLossOfALongExampleIsItsScore(t *testing.T) {
 
 // Large matrices take other kernels than the tiny model's do. A new adapter would
 // hide errors in them, so both sides fill theirs from one formula.
-func TestRealTrainingMatchesPEFT(t *testing.T) {
-	model, want := openAt(t, realPath(t)), readReference(t, "gpt2").Training
+func TestRealTrainingMatchesPEFT(t *testing.T) { checkRealTraining(t, openAt(t, realPath(t))) }
+
+func checkRealTraining(t *testing.T, model *Model) {
+	want := readReference(t, "gpt2").Training
 	start := ports.TrainingStart{LoRA: want.LoRA, Optimizer: want.Optimizer}
 	file := unpack(t, adapterOf(t, begin(t, model, start)))
 	for key, tensor := range file.tensors {

@@ -138,14 +138,21 @@ func TestTinyModelMatchesTransformers(t *testing.T) {
 	checkInference(t, openAt(t, tinyPath), readReference(t, "tiny-gpt2"), 1e-4)
 }
 
-func TestAdaptedLogitsMatchPEFT(t *testing.T) {
-	model, r := openAt(t, tinyPath), readReference(t, "tiny-gpt2")
+func TestAdaptersMatchPEFT(t *testing.T) { checkAdapters(t, openAt(t, tinyPath)) }
+
+func checkAdapters(t *testing.T, tiny *Model) {
+	r := readReference(t, "tiny-gpt2")
+	t.Run("logits", func(t *testing.T) { checkAdaptedLogits(t, tiny, r) })
+	t.Run("gradients", func(t *testing.T) { checkGradients(t, tiny, r) })
+	t.Run("ten steps", func(t *testing.T) { checkTenSteps(t, tiny, r) })
+}
+
+func checkAdaptedLogits(t *testing.T, model *Model, r reference) {
 	adapted := adapt(t, model, r.start(t, model).Adapter)
 	wantClose(t, "logits", r.logits(t, adapted), r.tensors["adapted_logits"].Values, 1e-4)
 }
 
-func TestGradientsMatchPEFT(t *testing.T) {
-	model, r := openAt(t, tinyPath), readReference(t, "tiny-gpt2")
+func checkGradients(t *testing.T, model *Model, r reference) {
 	run, ok := begin(t, model, r.start(t, model)).(*learner)
 	if !ok {
 		t.Fatal("the training is not a learner")
@@ -161,8 +168,7 @@ func TestGradientsMatchPEFT(t *testing.T) {
 	}
 }
 
-func TestTenStepsMatchPEFT(t *testing.T) {
-	model, r := openAt(t, tinyPath), readReference(t, "tiny-gpt2")
+func checkTenSteps(t *testing.T, model *Model, r reference) {
 	run, batches := begin(t, model, r.start(t, model)), r.Training.Batches
 	var losses []float32
 	for i := range 10 {

@@ -63,7 +63,7 @@ func (b *base) whitener(ctx context.Context, layout lora.Layout, start ports.Tra
 	}
 	return lora.NewWhitener(layout, start.Optimizer.Whiten, func(probe lora.Adapter, sum []float32) error {
 		return b.engine.Take(ctx, probe, func(turn *engine.Turn) error {
-			for tree, targets := range passes(sequences) {
+			for tree, targets := range b.passes(sequences) {
 				if err := turn.Probe(ctx, tree, targets, sum); err != nil {
 					return err
 				}
@@ -148,7 +148,7 @@ func (l *learner) differentiate(ctx context.Context, batch []training.Example) (
 	clear(l.gradient)
 	err = l.base.engine.Take(ctx, l.state.Adapter, func(turn *engine.Turn) error {
 		for _, anchor := range []bool{false, true} {
-			for tree, targets := range passes(byAnchor[anchor]) {
+			for tree, targets := range l.base.passes(byAnchor[anchor]) {
 				part, err := turn.Gradient(ctx, tree, targets, anchor, l.gradient)
 				if err != nil {
 					return err
@@ -162,9 +162,9 @@ func (l *learner) differentiate(ctx context.Context, batch []training.Example) (
 }
 
 // passes yields sequences packed into tries that each fit one pass.
-func passes(sequences []sequence) iter.Seq2[*trie.Trie, []engine.Target] {
+func (b *base) passes(sequences []sequence) iter.Seq2[*trie.Trie, []engine.Target] {
 	return func(yield func(*trie.Trie, []engine.Target) bool) {
-		for _, members := range group(sequences, trie.Limits{Nodes: engine.PassTokens, Load: engine.PassTokens}) {
+		for _, members := range group(sequences, trie.Limits{Nodes: b.engine.PassTokens(), Load: b.engine.PassTokens()}) {
 			if !yield(pack(sequences, members)) {
 				return
 			}

@@ -173,7 +173,7 @@ func TestWhiteningDampsTheStrongestInputs(t *testing.T) {
 		check(t, err)
 		moments := make([]float32, adapter.Size())
 		check(t, model.engine.Take(t.Context(), adapter, func(turn *engine.Turn) error {
-			for tree, targets := range passes(sequences) {
+			for tree, targets := range model.passes(sequences) {
 				check(t, turn.Probe(t.Context(), tree, targets, moments))
 			}
 			return nil

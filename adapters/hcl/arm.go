@@ -77,7 +77,7 @@ func (l *loader) readTop(root *schema.Block) *arm {
 		top.settings[shape.Kind] = l.read(root.One(shape.Kind), scope{names: l.names})
 	}
 	l.readModel(top.settings[modelShape.Kind])
-	l.readPrecision(top.settings[modelShape.Kind])
+	l.readComputing(top.settings[modelShape.Kind])
 	l.readMemory(top.settings[memoryShape.Kind])
 	readRetrieval(top.settings[retrievalShape.Kind])
 	readPrompt(top.settings[promptShape.Kind])
@@ -97,7 +97,7 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 		a.Model = r.model
 	}
 	a.Memory, a.Prompt = r.readMemory(a.settings[memoryShape.Kind]), readPrompt(a.settings[promptShape.Kind])
-	a.Precision = r.readPrecision(a.settings[modelShape.Kind])
+	a.Precision, a.Device = r.readComputing(a.settings[modelShape.Kind])
 	a.Without = readRetrieval(a.settings[retrievalShape.Kind])
 	needSearch(a)
 	a.LoRA = readLoRA(a.settings[loraShape.Kind], own[loraShape.Kind])

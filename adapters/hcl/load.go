@@ -36,8 +36,9 @@ type Options struct {
 	// Model, Embedder and Reranker replace every arm's. A path is relative to the working
 	// directory.
 	Model, Embedder, Reranker string
-	// Precision replaces every arm's.
+	// Precision and Device replace every arm's.
 	Precision experiment.Precision
+	Device    experiment.Device
 	// Material reads the data files that the experiment names.
 	Material ports.MaterialReader
 }

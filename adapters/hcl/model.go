@@ -11,7 +11,7 @@ import (
 	"sbox/domain/experiment"
 )
 
-var modelShape = schema.Shape{Kind: "model", Attributes: []string{"source", "precision"}}
+var modelShape = schema.Shape{Kind: "model", Attributes: []string{"source", "precision", "device"}}
 
 // readModel returns a hub name, a path as the spec has it, or "".
 func (l *loader) readModel(f *fields) string {
@@ -24,8 +24,13 @@ func (l *loader) readModel(f *fields) string {
 	return l.readSource(f, "source")
 }
 
-func (l *loader) readPrecision(f *fields) experiment.Precision {
-	return cmp.Or(l.options.Precision, choice(f, "precision", experiment.Precisions()...))
+// readComputing returns how and where a model computes.
+func (l *loader) readComputing(f *fields) (experiment.Precision, experiment.Device) {
+	precision, device := choice(f, "precision", experiment.Precisions()...), choice(f, "device", experiment.Devices()...)
+	if precision == experiment.Int8 && device == experiment.CUDA {
+		f.report("device", "Unsupported precision", `The device "cuda" has no int8. Use the precision "float32" or "bfloat16", or the device "cpu".`)
+	}
+	return cmp.Or(l.options.Precision, precision), cmp.Or(l.options.Device, device)
 }
 
 // readSource is readModel for any attribute.

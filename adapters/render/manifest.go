@@ -27,7 +27,8 @@ func (s *study) manifest() table {
 	}
 	for _, model := range m.Models {
 		add("model", model.Source, named("revision", model.Revision), model.Family,
-			when(model.Parameters > 0, count(model.Parameters)+" parameters"), model.Precision)
+			when(model.Parameters > 0, count(model.Parameters)+" parameters"), model.Precision,
+			when(model.Device != "", "on "+model.Device+" ("+model.Kernels+")"))
 		add("weights", named("SHA-256", model.Weights))
 		add("tokenizer", named("SHA-256", model.Tokenizer))
 	}
@@ -61,7 +62,8 @@ func (s *study) settings() table {
 		for _, part := range arm.Without {
 			without = append(without, string(part))
 		}
-		t.add(arm.Name, arm.Model+when(arm.Precision != "" && arm.Precision != experiment.Float32, ", "+string(arm.Precision)), string(arm.Answer), when(arm.Recall, "yes"), joined(", ", without...), when(arm.Consolidate, "yes"),
+		t.add(arm.Name, arm.Model+when(arm.Precision != "" && arm.Precision != experiment.Float32, ", "+string(arm.Precision))+
+			when(arm.Device != "" && arm.Device != experiment.Auto, ", on "+string(arm.Device)), string(arm.Answer), when(arm.Recall, "yes"), joined(", ", without...), when(arm.Consolidate, "yes"),
 			loraOf(arm.LoRA), listed(recipe.Forms), replayOf(recipe.Replay), refusalOf(recipe.Refusal), anchorOf(recipe.Anchor), budget)
 	}
 	return t.trimmed()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sbox/adapters/gomlx"
 	"sbox/adapters/workspace"
 	"sbox/domain/experiment"
 	"sbox/ports"
@@ -17,6 +18,10 @@ import (
 type checkup struct {
 	experiment.Build
 	experiment.Hardware
+	// PJRT says whether the build can load a plugin. CUDA names the GPU, or else NoCUDA says why not.
+	PJRT        bool     `json:"pjrt"`
+	CUDA        string   `json:"cuda"`
+	NoCUDA      string   `json:"no_cuda,omitempty"`
 	Model       string   `json:"model"`
 	ModelCached bool     `json:"model_cached"`
 	Embedder    string   `json:"embedder"`
@@ -31,7 +36,7 @@ type checkup struct {
 func (p *program) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "doctor",
-		Short:   "Show the build, the CPU kernels in use, and where things are kept",
+		Short:   "Show the build, the CPU kernels and the GPU in use, and where things are kept",
 		Example: "  sbox doctor",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -50,6 +55,10 @@ func (p *program) checkup() checkup {
 	}
 	var settings workspace.Settings
 	var err error
+	c.PJRT = gomlx.HasPJRT
+	if c.CUDA, err = gomlx.CUDA(pluginDir()); err != nil {
+		c.NoCUDA = err.Error()
+	}
 	if c.Box, err = p.boxDir(); err == nil {
 		settings, err = workspace.ReadSettings(c.Box)
 	}
@@ -76,6 +85,7 @@ func (c checkup) write(w io.Writer) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "sbox\t%s, built with %s\n", c.Version, c.Go)
 	fmt.Fprintf(table, "kernels\t%s (SIMD is %s)\n", c.Kernels, either(c.SIMD, "on", "off"))
+	fmt.Fprintf(table, "cuda\t%s\n", cmp.Or(c.CUDA, "off: "+c.NoCUDA))
 	fmt.Fprintf(table, "machine\t%s/%s, %s, %s, %.1f GB\n", c.OS, c.Arch, c.CPU, count(c.Cores, "core", "cores"), float64(c.MemoryBytes)/1e9)
 	fmt.Fprintf(table, "model\t%s (%s)\n", c.Model, either(c.ModelCached, "on this machine", "not on this machine yet"))
 	fmt.Fprintf(table, "embedder\t%s\nreranker\t%s\n", c.Embedder, c.Reranker)

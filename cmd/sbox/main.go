@@ -85,6 +85,7 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 	flags.StringVar(&p.box, "box", "", "the box's `folder` (default $SBOX_BOX, or one in the user's data folder)")
 	flags.StringVar(&p.model, "model", "", "a Hugging Face `name` or a folder (default the box's, or "+defaultModel+")")
 	flags.StringVar(&p.precision, "precision", "", "the model's `precision`: float32, bfloat16 or int8 (default the box's, or float32)")
+	flags.StringVar(&p.device, "device", os.Getenv("SBOX_DEVICE"), "the model's `device`: auto, cpu or cuda (default $SBOX_DEVICE, or auto)")
 	usual := experiment.DefaultMemory()
 	flags.StringVar(&p.embedder, "embedder", os.Getenv("SBOX_EMBEDDER"), "a `name`, a folder or none (default $SBOX_EMBEDDER, the box's, or "+usual.Embedder+")")
 	flags.StringVar(&p.reranker, "reranker", os.Getenv("SBOX_RERANKER"), "a `name`, a folder or none (default $SBOX_RERANKER, the box's, or "+usual.Reranker+")")

@@ -22,7 +22,7 @@ type program struct {
 	json                      bool
 	box                       string
 	model, embedder, reranker string
-	precision                 string
+	precision, device         string
 	// given reports whether a flag is on the command line.
 	given    func(flag string) bool
 	logLevel string
@@ -49,6 +49,9 @@ func (p *program) start(command *cobra.Command, _ []string) error {
 	}
 	if p.given = command.Flags().Changed; p.given("precision") && !slices.Contains(experiment.Precisions(), experiment.Precision(p.precision)) {
 		return fmt.Errorf("--precision must be float32, bfloat16 or int8, and not %q", p.precision)
+	}
+	if (p.given("device") || p.device != "") && !slices.Contains(experiment.Devices(), experiment.Device(p.device)) {
+		return fmt.Errorf("--device or SBOX_DEVICE must be auto, cpu or cuda, and not %q", p.device)
 	}
 	if err := command.ValidateFlagGroups(); err != nil {
 		return err

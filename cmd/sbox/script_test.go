@@ -84,6 +84,7 @@ func scenario(copies map[string]string) testscript.Params {
 			env.Setenv("HF_HOME", filepath.Join(env.WorkDir, "home", "hf"))
 			env.Setenv("HF_HUB_OFFLINE", "1")
 			env.Setenv("SBOX_EMBEDDER", "none")
+			env.Setenv("CUDA_VISIBLE_DEVICES", "")
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			env.Setenv("LD_LIBRARY_PATH", os.Getenv("LD_LIBRARY_PATH")) // for a build with kelindar
 			env.Setenv("GORACE", "atexit_sleep_ms=0")

@@ -30,17 +30,25 @@ func (p *program) boxDir() (string, error) {
 	if dir := os.Getenv("SBOX_BOX"); dir != "" {
 		return dir, nil
 	}
+	if data := dataDir(); data != "" {
+		return filepath.Join(data, "box"), nil
+	}
+	return "", usagef("there is no home folder to keep a box in; give --box a folder")
+}
+
+// dataDir returns sbox's folder among the user's data, or "" for a user with no home.
+func dataDir() string {
 	if data := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(data) {
-		return filepath.Join(data, "sbox", "box"), nil
+		return filepath.Join(data, "sbox")
 	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", usagef("there is no home folder to keep a box in; give --box a folder")
+	switch home, err := os.UserHomeDir(); {
+	case err != nil:
+		return ""
+	case runtime.GOOS == "darwin":
+		return filepath.Join(home, "Library", "Application Support", "sbox")
+	default:
+		return filepath.Join(home, ".local", "share", "sbox")
 	}
-	if runtime.GOOS == "darwin" {
-		return filepath.Join(home, "Library", "Application Support", "sbox", "box"), nil
-	}
-	return filepath.Join(home, ".local", "share", "sbox", "box"), nil
 }
 
 // An openBox is the command line's box.

@@ -52,7 +52,7 @@ func (p *program) load(args []string, flags experimentFlags) (hcl.Experiment, er
 	loaded, err := hcl.Load(path, hcl.Options{
 		Vars: flags.vars, VarFiles: flags.varFiles, Material: material.Reader{},
 		Model: anchored(p.model), Embedder: anchored(p.embedder), Reranker: anchored(p.reranker),
-		Precision: experiment.Precision(p.precision),
+		Precision: experiment.Precision(p.precision), Device: experiment.Device(p.device),
 	})
 	for _, warning := range loaded.Warnings {
 		p.log.Warn().Msg(warning)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,6 +26,14 @@ func (p *program) hub() *hub.Client {
 	return hub.New(hub.Options{Progress: p.console, Log: p.log, UserAgent: "sbox/" + build().Version})
 }
 
+// pluginDir returns the folder in which users are told to install a PJRT plugin, if they have a home.
+func pluginDir() string {
+	if data := dataDir(); data != "" {
+		return filepath.Join(data, "pjrt")
+	}
+	return ""
+}
+
 // models opens models, and closes them all together.
 type models struct {
 	*program
@@ -35,7 +44,10 @@ type models struct {
 // load returns a model and its hub revision, downloading it if need be.
 func (m *models) load(ctx context.Context, choice app.ModelChoice) (ports.Model, string, error) {
 	return loadAs[ports.Model](ctx, m, choice, m.hub().Model, func(folder ports.ModelFolder) (*gomlx.Model, error) {
-		return gomlx.Open(folder, gomlx.Options{Precision: string(choice.Precision)})
+		return gomlx.Open(folder, gomlx.Options{
+			Precision: string(choice.Precision), Device: cmp.Or(string(choice.Device), m.device, string(experiment.Auto)),
+			Plugins: pluginDir(), Warn: func(warning string) { m.log.Warn().Msg(warning) },
+		})
 	})
 }
 

@@ -53,11 +53,11 @@ func (l Lock) Model(source string) (ModelRecord, bool) {
 // Union returns l's pins, and those of other's inputs that l does not pin. No pin
 // is dropped, since other variables or arms may need it.
 func (l Lock) Union(other Lock) Lock {
-	return Lock{
-		Header: LockHeader(),
-		Models: union(l.Models, other.Models, func(m ModelRecord) string { return m.Source }),
-		Files:  union(l.Files, other.Files, func(f Input) string { return f.Path }),
+	models := union(l.Models, other.Models, func(m ModelRecord) string { return m.Source })
+	for i := range models {
+		models[i].Device, models[i].Kernels = "", ""
 	}
+	return Lock{Header: LockHeader(), Models: models, Files: union(l.Files, other.Files, func(f Input) string { return f.Path })}
 }
 
 func union[T any](first, second []T, name func(T) string) []T {

@@ -62,6 +62,9 @@ type ModelRecord struct {
 	Weights    string `json:"weights_sha256"`
 	Tokenizer  string `json:"tokenizer_sha256"`
 	Precision  string `json:"precision"`
+	// Device and Kernels say what computed. A lock leaves them out.
+	Device  string `json:"device,omitempty"`
+	Kernels string `json:"kernels,omitempty"`
 }
 
 // Git is the state of the repository that holds an experiment.

@@ -67,6 +67,7 @@ type Arm struct {
 	// have none.
 	Model     string    `json:"model,omitempty"`
 	Precision Precision `json:"precision,omitempty"`
+	Device    Device    `json:"device,omitempty"`
 	Memory    Memory    `json:"memory"`
 	Faculties
 	// LoRA is nil for an arm that does not train.
@@ -91,6 +92,19 @@ const (
 
 // Precisions returns the precisions, the default first.
 func Precisions() []Precision { return []Precision{Float32, BFloat16, Int8} }
+
+// A Device is where a language model computes.
+type Device string
+
+// The devices. Auto is CUDA where that can run the model, and else the CPU.
+const (
+	Auto Device = "auto"
+	CPU  Device = "cpu"
+	CUDA Device = "cuda"
+)
+
+// Devices returns the devices, the default first.
+func Devices() []Device { return []Device{Auto, CPU, CUDA} }
 
 // Faculties say how a learner answers.
 type Faculties struct {

@@ -12,6 +12,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 
+	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/pages"
 )
 
@@ -35,7 +36,7 @@ type builder struct {
 
 func (b *builder) Main() backends.Function                      { return b.main }
 func (b *builder) DeviceAssignment(...backends.DeviceNum) error { return nil }
-func (b *builder) OpShape(v value) (shapes.Shape, error)        { return as[*step](v).shape, nil }
+func (b *builder) OpShape(v value) (shapes.Shape, error)        { return device.As[*step](v).shape, nil }
 
 type function struct {
 	notimplemented.Function
@@ -44,7 +45,7 @@ type function struct {
 	steps, parameters []*step
 	// forwarded has a step for each operation and shapes that the backend has compiled.
 	forwarded map[string]step
-	// splice, while set, supplies the value of Identity. See [Program.splice].
+	// splice, while set, supplies the value of Identity. See [program.splice].
 	splice func(x *step) *step
 }
 
@@ -56,7 +57,7 @@ func (f *function) add(s step) *step {
 
 func (f *function) Identity(x value) (value, error) {
 	if f.splice != nil {
-		return f.splice(as[*step](x)), nil
+		return f.splice(device.As[*step](x)), nil
 	}
 	return x, nil
 }
@@ -76,7 +77,7 @@ func untyped(flat any) ([]float32, dtypes.DType) {
 	if indexes, ok := flat.([]int32); ok {
 		return pages.As[float32](indexes), dtypes.Int32
 	}
-	return as[[]float32](flat), dtypes.Float32
+	return device.As[[]float32](flat), dtypes.Float32
 }
 
 func typed(values []float32, s shapes.Shape) any {
@@ -97,7 +98,7 @@ type operation func(f compute.Function, in []compute.Value) (compute.Value, erro
 func (f *function) forward(settings []any, op operation, operands ...value) (value, error) {
 	inputs := make([]*step, len(operands))
 	for i, operand := range operands {
-		inputs[i] = as[*step](operand)
+		inputs[i] = device.As[*step](operand)
 		settings = append(settings, int(inputs[i].shape.DType), inputs[i].shape.Dimensions)
 	}
 	key := fmt.Sprintln(settings...)
@@ -115,22 +116,22 @@ func (f *function) compile(op operation, inputs []*step) step {
 	builder := backend.Builder("step")
 	parameters := make([]compute.Value, len(inputs))
 	for i, input := range inputs {
-		parameters[i] = must(builder.Main().Parameter(fmt.Sprint("input", i), toCompute(input.shape), nil))
+		parameters[i] = device.Must(builder.Main().Parameter(fmt.Sprint("input", i), toCompute(input.shape), nil))
 	}
-	result := must(op(builder.Main(), parameters))
-	made := must(builder.OpShape(result))
+	result := device.Must(op(builder.Main(), parameters))
+	made := device.Must(builder.OpShape(result))
 	shape := shapes.Make(dtypes.DType(made.DType), made.Dimensions...)
-	check(builder.Main().Return([]compute.Value{result}, nil))
-	executable := must(builder.Compile())
+	device.Check(builder.Main().Return([]compute.Value{result}, nil))
+	executable := device.Must(builder.Compile())
 	_, inputShapes := executable.Inputs()
-	return step{shape: shape, run: func(_ *Lane, out []float32, in [][]float32) {
+	return step{shape: shape, run: func(_ *lane, out []float32, in [][]float32) {
 		buffers := make([]compute.Buffer, len(in))
 		for i, values := range in {
-			buffers[i] = must(backend.BufferFromFlatData(0, typed(values, inputs[i].shape), inputShapes[i]))
+			buffers[i] = device.Must(backend.BufferFromFlatData(0, typed(values, inputs[i].shape), inputShapes[i]))
 		}
-		result := must(executable.Execute(buffers, nil, 0))[0]
-		check(result.ToFlatData(typed(out, shape)))
-		check(result.Finalize())
+		result := device.Must(executable.Execute(buffers, nil, 0))[0]
+		device.Check(result.ToFlatData(typed(out, shape)))
+		device.Check(result.Finalize())
 	}}
 }
 
@@ -151,7 +152,7 @@ func (f *function) withAxes(
 }
 
 func (f *function) Add(x, y value) (value, error) {
-	if a, b := as[*step](x), as[*step](y); a.shape.DType == dtypes.Float32 && a.shape.Rank() == 2 && a.shape.Equal(b.shape) {
+	if a, b := device.As[*step](x), device.As[*step](y); a.shape.DType == dtypes.Float32 && a.shape.Rank() == 2 && a.shape.Equal(b.shape) {
 		return f.sum(a, b), nil
 	}
 	return f.binary("add", compute.Function.Add, x, y)

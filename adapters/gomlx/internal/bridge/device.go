@@ -4,9 +4,6 @@
 // A graph becomes a list of steps. Those in which a transformer spends its time
 // call package kernel, and every other runs on compute's backend. That backend
 // takes no kernel from outside, which is why the bridge keeps the list itself.
-//
-// As in gomlx, whatever builds a graph panics with an error; [Lane.Compile] and
-// [Lane.Run] return it.
 package bridge
 
 import (
@@ -16,11 +13,15 @@ import (
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/gobackend"
 
+	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/kernel"
 	"sbox/adapters/gomlx/internal/pages"
 )
 
-// A Device holds the weights that its graphs share. Each caller uses it through a [Lane].
+// passTokens is enough to make the matrix products efficient, while the activations stay small.
+const passTokens = 264
+
+// A Device implements [device.Device].
 type Device struct {
 	backend   compute.Backend
 	precision kernel.Precision
@@ -28,9 +29,9 @@ type Device struct {
 	// loading guards the weights while a graph is built. A loaded one never changes.
 	loading  sync.Mutex
 	store    pages.Store
-	arrays   map[*Weight][]float32
-	matrices map[*Weight]*kernel.Matrix
-	readouts map[*Weight]standardized
+	arrays   map[*device.Weight][]float32
+	matrices map[*device.Weight]*kernel.Matrix
+	readouts map[*device.Weight]device.Standardized
 
 	// long guards the one arena for runs that are too large for a lane's own.
 	long      sync.Mutex
@@ -47,11 +48,26 @@ func Open(precision kernel.Precision) (*Device, error) {
 	}
 	return &Device{
 		backend: backend, precision: precision, store: pages.Store{Huge: true},
-		arrays: map[*Weight][]float32{}, matrices: map[*Weight]*kernel.Matrix{}, readouts: map[*Weight]standardized{},
+		arrays: map[*device.Weight][]float32{}, matrices: map[*device.Weight]*kernel.Matrix{}, readouts: map[*device.Weight]device.Standardized{},
 	}, nil
 }
 
-// Close frees the weights. Close every [Lane] first.
+// PassTokens implements [device.Device].
+func (*Device) PassTokens() int { return passTokens }
+
+// Bucket implements [device.Device]. Six rows are one tile of a product, and a single row
+// has kernels of its own.
+func (*Device) Bucket(rows int) int {
+	switch {
+	case rows <= 1:
+		return 1
+	case rows <= passTokens:
+		return (rows + 5) / 6 * 6
+	}
+	return (rows + 23) / 24 * 24
+}
+
+// Close implements [device.Device].
 func (d *Device) Close() {
 	d.arrays, d.matrices, d.readouts = nil, nil, nil
 	d.store.Free()
@@ -62,34 +78,3 @@ func (d *Device) Close() {
 // Kernels names the kernels in use on this CPU, and says whether the binary has
 // vector kernels at all.
 func Kernels() (name string, simd bool) { return kernel.Name, builtWithSIMD }
-
-// recoverInto turns a panic of a library or a kernel into an error.
-func recoverInto(err *error) {
-	switch cause := recover().(type) {
-	case nil:
-	case error:
-		*err = cause
-	default:
-		*err = fmt.Errorf("%v", cause)
-	}
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-// as asserts the type of a value that one of the libraries handed back.
-func as[T any](value any) T {
-	typed, ok := value.(T)
-	if !ok {
-		panic(fmt.Errorf("the backend gave a %T in place of a %T", value, typed))
-	}
-	return typed
-}

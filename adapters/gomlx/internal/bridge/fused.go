@@ -6,6 +6,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"sbox/adapters/gomlx/internal/crew"
+	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/kernel"
 	"sbox/adapters/gomlx/internal/pages"
 )
@@ -13,68 +14,67 @@ import (
 // maxTable is the most values of a table that are kept in memory.
 const maxTable = 1 << 20
 
-// Dense returns x·matrix + bias, for x of [rows, in]. The bias may be nil.
-func (p *Program) Dense(x *graph.Node, matrix *Weight, layout Layout, bias *Weight) *graph.Node {
+func (p *program) Dense(x *graph.Node, matrix *device.Weight, layout device.Layout, bias *device.Weight) *graph.Node {
 	m, shift, rows := p.matrix(matrix, layout), p.array(bias), x.Shape().Dim(0)
-	forward := step{shape: floats(rows, m.Out), run: func(l *Lane, out []float32, in [][]float32) {
+	forward := step{shape: floats(rows, m.Out), run: func(l *lane, out []float32, in [][]float32) {
 		m.Forward(&l.crew, kernel.NewGrid(out, m.Out), kernel.NewGrid(in[0], m.In), shift)
 	}}
-	backward := step{shape: floats(rows, m.In), run: func(l *Lane, out []float32, in [][]float32) {
+	backward := step{shape: floats(rows, m.In), run: func(l *lane, out []float32, in [][]float32) {
 		m.Backward(&l.crew, kernel.NewGrid(out, m.In), kernel.NewGrid(in[0], m.Out))
 	}}
 	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, v) }, x)
 }
 
-// Attention mixes the tokens of [rows, 3×width], which has the queries, the keys and
-// the values of all heads, as the run's [Scene] says. The result is [rows, width].
-// Only a scene with no cache has a gradient.
-func (p *Program) Attention(qkv *graph.Node, layer, heads int) *graph.Node {
-	rows, width := qkv.Shape().Dim(0), qkv.Shape().Dim(1)/3
-	attention := func(l *Lane) *kernel.Attention {
+func (p *program) Logits(x *graph.Node, matrix *device.Weight) *graph.Node {
+	d := p.lane.device
+	if d.precision == kernel.Float32 {
+		return p.Dense(x, matrix, device.OutIn, nil)
+	}
+	s := load(p, d.readouts, matrix, func() device.Standardized { return device.Standardize(matrix) })
+	scale := inPlace(x, func(_ *crew.Desk, out []float32, in rows) { kernel.Mul(out, in.of(0), s.Spreads) })
+	scaled := p.call(scale, func(v *graph.Node) *graph.Node { return p.call(scale, nil, v) }, x)
+	return p.Dense(scaled, s.Matrix, device.OutIn, nil)
+}
+
+func (p *program) Attention(qkv *graph.Node, layer, heads int) *graph.Node {
+	rows, width, cached := qkv.Shape().Dim(0), qkv.Shape().Dim(1)/3, p.cache
+	attention := func(l *lane) *kernel.Attention {
 		a := &kernel.Attention{Heads: heads, Sights: l.scene.Sights, Offset: l.scene.Offset}
-		if l.scene.Cache != nil {
-			a.Cache = l.scene.Cache[layer]
+		if cached > 0 {
+			a.Cache = l.cacheOf(layer, 2*cached*width)
 		}
 		return a
 	}
-	forward := step{shape: floats(rows, width), run: func(l *Lane, out []float32, in [][]float32) {
+	forward := step{shape: floats(rows, width), run: func(l *lane, out []float32, in [][]float32) {
 		attention(l).Forward(&l.crew, kernel.NewGrid(out, width), kernel.NewGrid(in[0], 3*width))
 	}}
-	backward := step{shape: floats(rows, 3*width), run: func(l *Lane, out []float32, in [][]float32) {
+	backward := step{shape: floats(rows, 3*width), run: func(l *lane, out []float32, in [][]float32) {
 		attention(l).Backward(&l.crew, kernel.NewGrid(out, 3*width), kernel.NewGrid(in[0], width), kernel.NewGrid(in[1], 3*width))
 	}}
 	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, v, qkv) }, qkv)
 }
 
-// Lookup maps indexes of [rows, 1] to a table's rows. A large table stays in its
-// file, since a pass needs few of its rows.
-func (p *Program) Lookup(table *Weight, indexes *graph.Node) *graph.Node {
+// Lookup leaves a large table in its file, since a pass needs few of its rows.
+func (p *program) Lookup(table *device.Weight, indexes *graph.Node) *graph.Node {
 	width := table.Dims[1]
 	var values []float32
-	if table.size() <= maxTable {
+	if table.Size() <= maxTable {
 		values = p.array(table)
 	}
 	return p.call(byRow(indexes.Shape().Dim(0), width, func(_ *crew.Desk, out []float32, in rows) {
 		if from := in.index(0) * width; values != nil {
 			copy(out, values[from:][:width])
 		} else {
-			check(table.Read(from, out))
+			device.Check(table.Read(from, out))
 		}
 	}), nil, indexes)
 }
 
-// LayerNorm normalises each row of x.
-func (p *Program) LayerNorm(x *graph.Node, gain, bias *Weight, epsilon float64) *graph.Node {
-	return p.normalize(x, p.array(gain), p.array(bias), epsilon)
-}
-
-// Standardize is [Program.LayerNorm] with no gain and no bias.
-func (p *Program) Standardize(x *graph.Node, epsilon float64) *graph.Node {
-	width := x.Shape().Dim(1)
-	return p.normalize(x, slices.Repeat([]float32{1}, width), make([]float32, width), epsilon)
-}
-
-func (p *Program) normalize(x *graph.Node, scale, shift []float32, epsilon float64) *graph.Node {
+func (p *program) LayerNorm(x *graph.Node, gain, bias *device.Weight, epsilon float64) *graph.Node {
+	scale, shift := p.array(gain), p.array(bias)
+	if width := x.Shape().Dim(1); gain == nil {
+		scale, shift = slices.Repeat([]float32{1}, width), make([]float32, width)
+	}
 	forward := inPlace(x, func(_ *crew.Desk, out []float32, in rows) { kernel.Normalize(out, in.of(0), scale, shift, epsilon) })
 	backward := inPlace(x, func(desk *crew.Desk, out []float32, in rows) {
 		kernel.NormalizeBackward(desk, out, in.of(0), in.of(1), scale, epsilon)
@@ -82,20 +82,19 @@ func (p *Program) normalize(x *graph.Node, scale, shift []float32, epsilon float
 	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, v, x) }, x)
 }
 
-// GELU applies the tanh form of the activation.
-func (p *Program) GELU(x *graph.Node) *graph.Node {
+func (p *program) GELU(x *graph.Node) *graph.Node {
 	forward := inPlace(x, func(desk *crew.Desk, out []float32, in rows) { kernel.GELU(desk, out, in.of(0)) })
 	backward := inPlace(x, func(desk *crew.Desk, out []float32, in rows) { kernel.GELUBackward(desk, out, in.of(0), in.of(1)) })
 	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, v, x) }, x)
 }
 
-// ExactGELU applies the erf form of the activation. It has no gradient.
-func (p *Program) ExactGELU(x *graph.Node) *graph.Node {
+func (p *program) ExactGELU(x *graph.Node) *graph.Node {
 	return p.call(inPlace(x, func(desk *crew.Desk, out []float32, in rows) { kernel.ExactGELU(desk, out, in.of(0)) }), nil, x)
 }
 
-// Join sets matrices of as many rows side by side. It has no gradient.
-func (p *Program) Join(parts ...*graph.Node) *graph.Node {
+func (*program) Pick(x, indexes *graph.Node) *graph.Node { return graph.Gather(x, indexes) }
+
+func (p *program) Join(parts ...*graph.Node) *graph.Node {
 	width := 0
 	for _, part := range parts {
 		width += part.Shape().Dim(1)
@@ -107,14 +106,12 @@ func (p *Program) Join(parts ...*graph.Node) *graph.Node {
 	}), nil, parts...)
 }
 
-// LogTotal maps logits to [rows, 1], by [kernel.LogTotal]. It has no gradient.
-func (p *Program) LogTotal(logits *graph.Node) *graph.Node {
+func (p *program) LogTotal(logits *graph.Node) *graph.Node {
 	s := byRow(logits.Shape().Dim(0), 1, func(desk *crew.Desk, out []float32, in rows) { out[0] = kernel.LogTotal(desk, in.of(0)) })
 	return p.call(s, nil, logits)
 }
 
-// CrossEntropy maps logits, and labels of [rows, 1], to a loss of [rows, 1].
-func (p *Program) CrossEntropy(logits, labels *graph.Node) *graph.Node {
+func (p *program) CrossEntropy(logits, labels *graph.Node) *graph.Node {
 	totals := p.LogTotal(logits)
 	forward := byRow(logits.Shape().Dim(0), 1, func(_ *crew.Desk, out []float32, in rows) {
 		out[0] = in.of(1)[0] - in.of(0)[in.index(2)]
@@ -126,8 +123,7 @@ func (p *Program) CrossEntropy(logits, labels *graph.Node) *graph.Node {
 	return p.call(forward, gradient, logits, totals, labels)
 }
 
-// Divergence maps logits to a loss of [rows, 1], by [kernel.Divergence]. The reference has no gradient.
-func (p *Program) Divergence(logits, reference *graph.Node) *graph.Node {
+func (p *program) Divergence(logits, reference *graph.Node) *graph.Node {
 	inputs := []*graph.Node{logits, p.LogTotal(logits), reference, p.LogTotal(reference)}
 	forward := byRow(logits.Shape().Dim(0), 1, func(desk *crew.Desk, out []float32, in rows) {
 		out[0] = kernel.Divergence(desk, in.of(0), in.of(1)[0], in.of(2), in.of(3)[0])
@@ -159,7 +155,7 @@ func (r rows) index(input int) int { return int(pages.As[int32](r.of(input))[0])
 
 // byRow returns a step that makes each row of its result from that row of its inputs.
 func byRow(count, width int, work func(desk *crew.Desk, out []float32, in rows)) step {
-	return step{shape: floats(count, width), run: func(l *Lane, out []float32, in [][]float32) {
+	return step{shape: floats(count, width), run: func(l *lane, out []float32, in [][]float32) {
 		size := max(len(out), len(in[0]))
 		band := max(1, count*4096/size) // A band is a few microseconds of work.
 		l.crew.Each((count+band-1)/band, size, func(desk *crew.Desk, item int) {

@@ -4,44 +4,44 @@ import (
 	"fmt"
 
 	"sbox/adapters/gomlx/internal/crew"
-	"sbox/adapters/gomlx/internal/kernel"
+	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/pages"
 )
 
 // laneArena is the size of a lane's own arena, in values. Only what is used is resident.
 const laneArena = 256 << 20 / 4
 
-// A Lane is one caller's threads and working memory. It is for one goroutine at a
-// time, and the lanes of a device run side by side.
-type Lane struct {
+// A lane implements [device.Lane], with threads of its own.
+type lane struct {
 	device *Device
 	crew   crew.Crew
 	arena  arena
-	scene  Scene
+	scene  device.Scene
+	// cache has each layer's keys and values, as [kernel.Attention] lays them out.
+	cache [][]float32
+	store pages.Store
 }
 
-// A Scene says what each token of a run attends to.
-type Scene struct {
-	Sights []kernel.Sight
-	// Cache, unless it is nil, has each layer's keys and values. See [kernel.Attention].
-	Cache  [][]float32
-	Offset int
-}
+// NewLane implements [device.Device]. A lane takes no memory until it runs.
+func (d *Device) NewLane() device.Lane { return &lane{device: d} }
 
-// NewLane returns a lane, which takes no memory until it runs.
-func (d *Device) NewLane() *Lane { return &Lane{device: d} }
-
-// Close frees the lane's memory and ends its goroutines.
-func (l *Lane) Close() {
+func (l *lane) Close() {
 	l.crew.Dismiss()
 	l.arena.free()
+	l.store.Free()
 }
 
-// Run takes a []float32 or an []int32 for each input, and changes none. It calls
-// read with the outputs, which read must not keep.
-func (l *Lane) Run(e *Executable, scene Scene, arguments []any, read func(outputs [][]float32) error) (err error) {
-	defer recoverInto(&err)
-	own := &l.arena
+// cacheOf costs only as much memory as the lane's runs reach into.
+func (l *lane) cacheOf(layer, size int) []float32 {
+	for len(l.cache) <= layer {
+		l.cache = append(l.cache, device.Must(l.store.Floats(size)))
+	}
+	return l.cache[layer]
+}
+
+func (l *lane) Run(compiled device.Executable, scene device.Scene, arguments []any, read func(outputs [][]float32) error) (err error) {
+	defer device.Recover(&err)
+	e, own := device.As[*executable](compiled), &l.arena
 	if e.arena > laneArena {
 		l.device.long.Lock()
 		defer l.device.long.Unlock()
@@ -86,7 +86,7 @@ func (a *arena) reserve(n int) []float32 {
 	if n > len(a.values) {
 		a.free()
 		a.store.Huge = true
-		a.values = must(a.store.Floats(2 * n)) // A longer run then finds the same pages.
+		a.values = device.Must(a.store.Floats(2 * n)) // A longer run then finds the same pages.
 	}
 	return a.values
 }

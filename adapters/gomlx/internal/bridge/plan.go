@@ -15,7 +15,7 @@ type step struct {
 	shape  shapes.Shape
 	inputs []*step
 	// run is nil for a parameter and for a constant.
-	run      func(l *Lane, out []float32, in [][]float32)
+	run      func(l *lane, out []float32, in [][]float32)
 	constant []float32
 	// overwrites lists the inputs whose memory the result may take.
 	overwrites []int
@@ -36,8 +36,8 @@ func (s *step) grid(values []float32) kernel.Grid { return kernel.NewGrid(values
 // room is the step's size in whole cache lines.
 func (s *step) room() int { return (s.shape.Size()/16 + 1) * 16 }
 
-// An Executable is a compiled graph. It never changes, so lanes share it.
-type Executable struct {
+// An executable is a compiled graph. It never changes, so lanes share it.
+type executable struct {
 	steps, parameters, outputs []*step
 	// tensors is one more than the highest index of a step.
 	tensors int
@@ -47,8 +47,8 @@ type Executable struct {
 
 // plan keeps the steps that the outputs need, and gives each a place in one arena.
 // A place is used again once its last reader has run.
-func plan(steps, parameters, outputs []*step) *Executable {
-	e := &Executable{parameters: parameters, outputs: outputs, tensors: len(steps)}
+func plan(steps, parameters, outputs []*step) *executable {
+	e := &executable{parameters: parameters, outputs: outputs, tensors: len(steps)}
 	fuseSums(steps, countReaders(steps, outputs))
 	readers := countReaders(steps, outputs)
 	var live []*step // By offset.

@@ -4,29 +4,28 @@ import (
 	"context"
 	"fmt"
 
+	"sbox/adapters/gomlx/internal/device"
+
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 )
 
-// A Program is a gomlx graph under construction. Its methods add the operations
-// that have kernels of their own.
-type Program struct {
-	lane  *Lane
+// A program implements [device.Program], with steps that have kernels of their own.
+type program struct {
+	lane  *lane
 	graph *graph.Graph
 	main  *function
+	cache int
 	// interrupted is asked before each weight is loaded.
 	interrupted func() error
 }
 
-// Compile builds a graph, loading any weight that no earlier graph has used. Every
-// lane of the device can run the result, until the device is closed.
-func (l *Lane) Compile(ctx context.Context, build func(*Program) []*graph.Node) (_ *Executable, err error) {
-	defer recoverInto(&err)
-	replaceProductGradient()
+func (l *lane) Compile(ctx context.Context, cache int, build device.Builder) (_ device.Executable, err error) {
+	defer device.Recover(&err)
 	main := &function{backend: l.device.backend, forwarded: map[string]step{}}
 	g := graph.NewGraph(&backend{builder: &builder{main: main}}, "sbox")
-	p := &Program{lane: l, graph: g, main: main, interrupted: ctx.Err}
+	p := &program{lane: l, graph: g, main: main, cache: cache, interrupted: ctx.Err}
 	var outputs []*step
 	for _, node := range build(p) {
 		outputs = append(outputs, p.step(node))
@@ -34,8 +33,7 @@ func (l *Lane) Compile(ctx context.Context, build func(*Program) []*graph.Node) 
 	return plan(main.steps, main.parameters, outputs), nil
 }
 
-// Input declares the next argument of [Lane.Run].
-func (p *Program) Input(dtype dtypes.DType, dims ...int) *graph.Node {
+func (p *program) Input(dtype dtypes.DType, dims ...int) *graph.Node {
 	return graph.Parameter(p.graph, fmt.Sprint("input", p.graph.NumParameters()), shapes.Make(dtype, dims...))
 }
 
@@ -44,7 +42,7 @@ func (p *Program) Input(dtype dtypes.DType, dims ...int) *graph.Node {
 //
 // gomlx has no node for most kernels. But it takes an Identity's value and shape
 // from the backend, and lets that node have any gradient.
-func (p *Program) splice(x *graph.Node, op func(x *step) *step, gradient func(v *graph.Node) *graph.Node) *graph.Node {
+func (p *program) splice(x *graph.Node, op func(x *step) *step, gradient func(v *graph.Node) *graph.Node) *graph.Node {
 	p.main.splice = op
 	defer func() { p.main.splice = nil }()
 	if gradient == nil {
@@ -54,13 +52,13 @@ func (p *Program) splice(x *graph.Node, op func(x *step) *step, gradient func(v 
 }
 
 // step returns what the backend calls a node.
-func (p *Program) step(node *graph.Node) (s *step) {
+func (p *program) step(node *graph.Node) (s *step) {
 	p.splice(node, func(x *step) *step { s = x; return x }, nil)
 	return s
 }
 
 // call adds a step whose inputs are the nodes. A gradient is that of the first.
-func (p *Program) call(s step, gradient func(v *graph.Node) *graph.Node, inputs ...*graph.Node) *graph.Node {
+func (p *program) call(s step, gradient func(v *graph.Node) *graph.Node, inputs ...*graph.Node) *graph.Node {
 	for _, input := range inputs {
 		s.inputs = append(s.inputs, p.step(input))
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/kernel"
 	"sbox/adapters/gomlx/internal/layer"
 	"sbox/adapters/internal/wordpiece"
@@ -26,9 +26,9 @@ type Encoder struct {
 // An encoderShape identifies a graph.
 type encoderShape struct{ tokens, outputs int }
 
-// NewEncoder returns an encoder that has loaded nothing yet.
-func NewEncoder(network layer.Encoder) *Encoder {
-	return &Encoder{runner: newRunner[encoderShape](kernel.Float32), network: network, spec: network.Spec()}
+// NewEncoder returns an encoder that has loaded nothing yet, and owns a device.
+func NewEncoder(network layer.Encoder, on device.Device) *Encoder {
+	return &Encoder{runner: newRunner[encoderShape](on), network: network, spec: network.Spec()}
 }
 
 // Encode calls visit with each text's index and its rows of [layer.Encoder.Encode],
@@ -36,12 +36,12 @@ func NewEncoder(network layer.Encoder) *Encoder {
 func (e *Encoder) Encode(ctx context.Context, texts []wordpiece.Input, visit func(i int, rows []float32)) error {
 	for from, to := 0, 0; from < len(texts); from = to {
 		for tokens := 0; to < len(texts); to++ {
-			if tokens += len(texts[to].Tokens); tokens > PassTokens && to > from {
+			if tokens += len(texts[to].Tokens); tokens > e.PassTokens() && to > from {
 				break
 			}
 		}
 		job := e.pass(texts[from:to], func(i int, rows []float32) { visit(from+i, rows) })
-		if err := e.take(ctx, func(l *lane) error { return e.execute(ctx, l, job) }); err != nil {
+		if err := e.take(ctx, func(l device.Lane) error { return e.execute(ctx, l, job) }); err != nil {
 			return err
 		}
 	}
@@ -64,11 +64,11 @@ func (e *Encoder) pass(texts []wordpiece.Input, visit func(int, []float32)) run[
 	if e.spec.FirstOnly {
 		outputs = starts
 	}
-	s := encoderShape{tokens: bucket(len(tokens)), outputs: bucket(len(outputs))}
+	s := encoderShape{tokens: e.Bucket(len(tokens)), outputs: e.Bucket(len(outputs))}
 	return run[encoderShape]{
-		shape: s, scene: bridge.Scene{Sights: sights},
-		arguments: []any{padded(tokens), padded(positions), padded(types), padded(outputs)},
-		build: func(p *bridge.Program) []*graph.Node {
+		shape: s, scene: device.Scene{Sights: sights},
+		arguments: []any{e.padded(tokens), e.padded(positions), e.padded(types), e.padded(outputs)},
+		build: func(p device.Program) []*graph.Node {
 			indexes := func(n int) *graph.Node { return p.Input(dtypes.Int32, n, 1) }
 			pass := &layer.Pass{Program: p, Tokens: indexes(s.tokens), Positions: indexes(s.tokens)}
 			pass.Types, pass.Outputs = indexes(s.tokens), indexes(s.outputs)

@@ -6,7 +6,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/kernel"
 	"sbox/adapters/gomlx/internal/layer"
 	"sbox/adapters/gomlx/internal/trie"
@@ -22,14 +22,14 @@ type Target struct {
 // losses, and adds the gradient of that to sum, which is laid out as the adapter's values
 // are. A loss is the token's cross-entropy or, to anchor, the divergence from the base model.
 func (t *Turn) Gradient(ctx context.Context, tree *trie.Trie, targets []Target, anchor bool, sum []float32) (loss float64, err error) {
-	labels, weights := make([]int, len(targets)), make([]float32, bucket(len(targets)))
+	labels, weights := make([]int, len(targets)), make([]float32, t.engine.Bucket(len(targets)))
 	for i, target := range targets {
 		labels[i], weights[i] = target.Token, target.Weight
 	}
 	job := run[shape]{
 		shape:     shape{purpose: teaching},
-		scene:     bridge.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
-		arguments: []any{padded(labels), weights},
+		scene:     device.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
+		arguments: []any{t.engine.padded(labels), weights},
 		read: func(results [][]float32) error {
 			loss = float64(results[0][0])
 			for _, gradient := range results[1:] {
@@ -63,7 +63,7 @@ func (t *Turn) Gradient(ctx context.Context, tree *trie.Trie, targets []Target, 
 func (t *Turn) Probe(ctx context.Context, tree *trie.Trie, targets []Target, sum []float32) error {
 	job := run[shape]{
 		shape: shape{purpose: probing},
-		scene: bridge.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
+		scene: device.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
 		read: func(results [][]float32) error {
 			matrices := t.adapter.Matrices(sum)
 			for i, moment := range results {
@@ -76,7 +76,7 @@ func (t *Turn) Probe(ctx context.Context, tree *trie.Trie, targets []Target, sum
 		base := unadapted(pass)
 		base.Seen = func(name string, x *graph.Node) {
 			if update, ok := pass.Adapter[name]; ok {
-				moments = append(moments, bridge.Cross(x, bridge.Product(x, update.Down)))
+				moments = append(moments, device.Cross(x, device.Product(x, update.Down)))
 			}
 		}
 		t.engine.network.Logits(base)

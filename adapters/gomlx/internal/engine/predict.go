@@ -7,7 +7,7 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/kernel"
 	"sbox/adapters/gomlx/internal/layer"
 	"sbox/adapters/gomlx/internal/trie"
@@ -30,17 +30,14 @@ type Distribution struct {
 // that node. Visit must not keep the logits. The nodes with which both tree and the
 // turn's last trie begin are not run again, unless they are wanted.
 func (t *Turn) Predict(ctx context.Context, tree *trie.Trie, wanted []int, visit func(int, Distribution)) error {
-	if err := t.reserveCache(); err != nil {
-		return err
-	}
-	from := 0
+	from, full := 0, t.engine.PassTokens()
 	for limit := min(len(t.cached), slices.Min(wanted)); from < limit && t.cached[from] == tree.Nodes[from]; {
 		from++
 	}
 	for t.cached = t.cached[:from]; from < len(tree.Nodes); from = len(t.cached) {
 		left := len(tree.Nodes) - from
-		passes := (left + PassTokens - 1) / PassTokens
-		to := from + min(left, bucket((left+passes-1)/passes))
+		passes := (left + full - 1) / full
+		to := from + min(left, t.engine.Bucket((left+passes-1)/passes))
 		if err := t.predict(ctx, tree, from, to, wanted, visit); err != nil {
 			return err
 		}
@@ -59,7 +56,7 @@ func (t *Turn) predict(ctx context.Context, tree *trie.Trie, from, to int, wante
 		}
 	}
 	job := run[shape]{
-		scene: bridge.Scene{Sights: tree.Sights(from, to), Cache: t.lane.cache, Offset: from},
+		scene: device.Scene{Sights: tree.Sights(from, to), Offset: from}, cache: t.engine.Capacity(),
 		read: func(results [][]float32) error {
 			logits, totals := kernel.NewGrid(results[0], t.engine.spec.Vocabulary), results[1]
 			if !kernel.Finite(totals[:len(outputs)]) {
@@ -77,17 +74,4 @@ func (t *Turn) predict(ctx context.Context, tree *trie.Trie, from, to int, wante
 		logits := t.engine.network.Logits(pass)
 		return []*graph.Node{logits, pass.LogTotal(logits)}
 	})
-}
-
-// reserveCache costs only as much memory as the lane's tries reach into.
-func (t *Turn) reserveCache() error {
-	e, l := t.engine, t.lane
-	for len(l.cache) < e.spec.Layers {
-		values, err := l.store.Floats(2 * e.Capacity() * e.spec.Heads * e.spec.HeadSize)
-		if err != nil {
-			return err
-		}
-		l.cache = append(l.cache, values)
-	}
-	return nil
 }

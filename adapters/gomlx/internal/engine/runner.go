@@ -8,11 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gomlx/gomlx/pkg/core/graph"
-
-	"sbox/adapters/gomlx/internal/bridge"
-	"sbox/adapters/gomlx/internal/kernel"
-	"sbox/adapters/gomlx/internal/pages"
+	"sbox/adapters/gomlx/internal/device"
 )
 
 const (
@@ -27,38 +23,29 @@ var ErrClosed = errors.New("the model is closed")
 
 // A runner owns a device, its lanes and its graphs, which are known by a shape of type S.
 type runner[S comparable] struct {
-	precision kernel.Precision
+	device.Device
 	// seats holds a value for each lane in use.
 	seats chan struct{}
 	busy  sync.WaitGroup
 
 	mu     sync.Mutex
 	closed bool
-	device *bridge.Device
 	// idle and graphs have the most recently used last, so a lone caller keeps to one lane.
-	idle   []*lane
+	idle   []device.Lane
 	graphs []compiled[S]
-}
-
-// A lane is what one caller has to itself.
-type lane struct {
-	*bridge.Lane
-	// cache has each layer's keys and values by trie node, once a language model has predicted.
-	cache [][]float32
-	store pages.Store
 }
 
 type compiled[S comparable] struct {
 	shape      S
-	executable *bridge.Executable
+	executable device.Executable
 }
 
-func newRunner[S comparable](precision kernel.Precision) *runner[S] {
-	return &runner[S]{precision: precision, seats: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxLanes))}
+func newRunner[S comparable](on device.Device) *runner[S] {
+	return &runner[S]{Device: on, seats: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxLanes))}
 }
 
 // take waits for a lane, and calls work with it.
-func (r *runner[S]) take(ctx context.Context, work func(*lane) error) error {
+func (r *runner[S]) take(ctx context.Context, work func(device.Lane) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -76,26 +63,21 @@ func (r *runner[S]) take(ctx context.Context, work func(*lane) error) error {
 	return work(l)
 }
 
-func (r *runner[S]) borrow() (l *lane, err error) {
+func (r *runner[S]) borrow() (l device.Lane, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.closed {
 		return nil, ErrClosed
 	}
-	if r.device == nil {
-		if r.device, err = bridge.Open(r.precision); err != nil {
-			return nil, err
-		}
-	}
 	r.busy.Add(1)
 	if len(r.idle) == 0 {
-		return &lane{Lane: r.device.NewLane()}, nil
+		return r.NewLane(), nil
 	}
 	l, r.idle = r.idle[len(r.idle)-1], r.idle[:len(r.idle)-1]
 	return l, nil
 }
 
-func (r *runner[S]) giveBack(l *lane) {
+func (r *runner[S]) giveBack(l device.Lane) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.idle = append(r.idle, l)
@@ -110,33 +92,41 @@ func (r *runner[S]) Close() {
 	r.busy.Wait()
 	for _, l := range r.idle {
 		l.Close()
-		l.store.Free()
 	}
-	if r.device != nil {
-		r.device.Close()
+	r.Device.Close()
+	r.idle, r.graphs = nil, nil
+}
+
+// padded converts indexes, and fills their bucket with index 0.
+func (r *runner[S]) padded(indexes []int) []int32 {
+	out := make([]int32, r.Bucket(len(indexes)))
+	for i, index := range indexes {
+		out[i] = int32(index)
 	}
-	r.device, r.idle, r.graphs = nil, nil, nil
+	return out
 }
 
 // A run is one execution of a graph.
 type run[S comparable] struct {
 	shape S
 	// build makes the graph, if that of the shape is not at hand.
-	build     func(*bridge.Program) []*graph.Node
-	scene     bridge.Scene
+	build device.Builder
+	// cache is the size of the key-value cache that the graph uses, if any.
+	cache     int
+	scene     device.Scene
 	arguments []any
 	// read must not keep the outputs.
 	read func(outputs [][]float32) error
 }
 
-func (r *runner[S]) execute(ctx context.Context, l *lane, job run[S]) error {
+func (r *runner[S]) execute(ctx context.Context, l device.Lane, job run[S]) error {
 	err := ctx.Err()
 	if err != nil {
 		return err
 	}
 	executable := r.recall(job.shape)
 	if executable == nil {
-		if executable, err = l.Compile(ctx, job.build); err != nil {
+		if executable, err = l.Compile(ctx, job.cache, job.build); err != nil {
 			return fmt.Errorf("prepare the model: %w", err)
 		}
 		r.remember(job.shape, executable)
@@ -148,7 +138,7 @@ func (r *runner[S]) execute(ctx context.Context, l *lane, job run[S]) error {
 }
 
 // recall returns the graph of a shape, if there is one.
-func (r *runner[S]) recall(s S) *bridge.Executable {
+func (r *runner[S]) recall(s S) device.Executable {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	i := slices.IndexFunc(r.graphs, func(g compiled[S]) bool { return g.shape == s })
@@ -160,7 +150,7 @@ func (r *runner[S]) recall(s S) *bridge.Executable {
 	return found.executable
 }
 
-func (r *runner[S]) remember(s S, executable *bridge.Executable) {
+func (r *runner[S]) remember(s S, executable device.Executable) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.graphs) == maxGraphs {

@@ -15,6 +15,7 @@ import (
 // A Model is a GPT-2 of any size.
 type Model struct {
 	spec              layer.Spec
+	heads             int
 	tokens, positions *layer.Embedding
 	blocks            []block
 	norm              *layer.Norm
@@ -30,9 +31,9 @@ func Load(c Config, from *layer.Loader) (*Model, error) {
 	from.OptionalPrefix("transformer.")
 	m := &Model{
 		spec: layer.Spec{
-			Family: "gpt2", Layers: c.Layers, Heads: c.Heads, HeadSize: c.Width / c.Heads,
-			Vocabulary: c.Vocabulary, Context: c.Context, Start: c.Start, End: c.End,
+			Family: "gpt2", Vocabulary: c.Vocabulary, Context: c.Context, Start: c.Start, End: c.End,
 		},
+		heads:     c.Heads,
 		tokens:    from.Embedding("transformer.wte", c.Vocabulary, c.Width),
 		positions: from.Embedding("transformer.wpe", c.Context, c.Width),
 		norm:      from.LayerNorm("transformer.ln_f", c.Width, c.Epsilon),
@@ -72,10 +73,10 @@ func (m *Model) Spec() layer.Spec { return m.spec }
 func (m *Model) Logits(pass *layer.Pass) *graph.Node {
 	x := graph.Add(m.tokens.Forward(pass, pass.Tokens), m.positions.Forward(pass, pass.Positions)) // [T, W]
 	for i, b := range m.blocks {
-		mixed := pass.Attention(b.qkv.Forward(pass, b.attentionNorm.Forward(pass, x)), i, m.spec.Heads)
+		mixed := pass.Attention(b.qkv.Forward(pass, b.attentionNorm.Forward(pass, x)), i, m.heads)
 		if i == len(m.blocks)-1 {
 			// No token reads another from here on, so only the outputs matter.
-			x, mixed = graph.Gather(x, pass.Outputs), graph.Gather(mixed, pass.Outputs) // [N, W]
+			x, mixed = pass.Pick(x, pass.Outputs), pass.Pick(mixed, pass.Outputs) // [N, W]
 		}
 		x = graph.Add(x, b.merge.Forward(pass, mixed))
 		x = graph.Add(x, b.down.Forward(pass, pass.GELU(b.up.Forward(pass, b.mlpNorm.Forward(pass, x)))))

@@ -20,6 +20,12 @@ const (
 	Int8
 )
 
+// Halve returns the bits of the nearest bfloat16.
+func Halve(v float32) uint16 {
+	bits := math.Float32bits(v)
+	return uint16((bits + 0x7fff + bits>>16&1) >> 16)
+}
+
 type byteBlock struct {
 	scales [side]float32
 	levels [side * side]int8
@@ -97,8 +103,7 @@ func (p Precision) pack(into []float32, block Grid) {
 	case BFloat16:
 		halves := (*[side * side]uint16)(pages.As[uint16](into))
 		for i, v := range (*[side * side]float32)(block.Values) {
-			bits := math.Float32bits(v)
-			halves[i] = uint16((bits + 0x7fff + bits>>16&1) >> 16)
+			halves[i] = Halve(v)
 		}
 	case Int8:
 		(*byteBlock)(unsafe.Pointer(&into[0])).set((*[side * side]float32)(block.Values))

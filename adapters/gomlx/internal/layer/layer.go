@@ -10,7 +10,7 @@ package layer
 import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/device"
 )
 
 // A Network is a language model of some family.
@@ -22,10 +22,8 @@ type Network interface {
 
 // A Spec is what the engine needs to know of a network.
 type Spec struct {
-	Family string
-	// Layers, Heads and HeadSize give the shape of the key-value cache.
-	Layers, Heads, HeadSize int
-	Vocabulary, Context     int
+	Family              string
+	Vocabulary, Context int
 	// Start and End are the tokens that begin and end a document.
 	Start, End int
 	Parameters int64
@@ -33,7 +31,7 @@ type Spec struct {
 	Projections []*Linear
 	Head        *Linear
 	// Weights are all that a full fine-tuning may change, by name.
-	Weights map[string]*bridge.Weight
+	Weights map[string]*device.Weight
 }
 
 // An Encoder is a network of some family that reads whole texts.
@@ -55,7 +53,7 @@ type EncoderSpec struct {
 
 // A Pass is one run of a network over packed tokens.
 type Pass struct {
-	*bridge.Program
+	device.Program
 	// Tokens and Positions are indexes of [T, 1].
 	Tokens, Positions *graph.Node
 	// Types, of [T, 1], tells an encoder which text of a pair a token is in.
@@ -65,7 +63,7 @@ type Pass struct {
 	// Adapter has the update of each adapted module, by name.
 	Adapter map[string]LowRank
 	// Changes has what a full fine-tuning adds to each weight. A vector's is one row.
-	Changes map[*bridge.Weight]*graph.Node
+	Changes map[*device.Weight]*graph.Node
 	// Seen, if set, is told of each projection's input.
 	Seen func(name string, x *graph.Node)
 }
@@ -81,9 +79,9 @@ type Linear struct {
 	// Name is the module's path in Transformers, by which adapters know it.
 	Name    string
 	In, Out int
-	Layout  bridge.Layout
-	matrix  *bridge.Weight
-	bias    *bridge.Weight
+	Layout  device.Layout
+	matrix  *device.Weight
+	bias    *device.Weight
 }
 
 // Forward maps [rows, In] to [rows, Out].
@@ -93,8 +91,8 @@ func (l *Linear) Forward(pass *Pass, x *graph.Node) *graph.Node {
 	}
 	y := pass.shifted(l.changed(pass, x, pass.Dense(x, l.matrix, l.Layout, l.bias)), l.bias)
 	if update, ok := pass.Adapter[l.Name]; ok {
-		narrow := graph.MulScalar(bridge.Product(x, update.Down), update.Scale)
-		y = graph.Add(y, bridge.Product(narrow, update.Up))
+		narrow := graph.MulScalar(device.Product(x, update.Down), update.Scale)
+		y = graph.Add(y, device.Product(narrow, update.Up))
 	}
 	return y
 }
@@ -110,14 +108,14 @@ func (l *Linear) changed(pass *Pass, x, y *graph.Node) *graph.Node {
 	if !ok {
 		return y
 	}
-	if l.Layout == bridge.OutIn {
+	if l.Layout == device.OutIn {
 		change = pass.Transpose(change)
 	}
-	return graph.Add(y, bridge.Product(x, change))
+	return graph.Add(y, device.Product(x, change))
 }
 
 // shifted adds to each row of y any change of a bias.
-func (p *Pass) shifted(y *graph.Node, bias *bridge.Weight) *graph.Node {
+func (p *Pass) shifted(y *graph.Node, bias *device.Weight) *graph.Node {
 	if change, ok := p.Changes[bias]; ok {
 		return graph.Add(y, p.Repeat(change, y.Shape().Dim(0)))
 	}
@@ -125,25 +123,25 @@ func (p *Pass) shifted(y *graph.Node, bias *bridge.Weight) *graph.Node {
 }
 
 // An Embedding is a table of vectors.
-type Embedding struct{ table *bridge.Weight }
+type Embedding struct{ table *device.Weight }
 
 // Forward maps indexes of [T, 1] to [T, W].
 func (e *Embedding) Forward(pass *Pass, indexes *graph.Node) *graph.Node {
 	rows := pass.Lookup(e.table, indexes)
 	if change, ok := pass.Changes[e.table]; ok {
-		return graph.Add(rows, graph.Gather(change, indexes))
+		return graph.Add(rows, pass.Pick(change, indexes))
 	}
 	return rows
 }
 
 // Tied returns the output layer that shares the table.
 func (e *Embedding) Tied() *Linear {
-	return &Linear{In: e.table.Dims[1], Out: e.table.Dims[0], Layout: bridge.OutIn, matrix: e.table}
+	return &Linear{In: e.table.Dims[1], Out: e.table.Dims[0], Layout: device.OutIn, matrix: e.table}
 }
 
 // A Norm normalises each row, then scales and shifts it.
 type Norm struct {
-	gain, bias *bridge.Weight
+	gain, bias *device.Weight
 	epsilon    float64
 }
 
@@ -151,7 +149,7 @@ type Norm struct {
 func (n *Norm) Forward(pass *Pass, x *graph.Node) *graph.Node {
 	y := pass.LayerNorm(x, n.gain, n.bias, n.epsilon)
 	if change, ok := pass.Changes[n.gain]; ok {
-		y = graph.Add(y, graph.Mul(pass.Standardize(x, n.epsilon), pass.Repeat(change, x.Shape().Dim(0))))
+		y = graph.Add(y, graph.Mul(pass.LayerNorm(x, nil, nil, n.epsilon), pass.Repeat(change, x.Shape().Dim(0))))
 	}
 	return pass.shifted(y, n.bias)
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"sbox/adapters/gomlx/internal/bridge"
+	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/tensorfile"
 )
 
@@ -16,7 +16,7 @@ type Loader struct {
 	blame      func(error) error
 	optional   string
 	claimed    map[string]bool
-	weights    map[string]*bridge.Weight
+	weights    map[string]*device.Weight
 	parameters int64
 	err        error
 }
@@ -24,7 +24,7 @@ type Loader struct {
 // NewLoader returns a loader whose errors, now or when a weight is read, pass
 // through blame.
 func NewLoader(file *tensorfile.File, blame func(error) error) *Loader {
-	return &Loader{file: file, blame: blame, claimed: map[string]bool{}, weights: map[string]*bridge.Weight{}}
+	return &Loader{file: file, blame: blame, claimed: map[string]bool{}, weights: map[string]*device.Weight{}}
 }
 
 // OptionalPrefix lets the file leave a prefix off its names.
@@ -61,9 +61,9 @@ func (l *Loader) Finish() (parameters int64, err error) {
 }
 
 // Weights returns all that have been loaded, by the names that were asked for.
-func (l *Loader) Weights() map[string]*bridge.Weight { return l.weights }
+func (l *Loader) Weights() map[string]*device.Weight { return l.weights }
 
-func (l *Loader) weight(asked string, dims ...int) *bridge.Weight {
+func (l *Loader) weight(asked string, dims ...int) *device.Weight {
 	name := l.stored(asked)
 	l.claimed[name] = true
 	if l.err == nil {
@@ -74,7 +74,7 @@ func (l *Loader) weight(asked string, dims ...int) *bridge.Weight {
 		size *= int64(dim)
 	}
 	l.parameters += size
-	l.weights[asked] = &bridge.Weight{Dims: dims, Read: func(from int, into []float32) error { return l.read(name, from, into) }}
+	l.weights[asked] = &device.Weight{Dims: dims, Read: func(from int, into []float32) error { return l.read(name, from, into) }}
 	return l.weights[asked]
 }
 
@@ -88,14 +88,14 @@ func (l *Loader) read(stored string, from int, into []float32) error {
 // Conv1D loads a projection that is stored as [in, out], with a bias.
 func (l *Loader) Conv1D(name string, in, out int) *Linear {
 	return &Linear{
-		Name: name, In: in, Out: out, Layout: bridge.InOut,
+		Name: name, In: in, Out: out, Layout: device.InOut,
 		matrix: l.weight(name+".weight", in, out), bias: l.weight(name+".bias", out),
 	}
 }
 
 // Linear loads a projection that is stored as [out, in], with no bias.
 func (l *Loader) Linear(name string, in, out int) *Linear {
-	return &Linear{Name: name, In: in, Out: out, Layout: bridge.OutIn, matrix: l.weight(name+".weight", out, in)}
+	return &Linear{Name: name, In: in, Out: out, Layout: device.OutIn, matrix: l.weight(name+".weight", out, in)}
 }
 
 // Affine is [Loader.Linear] with a bias.
