@@ -91,7 +91,7 @@ func (m *Model) Encode(pass *layer.Pass) *graph.Node {
 		mixed := pass.Attention(pass.Join(b.query.Forward(pass, x), b.key.Forward(pass, x), b.value.Forward(pass, x)), i, m.heads)
 		if i == len(m.blocks)-1 && m.spec.FirstOnly {
 			// No token reads another from here on, so only the outputs matter.
-			x, mixed = pass.Pick(x, pass.Outputs), pass.Pick(mixed, pass.Outputs) // [N, W]
+			x, mixed = pass.Narrow(x), pass.Narrow(mixed) // [N, W]
 		}
 		x = b.attentionNorm.Forward(pass, graph.Add(x, b.merge.Forward(pass, mixed)))
 		x = b.mlpNorm.Forward(pass, graph.Add(x, b.down.Forward(pass, pass.ExactGELU(b.up.Forward(pass, x)))))

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
@@ -62,8 +63,9 @@ func (t *Turn) Gradient(ctx context.Context, tree *trie.Trie, targets []Target, 
 // with inputs X and a first factor A, it adds XᵀX·A to that factor's place in sum.
 func (t *Turn) Probe(ctx context.Context, tree *trie.Trie, targets []Target, sum []float32) error {
 	job := run[shape]{
-		shape: shape{purpose: probing},
-		scene: device.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
+		shape:     shape{purpose: probing},
+		scene:     device.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
+		arguments: []any{t.engine.counted(len(tree.Nodes)), t.engine.counted(len(targets))},
 		read: func(results [][]float32) error {
 			matrices := t.adapter.Matrices(sum)
 			for i, moment := range results {
@@ -73,15 +75,25 @@ func (t *Turn) Probe(ctx context.Context, tree *trie.Trie, targets []Target, sum
 		},
 	}
 	return t.execute(ctx, job, tree.Nodes, nodesOf(targets), func(pass *layer.Pass, _ []*graph.Node) (moments []*graph.Node) {
+		tokens, outputs := pass.Input(dtypes.Float32, pass.Tokens.Shape().Dim(0), 1), pass.Input(dtypes.Float32, pass.Outputs.Shape().Dim(0), 1)
 		base := unadapted(pass)
 		base.Seen = func(name string, x *graph.Node) {
+			counted := tokens
+			if base.Narrowed {
+				counted = outputs
+			}
 			if update, ok := pass.Adapter[name]; ok {
-				moments = append(moments, device.Cross(x, device.Product(x, update.Down)))
+				moments = append(moments, device.Cross(x, graph.Mul(device.Product(x, update.Down), counted)))
 			}
 		}
 		t.engine.network.Logits(base)
 		return moments
 	})
+}
+
+// counted is one for each of so many rows, and zero for their padding.
+func (e *Engine) counted(rows int) []float32 {
+	return append(slices.Repeat([]float32{1}, rows), make([]float32, e.Bucket(rows)-rows)...)
 }
 
 func unadapted(pass *layer.Pass) *layer.Pass {

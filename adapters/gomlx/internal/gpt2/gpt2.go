@@ -76,7 +76,7 @@ func (m *Model) Logits(pass *layer.Pass) *graph.Node {
 		mixed := pass.Attention(b.qkv.Forward(pass, b.attentionNorm.Forward(pass, x)), i, m.heads)
 		if i == len(m.blocks)-1 {
 			// No token reads another from here on, so only the outputs matter.
-			x, mixed = pass.Pick(x, pass.Outputs), pass.Pick(mixed, pass.Outputs) // [N, W]
+			x, mixed = pass.Narrow(x), pass.Narrow(mixed) // [N, W]
 		}
 		x = graph.Add(x, b.merge.Forward(pass, mixed))
 		x = graph.Add(x, b.down.Forward(pass, pass.GELU(b.up.Forward(pass, b.mlpNorm.Forward(pass, x)))))

@@ -66,6 +66,14 @@ type Pass struct {
 	Changes map[*device.Weight]*graph.Node
 	// Seen, if set, is told of each projection's input.
 	Seen func(name string, x *graph.Node)
+	// Narrowed says that the network has gone from all tokens to the outputs.
+	Narrowed bool
+}
+
+// Narrow maps [T, W] to [N, W].
+func (p *Pass) Narrow(x *graph.Node) *graph.Node {
+	p.Narrowed = true
+	return p.Pick(x, p.Outputs)
 }
 
 // A LowRank adds Scale × x·Down·Up to a projection of x.
