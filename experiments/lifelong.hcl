@@ -58,7 +58,10 @@ arm "no_replay" {
 arm "replay" {
   extends = arm.no_replay
   replay { per_fact = 0.3 }
-  anchor { general = 0.04 }
+  anchor {
+    general = 0.04
+    weight  = 4
+  }
 }
 
 # The upper bound: a new adapter in each phase, on everything.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"sync"
 	"syscall"
@@ -51,8 +52,20 @@ func cpuTime(b *testing.B) time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
+// openTimed opens GPT-2 on the plugin that SBOX_PJRT_PLUGIN names, or else on the CPU.
+func openTimed(b *testing.B, precision string) *Model {
+	b.Helper()
+	if os.Getenv("SBOX_PJRT_PLUGIN") == "" {
+		return openIn(b, realPath(b), precision)
+	}
+	if precision == "int8" {
+		b.Skip("PJRT has no int8")
+	}
+	return openPlugged(b, realPath(b), precision)
+}
+
 func BenchmarkStep(b *testing.B) {
-	model := openAt(b, realPath(b))
+	model := openTimed(b, "float32")
 	for _, c := range []struct{ rows, tokens, targets, rank int }{{8, 24, 8, 8}, {16, 20, 3, 16}, {1, 1024, 1023, 8}} {
 		b.Run(fmt.Sprintf("%dx%d/rank%d", c.rows, c.tokens, c.rank), func(b *testing.B) {
 			random, batch := rand.New(rand.NewPCG(1, 1)), make([]training.Example, c.rows)
@@ -77,7 +90,7 @@ func BenchmarkGenerate(b *testing.B) {
 		{"exam", "float32", 100, 115, 15, 8},
 	} {
 		b.Run(c.name+"/"+c.precision, func(b *testing.B) {
-			model, random, prompts := openIn(b, realPath(b), c.precision), rand.New(rand.NewPCG(1, 1)), make([]ports.Prompt, c.prompts)
+			model, random, prompts := openTimed(b, c.precision), rand.New(rand.NewPCG(1, 1)), make([]ports.Prompt, c.prompts)
 			preamble := words(model, random, c.preamble)
 			for i := range prompts {
 				prompts[i] = ports.Prompt{Text: preamble + words(model, random, c.own), MaxTokens: c.reply}

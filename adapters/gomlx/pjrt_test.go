@@ -1,4 +1,4 @@
-//go:build real && cgo
+//go:build real
 
 package gomlx
 
@@ -15,7 +15,7 @@ import (
 )
 
 // openPlugged opens a model on the plugin that SBOX_PJRT_PLUGIN names, for a GPU or for the CPU.
-func openPlugged(t *testing.T, path, precision string) *Model {
+func openPlugged(t testing.TB, path, precision string) *Model {
 	t.Helper()
 	plugin := os.Getenv("SBOX_PJRT_PLUGIN")
 	if plugin == "" {
@@ -26,7 +26,6 @@ func openPlugged(t *testing.T, path, precision string) *Model {
 	model, err := openOn(folderAt(t, path), on)
 	check(t, err)
 	t.Cleanup(func() { check(t, model.Close()) })
-	t.Logf("on %s: %s", on.name, on.kernels)
 	return model
 }
 
