@@ -39,3 +39,8 @@ reference:
 # Fit the answer gate's weights again, and print any that differ from those in the code
 weights:
     go test -tags real -run '^TestWeights$' -count 1 -timeout 30m ./domain/recall/internal/gate
+
+# Test the PJRT path on a plugin's file, or else on XLA's CPU plugin
+pjrt plugin="":
+    source .ci/tools && plugin="$1" && if [ -z "$plugin" ]; then need_pjrt && plugin="$cpu_plugin"; fi && \
+      SBOX_PJRT_PLUGIN="$plugin" go test -tags real -run '^TestRealPlugin' -count 1 -timeout 30m ./adapters/gomlx

@@ -204,7 +204,7 @@ func TestInfo(t *testing.T) {
 	got := openAt(t, tinyPath).Info()
 	want := ports.ModelInfo{
 		Family: "gpt2", Parameters: 198_400, Context: 1024, Shape: training.Shape{Body: 2 * 12 * 64 * 64, Head: 512 * 64},
-		Weights: got.Weights, Tokenizer: got.Tokenizer, Precision: "float32",
+		Weights: got.Weights, Tokenizer: got.Tokenizer, Precision: "float32", Device: "cpu",
 	}
 	if want.Kernels, _ = Kernels(); got != want || len(got.Weights) != 64 {
 		t.Errorf("Info() = %+v, want %+v", got, want)
