@@ -1,0 +1,136 @@
+package route
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sbox/domain/procedure/internal/doubt"
+	"sbox/domain/procedure/internal/unit"
+)
+
+// The words that take a question outside what the laws of mechanics assume.
+const (
+	turning  = "angular|rotation*|rotat*|spin*|centripetal|circular|circle|orbit*|inertia|without slipping|flywheel|relativis*|photon|speed of light|springs|spring|bungee|elastic band|trampoline"
+	slanting = "angle|angled|perpendicular*|right angle*|diagonal*|glanc*|sideways|northeast|northwest|southeast|southwest|component*|horizontal range|oblique*"
+	varying  = "varies|vary|varying|variable|non uniform*|nonuniform*|not constant|isn't constant|not uniform*|non constant|fluctuat*|fades|tapers|erratic*|uneven*|irregular*|depends on|proportional|changing|keeps|cos|sin|" +
+		"decays|decaying|wavers|dwindl*|dies away|halving|doubling|acceleration that|acceleration which|that increases|that decreases|that grows|that changes|which increases|which decreases|acceleration grows|acceleration increases|acceleration rises|acceleration changes|" +
+		"acceleration decreases|acceleration drops|acceleration falls|increasing acceleration|decreasing acceleration|initial acceleration|increasing force|increasing rate"
+	comparing = "twice|doubl*|tripl*|halve*|halfway|times as|times the|each of|per kilogram|per kg|relative to each other|ratio"
+	elsewhere = "moon|lunar|mars|martian|jupiter|venus|planet|asteroid|saturn|mercury|titan|pluto|alien"
+	net       = "net|resultant|unbalanced|overall|total force|only force|only horizontal force|sole force|fnet"
+)
+
+// admits reports whether a formula may be used. A conservation law needs a scene that calls for it.
+func (s scene) admits(f Formula) bool {
+	switch {
+	case f.Declared:
+		return true
+	case strings.HasSuffix(f.Variables[0].Name, "_1"):
+		return false
+	case f.Name == "free_motion":
+		return s.vertical() || s.l.Has("conserv*|"+smooth) && len(s.of(height)) > 0
+	case f.Name == "energy_conservation":
+		return s.vertical() || s.l.Has("conserv*|friction*|"+smooth+"|swing*|pendulum|dropped|falls|thrown|no loss*|no energy")
+	case f.Name == "momentum_conservation":
+		return s.l.Has("isolated|closed system|conserv*|no external|no net external|no outside|collid*|collision|explo*") && len(s.of(force))+len(s.of(acceleration)) == 0
+	}
+	return true
+}
+
+// aside refuses a given that a chain does not use, unless it cannot bear on the answer.
+func (s scene) aside(g given, name string, steps []step) error {
+	conserves := calls(steps, "free_motion", "energy_conservation")
+	switch {
+	case g.still, name == mass, name == gravity:
+		return nil
+	case g.Bare() && (labels(s.l, g.from) || tallies(s.l, g.from) || s.l.After(g.from, "$|£|€")):
+		return nil
+	case g.Bare(), g.percent(), g.Dimension == unit.Angle && !s.l.Has("slope|ramp|incline*") && !s.l.Has("day|weather|warm|cold|outside"):
+	case conserves && slices.Contains([]unit.Dimension{unit.Force, unit.Energy, unit.Acceleration, unit.Velocity, unit.Time}, g.Dimension), conserves && name == height:
+	case name == velocity && g.Amount != 0 && s.rests(steps) && !s.l.Has("come to rest|comes to rest|come to a stop|has stopped"), g.Dimension.Times(unit.Time, 1) == unit.Acceleration, g.Dimension.Times(unit.Time, 1) == unit.Force,
+		g.Dimension.Times(unit.Time, 1) == unit.Mass, g.Dimension.Times(unit.Length, 1) == unit.Force:
+	case g.Dimension == unit.Energy || g.Dimension == unit.Force && calls(steps, "force", "velocity") || g.Dimension == unit.Acceleration && calls(steps, "velocity", "force"):
+	case slices.ContainsFunc(steps, func(st step) bool {
+		return st.Declared && slices.ContainsFunc(st.Variables, func(v Variable) bool { return v.Dimension == g.Dimension })
+	}):
+	default:
+		return nil
+	}
+	return doubt.Ambiguous.Because("it is not clear what part %s plays", s.l[g.from:g.to])
+}
+
+// rests reports whether a chain draws on a velocity, and the question gives only one in figures.
+func (s scene) rests(steps []step) bool {
+	figures := slices.DeleteFunc(s.of(velocity), func(i int) bool { return s.givens[i].still })
+	return len(figures) == 1 && (uses(steps, slot{velocity, start}) || uses(steps, slot{velocity, finish}))
+}
+
+func (s scene) unless(phrases, why string) error {
+	if found := asserted(s.l, phrases); found != "" {
+		return doubt.Unsupported.Because("%q %s", found, why)
+	}
+	return nil
+}
+
+// assumptions refuses a chain of which the question denies a law's conditions.
+func (s scene) assumptions(steps []step, goal slot, known map[slot]string) error {
+	l, t := s.l, s.target
+	errs := []error{s.unless(comparing, "is a comparison, which no procedure makes")}
+	if _, to := l.Around(t.to, pause+"|if|when|#|assuming"); l.Cut(t.request, t.from).Has("change|gain|increase|decrease|loss|difference|extra|more|additional") ||
+		l.Cut(t.to, to).Has("gain*|lost|lose|change|increase") && goal.moment != always {
+		// From nothing, the gain is the whole.
+		if !s.lifted() && (!strings.HasPrefix(known[slot{velocity, start}], "0 ") && goal.concept != height || goal.concept == potential || goal.concept == mechanical || l.Has("lost|lose|loss")) &&
+			(goal.concept != height || known[slot{height, start}] != "0 m") {
+			errs = append(errs, doubt.Unsupported.Because("it asks for a change in %s", spoken(goal.concept)))
+		}
+	}
+	if !slices.ContainsFunc(steps, func(st step) bool { return !st.Declared }) {
+		return cmp.Or(errs...)
+	}
+	errs = append(errs, s.stranger(), s.unless(turning, "is outside the laws that the procedures have"))
+	if !calls(steps, "kinetic_energy", "free_motion", "potential_energy") || goal.concept == height || calls(steps, "force", "velocity") {
+		errs = append(errs, s.unless(slanting, "takes the motion off one line"))
+	}
+	if calls(steps, "velocity") {
+		errs = append(errs, provided(l.Has(varying) && !l.Has("average"), doubt.Unsupported.Because("%q means that the acceleration is not constant", l.Quote(varying))),
+			provided(len(s.of(duration)) > 0 && l.Has("then coasts|then cruises|then brakes|then slows") && len(s.of(acceleration)) > 0 && l.Has("accelerates"), doubt.Unsupported.Because("the motion has several stages")))
+	}
+	// A force that is said to be the only one may be of any kind.
+	if calls(steps, "force") && !l.Has(net) {
+		resisted := t.is(force) && l.Cut(t.request, t.to+3).Has("friction*|brak*|resist*|drag|stopping|retarding") || slices.ContainsFunc(s.givens, func(g given) bool {
+			const resisting = "friction|frictional|brak*|resistive|retarding|drag"
+			return g.is(force) && (l.Cut(g.from-4, g.from).Has(resisting) || l.Is(l.Skip(g.to, "of|constant|steady|kinetic"), resisting))
+		})
+		if !resisted {
+			errs = append(errs, s.unless("friction|frictional|rough|drag|air resistance|resistance|resistive|other force*|another force|several forces|two forces|opposite directions|tug of war|each", "is another force, and the net force is not given"))
+		}
+		errs = append(errs, s.unless("upward*|vertical*|lift*|hoist*|elevator|straight up|slope|incline*|ramp|uphill|hill|hang*|lifts off", "brings weight in, and the net force is not given"))
+	}
+	if _, to := l.Around(t.to, fullStop); calls(steps, "momentum_conservation") && len(s.of(momentum)) == 0 ||
+		l.Cut(t.to, to).Has("after the impact|after impact|after the crash|after the collision|after hitting|after it hits|after bouncing|after the bounce") &&
+			len(s.of(velocity)) < 2 && !calls(steps, "momentum_conservation") || calls(steps, "velocity", "free_motion") && l.Cut(t.to, to).Has("after the impact|after the crash|after the collision|after bouncing") {
+		errs = append(errs, doubt.Incomplete.Because("it does not say enough about the collision"))
+	}
+	if calls(steps, "free_motion") && calls(steps, "velocity", "force") {
+		errs = append(errs, doubt.Unsupported.Because("the motion has several stages"))
+	}
+	if calls(steps, "free_motion", "energy_conservation") || s.vertical() && calls(steps, "velocity") {
+		errs = append(errs, s.unless(dissipating+"|parachute|terminal|motor|engine|pedal*|bounce*|heat|feather|rocket|powered|constant speed|steady speed", "means that mechanical energy is not conserved"),
+			provided(goal.concept == height && l.Has("horizontally"), doubt.Unsupported.Because("the motion is not along one line")))
+	}
+	if len(s.of(gravity)) == 0 && goal.concept != gravity && (calls(steps, "free_motion", "potential_energy") || s.vertical() && calls(steps, "velocity") && len(s.of(acceleration)) == 0) && l.Has(elsewhere) {
+		errs = append(errs, doubt.Incomplete.Because("it does not give the strength of gravity there"))
+	}
+	for _, g := range s.givens {
+		// At this height, gravity is weaker by three hundredths.
+		const highest = 100e3
+		if g.is(height) && g.SI() > highest && calls(steps, "free_motion", "potential_energy") {
+			errs = append(errs, doubt.Unsupported.Because("gravity is not constant over %s", g))
+		}
+		if g.Dimension == unit.Force && l.Cut(g.from-3, g.to+1).Has("weigh*") {
+			errs = append(errs, doubt.Unsupported.Because("%s is a weight", g))
+		}
+	}
+	return cmp.Or(errs...)
+}
