@@ -19,7 +19,7 @@ variable "part" {
   description = "Which run of so many edits to take. Part 1 is for tuning."
 }
 
-variable "exposures" { default = 16 }
+variable "exposures" { default = 22 }
 
 model { source = "openai-community/gpt2" }
 

@@ -59,8 +59,8 @@ arm "replay" {
   extends = arm.no_replay
   replay { per_fact = 0.3 }
   anchor {
-    general = 0.04
-    weight  = 4
+    general = 0.1
+    weight  = 2
   }
 }
 
@@ -71,7 +71,7 @@ arm "retrain" {
 }
 
 locals {
-  rate = 1.5e-3
+  rate = 1e-3
 }
 
 phase "first" {
