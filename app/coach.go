@@ -12,6 +12,7 @@ import (
 	"sbox/domain/experiment"
 	"sbox/domain/life"
 	"sbox/domain/memory"
+	"sbox/domain/procedure"
 	"sbox/domain/prompt"
 	"sbox/domain/training"
 	"sbox/ports"
@@ -31,6 +32,8 @@ type coach struct {
 	lora    training.LoRA
 	recipe  training.Recipe
 	regimen training.Regimen
+	// drill is set for a training on the replay buffer.
+	drill *procedure.Drill
 	// text is the general text of the recipe's anchors, if it names one.
 	text string
 	// allow returns the allowance of a training that declares so many steps, once the coach has spent so much.
@@ -50,9 +53,14 @@ type candidate struct {
 	spent experiment.Spend
 }
 
-// train fails with [consolidate.ErrNothingToLearn] or errBudgetSpent.
+// train fails with [consolidate.ErrNothingToLearn], [consolidate.ErrNoFeedback] or errBudgetSpent.
 func (c coach) train(ctx context.Context) (made candidate, err error) {
-	if made.syllabus, err = consolidate.Prepare(ctx, c.memory, c.frame, c.recipe); err != nil {
+	if c.drill == nil {
+		made.syllabus, err = consolidate.Prepare(ctx, c.memory, c.frame, c.recipe)
+	} else {
+		made.syllabus, err = consolidate.PrepareFeedback(ctx, c.memory, c.frame, c.recipe, *c.drill, c.seed)
+	}
+	if err != nil {
 		return made, err
 	}
 	if err := errors.Join(made.syllabus.Imagine(ctx, lens{c.base, c.engine}, c.seed, c.text), made.syllabus.Weigh(ctx, c.engine)); err != nil {

@@ -23,6 +23,8 @@ type engine struct {
 	lab Lab
 	// title names the step under way, for progress.
 	title string
+	// occasion sets calls apart in the cache from the same calls at other times.
+	occasion string
 	// spent is the work since it was last taken. Its times are only those of work
 	// that was done earlier, which the caller's own clock has not seen.
 	spent experiment.Cost
@@ -82,7 +84,7 @@ func inCalls[In, Out any](
 	defer task.End()
 	var outputs []Out
 	for chunk := range slices.Chunk(inputs, callSize) {
-		results, err := remember(ctx, e, []any{verb, chunk}, func(string) ([]Out, experiment.Cost, error) {
+		results, err := remember(ctx, e, []any{verb + e.occasion, chunk}, func(string) ([]Out, experiment.Cost, error) {
 			results, err := call(ctx, chunk)
 			return results, experiment.Cost{Spend: spendOf(e.Info(), results, size)}, err
 		})

@@ -22,22 +22,28 @@ func (b *Box) Recall(ctx context.Context, query string, limit int) ([]recall.Hit
 // [memory.View.Answered] does.
 func (b *Box) Explain(ctx context.Context, id string) (x episode.Explanation, _ error) {
 	err := b.learner.Memory.View(ctx, func(v memory.View) error {
-		e, err := v.Answered(id)
-		switch {
-		case errors.Is(err, ports.ErrNotFound) && id == "":
-			return ports.Invalid(errors.New("the box has not been asked anything yet"))
-		case errors.Is(err, ports.ErrNotFound):
-			return ports.Invalid(fmt.Errorf("the box has no answer %q; give an id that sbox ask --json or --file printed, or none for the last answer. For a fact, see sbox facts history", id))
-		case err != nil:
+		e, err := answered(v, id)
+		if err != nil {
 			return err
-		case e.Purged:
-			return ports.Invalid(fmt.Errorf("episode %s was purged", e.ID))
 		}
 		facts, err := v.Kept(e.Weighed())
 		x = e.Explain(facts)
 		return err
 	})
 	return x, err
+}
+
+func answered(v memory.View, id string) (episode.Episode, error) {
+	e, err := v.Answered(id)
+	switch {
+	case errors.Is(err, ports.ErrNotFound) && id == "":
+		err = ports.Invalid(errors.New("the box has not been asked anything yet"))
+	case errors.Is(err, ports.ErrNotFound):
+		err = ports.Invalid(fmt.Errorf("the box has no answer %q; give an id that sbox ask --json or --file printed, or none for the last answer. For a fact, see sbox facts history", id))
+	case err == nil && e.Purged:
+		err = ports.Invalid(fmt.Errorf("episode %s was purged", e.ID))
+	}
+	return e, err
 }
 
 // mostLinked bounds the facts from which a concept's neighbours are read.

@@ -116,7 +116,7 @@ func (r *runner) prepare(arms []experiment.Arm, seeds []life.Seed) ([]*trial, er
 			used = append(used, t.base.record)
 			t.openBox = func() (ports.Box, error) { return r.OpenBox(t.Folder, arm, experiment.Lock{Models: used}) }
 			var err error
-			t.Key, err = digest(r.Build, r.Hardware.Kernels, used, arm, seed, r.Spec.Start, r.Spec.Curricula, r.Spec.Papers, keys[arm.Budget.Match])
+			t.Key, err = digest(r.Build, r.Hardware.Kernels, used, arm, seed, r.Spec.Start, r.Spec.Curricula, r.Spec.Procedures, r.Spec.Papers, keys[arm.Budget.Match])
 			if err != nil {
 				return nil, err
 			}

@@ -38,19 +38,11 @@ func (l Lab) Sleep(ctx context.Context, b *Box, options SleepOptions) (slept Sle
 	if slept.Consolidated, err = b.Consolidate(ctx); err != nil {
 		return slept, err
 	}
-	versions, err := b.Adapters(ctx)
-	if slept.Version = versions.Current().Version; err != nil {
+	c, version, err := l.coach(ctx, b, "sleep", options)
+	if slept.Version = version; err != nil {
 		return slept, err
 	}
-	if versions.Current().Digest != "" && options.Recipe.Replay.Policy != training.Retrain {
-		options.LoRA = training.LoRA{}
-	}
-	made, err := coach{
-		engine: &engine{Model: b.learner.Model, lab: l, title: "sleep"}, base: b.base, memory: b.learner.Memory, blobs: b.storage.Adapters(),
-		frame: b.learner.Prompt, seed: options.Seed, phase: fmt.Sprintf("sleep-%d", slept.Version+1),
-		lora: options.LoRA, recipe: options.Recipe, regimen: options.Regimen,
-		allow: func(int, experiment.Spend) experiment.Allowance { return experiment.Allowance{} },
-	}.sleep(ctx, b.learner.Threshold, options.Tolerance)
+	made, err := c.sleep(ctx, b.learner.Threshold, options.Tolerance)
 	if errors.Is(err, consolidate.ErrNothingToLearn) {
 		return slept, nil
 	} else if err != nil {
@@ -60,6 +52,21 @@ func (l Lab) Sleep(ctx context.Context, b *Box, options SleepOptions) (slept Sle
 		slept.Version = made.version.Version
 	}
 	return slept, b.Use(ctx, b.base)
+}
+
+// coach returns one for a box, and the version of the adapter in use.
+func (l Lab) coach(ctx context.Context, b *Box, title string, options SleepOptions) (coach, uint64, error) {
+	versions, err := b.Adapters(ctx)
+	current := versions.Current()
+	if current.Digest != "" && options.Recipe.Replay.Policy != training.Retrain {
+		options.LoRA = training.LoRA{}
+	}
+	return coach{
+		engine: &engine{Model: b.learner.Model, lab: l, title: title}, base: b.base, memory: b.learner.Memory, blobs: b.storage.Adapters(),
+		frame: b.learner.Prompt, seed: options.Seed, phase: fmt.Sprintf("%s-%d", title, current.Version+1),
+		lora: options.LoRA, recipe: options.Recipe, regimen: options.Regimen,
+		allow: func(int, experiment.Spend) experiment.Allowance { return experiment.Allowance{} },
+	}, current.Version, err
 }
 
 // sleep trains, and keeps the result only if it passes a check. Either way it is journalled.

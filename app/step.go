@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sbox/domain/cognition"
 	"sbox/domain/consolidate"
 	"sbox/domain/episode"
 	"sbox/domain/event"
@@ -76,15 +77,28 @@ func (t *trial) restart(ctx context.Context) (experiment.StepPlan, error) {
 	return summary("the box is closed and opened again"), memory.Record(ctx, t.learner.Memory, event.Restarted, struct{}{})
 }
 
-func (t *trial) examine(ctx context.Context, phase string, e experiment.Exam) (experiment.StepPlan, error) {
+// examinee returns the learner as an exam has it answer.
+func (t *trial) examinee(e experiment.Exam) cognition.Learner {
 	learner := t.learner
-	learner.Answer, learner.Recall = e.Answer, e.Recall
+	learner.Answer, learner.Recall, learner.Tools = e.Answer, e.Recall, e.Tools
+	return learner
+}
+
+func (t *trial) paper(ctx context.Context, e experiment.Exam) (exam.Paper, error) {
+	if e.Feedback {
+		return exam.Strict(ctx, t.examinee(e), e.Variants, t.target, t.Seed)
+	}
+	return t.teacher.Set(e, t.spec.Papers)
+}
+
+func (t *trial) examine(ctx context.Context, phase string, e experiment.Exam) (experiment.StepPlan, error) {
+	learner := t.examinee(e)
 	if e.Text != "" {
 		sitting, err := exam.Read(ctx, learner, phase, e, t.spec.Papers[e.Text].Text)
 		t.Sittings = append(t.Sittings, sitting)
 		return summary("%s: %d passages of %s", e.Name, len(sitting.Passages), e.Text), err
 	}
-	paper, err := t.teacher.Set(e, t.spec.Papers)
+	paper, err := t.paper(ctx, e)
 	if err != nil {
 		return experiment.StepPlan{}, err
 	}
@@ -92,6 +106,9 @@ func (t *trial) examine(ctx context.Context, phase string, e experiment.Exam) (e
 		paper = t.corpus.Unseen(paper)
 	}
 	sitting, err := exam.Sit(ctx, learner, phase, e.Name, paper, t.corpus)
+	if err == nil && e.Feedback {
+		err = t.probe(ctx, e, paper, &sitting)
+	}
 	if err != nil {
 		return experiment.StepPlan{}, err
 	}
@@ -116,7 +133,7 @@ func (t *trial) coach(phase string, step experiment.Step) coach {
 	t.declaredLeft -= step.Regimen.Steps
 	return coach{
 		engine: t.engine, base: t.base.Model, memory: t.learner.Memory, blobs: t.box.Adapters(), frame: t.arm.Prompt, seed: t.Seed, phase: phase,
-		lora: *t.arm.LoRA, recipe: recipe, regimen: step.Regimen, text: t.spec.Papers[recipe.Anchor.Text].Text,
+		lora: *t.arm.LoRA, recipe: recipe, regimen: step.Regimen, drill: step.Drill, text: t.spec.Papers[recipe.Anchor.Text].Text,
 		allow: func(declared int, more experiment.Spend) experiment.Allowance {
 			return t.arm.Budget.Allow(spent.Plus(more), t.matched, declared, declared+t.declaredLeft)
 		},
@@ -125,6 +142,9 @@ func (t *trial) coach(phase string, step experiment.Step) coach {
 
 func (t *trial) train(ctx context.Context, phase string, step experiment.Step) (experiment.StepPlan, error) {
 	c := t.coach(phase, step)
+	if step.Drill != nil {
+		t.target = step.Drill.Target
+	}
 	made, err := c.train(ctx)
 	if err == nil {
 		err = c.keep(ctx, &made)
@@ -160,10 +180,14 @@ func (t *trial) trained(made candidate) experiment.StepPlan {
 	record := made.record
 	record.Capped = record.Capped && t.arm.Budget.Match == ""
 	t.Trainings = append(t.Trainings, record)
-	done := summary("%d steps: %d rows of %d new facts and %d rows of %d old", record.Steps, record.NewRows, record.NewFacts, record.OldRows, record.OldFacts)
-	for _, kind := range slices.Sorted(maps.Keys(record.OtherRows)) {
-		done.Summary += fmt.Sprintf(", %d %s", record.OtherRows[kind], kind)
+	var rows []string
+	if record.NewRows+record.OldRows > 0 {
+		rows = []string{fmt.Sprintf("%d rows of %d new facts and %d rows of %d old", record.NewRows, record.NewFacts, record.OldRows, record.OldFacts)}
 	}
+	for _, kind := range slices.Sorted(maps.Keys(record.OtherRows)) {
+		rows = append(rows, fmt.Sprintf("%d %s", record.OtherRows[kind], kind))
+	}
+	done := summary("%d steps: %s", record.Steps, strings.Join(rows, ", "))
 	shown := map[training.Kind]int{}
 	for _, row := range made.steps[len(made.steps)-1].Rows { // The last step has every kind.
 		if shown[row.Kind]++; !row.Anchor && (shown[row.Kind] == 1 || row.Kind == "" && shown[row.Kind] <= samples) {

@@ -12,6 +12,7 @@ import (
 	"sbox/domain/experiment"
 	"sbox/domain/life"
 	"sbox/domain/memory"
+	"sbox/domain/procedure"
 	"sbox/ports"
 )
 
@@ -36,6 +37,8 @@ type trial struct {
 	engine  *engine
 	tally   *tally
 	learner cognition.Learner
+	// target is what the last training on feedback had the model write.
+	target procedure.Target
 	// declaredLeft is the steps that the train steps still to come declare.
 	declaredLeft int
 }
@@ -56,6 +59,9 @@ func (t *trial) live(ctx context.Context) error {
 		t.declaredLeft += step.Regimen.Steps
 	}
 	if err := t.wake(ctx); err != nil {
+		return err
+	}
+	if err := declare(ctx, t.learner.Memory, t.spec.Procedures); err != nil {
 		return err
 	}
 	for _, phase := range t.arm.Phases {
@@ -161,6 +167,8 @@ func (t *trial) dispatch(ctx context.Context, phase string, step experiment.Step
 		return t.verify(ctx, step)
 	case experiment.Practice:
 		return t.practise(ctx, phase, step)
+	case experiment.Feedback:
+		return t.feedback(ctx, step)
 	case experiment.Wait:
 		t.clock.Wait(time.Duration(step.Hours * float64(time.Hour)))
 		err := memory.Record(ctx, t.learner.Memory, event.Waited, map[string]float64{"hours": step.Hours})

@@ -8,12 +8,13 @@ import (
 
 	"sbox/adapters/hcl/internal/eval"
 	"sbox/adapters/hcl/internal/schema"
+	"sbox/domain/episode"
 	"sbox/domain/experiment"
 )
 
 var armShape = schema.Shape{
 	Kind: "arm", Label: schema.Name, Many: true,
-	Attributes: []string{"for_each", "extends", "answer", "recall", "consolidate"},
+	Attributes: []string{"for_each", "extends", "answer", "recall", "consolidate", "tools", "caller"},
 	Blocks:     append(slices.Clone(settingShapes), overrideShape()),
 }
 
@@ -92,7 +93,12 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 	a, own := r.inherit(i)
 	f := a.settings[armShape.Kind]
 	a.Answer, a.Recall = readAnswering(f)
-	a.Consolidate = f.flag("consolidate", false)
+	a.Consolidate, a.Tools = f.flag("consolidate", false), f.flag("tools", false)
+	if choice(f, "caller", experiment.Router, experiment.ByModel) == experiment.ByModel {
+		if a.Caller = experiment.ByModel; !a.Tools || a.Answer == episode.Safe {
+			f.report("caller", "Conflicting attributes", `The model calls procedures only with tools = true, and an answer other than "safe". Change those, or remove "caller".`)
+		}
+	}
 	if a.Model = r.readModel(a.settings[modelShape.Kind]); r.model != "" {
 		a.Model = r.model
 	}

@@ -2,6 +2,7 @@ package hcl
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -15,10 +16,11 @@ const defaultTextTokens = 2048
 
 // examSources are what an exam can be of, and examOptions what goes with each.
 var (
-	examSources = []string{"curriculum", "file", "text"}
+	examSources = []string{"curriculum", "file", "text", "feedback"}
 	examOptions = map[string][]string{
-		"curriculum": {"wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns", "drop_trained", "answer", "recall"},
-		"file":       {"wording", "about", "unknown", "drop_trained", "answer", "recall"},
+		"curriculum": {"wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns", "drop_trained", "answer", "recall", "tools"},
+		"file":       {"wording", "about", "unknown", "drop_trained", "answer", "recall", "tools"},
+		"feedback":   {"variants", "answer", "recall", "tools"},
 		"text":       {"tokens"},
 	}
 )
@@ -50,18 +52,24 @@ func (l *loader) readExam(name string, f *fields) experiment.Exam {
 		}
 	case "text":
 		exam.Text, exam.Tokens = l.readPaper(f, source, examined), f.whole("tokens", defaultTextTokens, 2, longestText)
+	case "feedback":
+		const usual, most = 4, 1000
+		if exam.Feedback, exam.Variants = true, f.whole("variants", usual, 1, most); !f.flag("feedback", true) {
+			f.refuse("feedback", "true, or give the exam another source")
+		}
 	default:
 		return exam
 	}
 	for _, other := range examSources {
 		for _, option := range examOptions[other] {
 			if f.has(option) && !suits(option, source) {
-				f.report(option, "Attribute has no effect", "%q means nothing in an exam of a %s. Remove it.", option, source)
+				f.report(option, "Attribute has no effect", "%q means nothing in an exam of %s. Remove it.", option, strings.Replace("a "+source, "a feedback", "feedback", 1))
 			}
 		}
 	}
 	if source != "text" {
 		exam.Answer, exam.Recall = readAnswering(f)
+		exam.Tools = f.flag("tools", false)
 		if exam.DropTrained = f.flag("drop_trained", false); exam.DropTrained && exam.Wording == fact.Trained {
 			f.report("drop_trained", "Conflicting attributes", `wording = "trained" admits the questions that drop_trained leaves out. Keep one.`)
 		}
@@ -110,6 +118,9 @@ func (s step) takenBy(arm experiment.Faculties) step {
 	}
 	if !s.fields.has("recall") {
 		s.Exam.Recall = s.Exam.Recall || arm.Recall
+	}
+	if !s.fields.has("tools") {
+		s.Exam.Tools = arm.Tools
 	}
 	if !s.fields.has("answer") {
 		s.Exam.Answer = arm.Answer

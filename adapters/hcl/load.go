@@ -64,7 +64,7 @@ func Load(path string, options Options) (loaded Experiment, err error) {
 		}
 	}()
 	l := newLoader(options)
-	if root := l.parse(path); root != nil {
+	if root := l.parse(path, fileShape); root != nil {
 		l.load(root)
 	}
 	if l.files.Failed() {
@@ -75,7 +75,7 @@ func Load(path string, options Options) (loaded Experiment, err error) {
 
 var fileShape = schema.Shape{Blocks: []schema.Shape{
 	experimentShape, variableShape, localsShape, modelShape, memoryShape, retrievalShape, promptShape, capShape,
-	curriculumShape, armShape, phaseShape, criterionShape,
+	curriculumShape, procedureShape, armShape, phaseShape, criterionShape,
 }}
 
 // A loader holds one experiment while its blocks are read.
@@ -129,7 +129,7 @@ func newLoader(options Options) *loader {
 }
 
 // parse returns nil if a file cannot be read or has a syntax error.
-func (l *loader) parse(path string) *schema.Block {
+func (l *loader) parse(path string, shape schema.Shape) *schema.Block {
 	l.path = path
 	paths, folder, err := experimentFiles(path)
 	if err == nil {
@@ -148,7 +148,7 @@ func (l *loader) parse(path string) *schema.Block {
 	if l.files.Failed() {
 		return nil
 	}
-	return schema.Check(l.files, fileShape, bodies...)
+	return schema.Check(l.files, shape, bodies...)
 }
 
 func experimentFiles(path string) (paths []string, folder string, err error) {
@@ -182,6 +182,7 @@ func (l *loader) load(root *schema.Block) {
 	l.shelf.open(root, header.seeds)
 	curricula.all()
 	locals.Members()
+	l.readProcedures(root.All(procedureShape.Kind))
 	matrix := header.read()
 	phases := l.readPhases(root.All("phase"), matrix)
 	arms := l.readArms(root, phases, matrix)

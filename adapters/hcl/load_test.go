@@ -228,7 +228,7 @@ criterion "k" {
 		steps[i].Place = ""
 	}
 	equal(t, "arms", spec.Arms, []experiment.Arm{{
-		Name: "a", Model: "org/model", Precision: experiment.Float32,
+		Name: "a", Model: "org/model", Precision: experiment.Float32, Device: experiment.Auto,
 		Memory: experiment.Memory{Store: "inmem", Text: "bleve", Vectors: "kelindar", Embedder: "org/embedder", Reranker: "none"},
 		Faculties: experiment.Faculties{
 			Answer: episode.Hybrid, Recall: true, Consolidate: true, Without: experiment.Parts{experiment.Text, experiment.Graph},

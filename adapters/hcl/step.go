@@ -8,6 +8,7 @@ import (
 	"sbox/adapters/hcl/internal/schema"
 	"sbox/domain/curriculum"
 	"sbox/domain/experiment"
+	"sbox/domain/procedure"
 	"sbox/domain/training"
 )
 
@@ -30,9 +31,10 @@ var stepKinds = []stepKind{
 		[][]string{{"curriculum", "lesson"}, {"curriculum", "value", "summary"}},
 	},
 	{experiment.Practice, []string{"curriculum"}, nil},
+	{experiment.Feedback, []string{"file"}, nil},
 	{experiment.Wait, []string{"days", "hours"}, nil},
 	{experiment.Consolidate, nil, nil},
-	{experiment.Train, regimenAttributes, [][]string{{"steps", "exposures"}}},
+	{experiment.Train, slices.Concat(regimenAttributes, []string{"from", "synthetic", "target"}), [][]string{{"steps", "exposures"}}},
 	{
 		experiment.Sleep,
 		slices.Concat(regimenAttributes, []string{"min_learning", "max_forgetting", "max_perplexity_rise", "mend"}),
@@ -43,7 +45,7 @@ var stepKinds = []stepKind{
 		experiment.Examine,
 		[]string{
 			"curriculum", "wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns",
-			"file", "about", "drop_trained", "text", "tokens", "answer", "recall",
+			"file", "about", "drop_trained", "text", "tokens", "feedback", "variants", "answer", "recall", "tools",
 		},
 		[][]string{examSources},
 	},
@@ -87,7 +89,10 @@ func (l *loader) readStep(kind experiment.StepKind, name string, where hcl.Range
 		}
 		s.Hours = 24*f.number("days", 0, longestWait) + f.number("hours", 0, 24*longestWait)
 	case experiment.Train:
-		s.Regimen = readRegimen(f, training.DefaultRegimen())
+		s.Regimen, s.Drill = readRegimen(f, training.DefaultRegimen()), readDrill(f)
+	case experiment.Feedback:
+		f.need("file", `"problems.jsonl"`)
+		s.File = l.readPaper(f, "file", taught)
 	case experiment.Sleep:
 		usual := training.DefaultTolerance()
 		s.Regimen, s.Tolerance = readRegimen(f, training.SleepRegimen()), training.Tolerance{
@@ -109,6 +114,19 @@ func readCorrection(f *fields) experiment.Correction {
 		f.oneOf("value", "summary")
 	}
 	return experiment.Correction{Lesson: f.word("lesson"), Value: f.word("value"), Summary: f.word("summary")}
+}
+
+func readDrill(f *fields) *procedure.Drill {
+	const mostSynthetic = 10_000
+	if choice(f, "from", "facts", "feedback") == "feedback" {
+		return &procedure.Drill{Target: choice(f, "target", procedure.Targets()...), Synthetic: f.whole("synthetic", 0, 0, mostSynthetic)}
+	}
+	for _, name := range []string{"synthetic", "target"} {
+		if f.has(name) && !f.failed {
+			f.report(name, "Attribute has no effect", `%q goes only with from = "feedback". Remove it, or set that.`, name)
+		}
+	}
+	return nil
 }
 
 func readRegimen(f *fields, r training.Regimen) training.Regimen {

@@ -26,9 +26,15 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 	examined := l.spec.Matrix != ""
 	for _, a := range arms {
 		told := false // whether anything was taught or verified since the last training
+		marked := false
 		for s := range a.taken() {
 			taken[s.where], examined = true, examined || s.Kind == experiment.Examine
-			if s.Kind == experiment.Train && !told && a.Replay.Policy != training.Retrain {
+			if marked = marked || s.Kind == experiment.Feedback; (s.Drill != nil || s.Exam.Feedback) && !marked {
+				add(s.where, "no feedback comes before this step, so arm %q will have an empty replay buffer, and fail; add a feedback step", a.Name)
+			} else if s.Drill != nil {
+				continue
+			}
+			if s.Kind == experiment.Train && s.Drill == nil && !told && a.Replay.Policy != training.Retrain {
 				add(s.where, "nothing new is taught before this train step, so arm %q will have no new fact to learn, and fail; add a teach step", a.Name)
 			}
 			told = !s.Trains() && told || s.Kind == experiment.Teach || s.Kind == experiment.Correct || s.Kind == experiment.Verify
@@ -63,7 +69,7 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 // a curriculum of which no step ever verifies a lesson, unless it says that it is
 // unverified.
 func (l *loader) neverVerified(a *arm) []step {
-	needs := trains(a.Arm) || a.Answer == episode.Safe
+	needs := trains(a.Arm) || a.Tools || a.Answer == episode.Safe
 	var unverified []step
 	verified, refs := map[string]bool{}, map[curriculum.Ref]bool{}
 	for s := range a.taken() {

@@ -47,7 +47,7 @@ func (s *study) manifest() table {
 
 // settings says what each arm that ran has.
 func (s *study) settings() table {
-	t := table{Title: "Arms", Lead: 1, Columns: words("arm", "model", "answer", "recall", "without", "consolidate", "lora", "rows", "replay", "refusal", "anchor", "budget")}
+	t := table{Title: "Arms", Lead: 1, Columns: words("arm", "model", "answer", "recall", "without", "tools", "consolidate", "lora", "rows", "replay", "refusal", "anchor", "budget")}
 	for _, arm := range s.Manifest.Spec.Arms {
 		if _, ran := s.arms.index[arm.Name]; !ran {
 			continue
@@ -63,7 +63,8 @@ func (s *study) settings() table {
 			without = append(without, string(part))
 		}
 		t.add(arm.Name, arm.Model+when(arm.Precision != "" && arm.Precision != experiment.Float32, ", "+string(arm.Precision))+
-			when(arm.Device != "" && arm.Device != experiment.Auto, ", on "+string(arm.Device)), string(arm.Answer), when(arm.Recall, "yes"), joined(", ", without...), when(arm.Consolidate, "yes"),
+			when(arm.Device != "" && arm.Device != experiment.Auto, ", on "+string(arm.Device)), string(arm.Answer), when(arm.Recall, "yes"), joined(", ", without...),
+			when(arm.Tools, "yes"+when(arm.Caller == experiment.ByModel, ", called by the model")), when(arm.Consolidate, "yes"),
 			loraOf(arm.LoRA), listed(recipe.Forms), replayOf(recipe.Replay), refusalOf(recipe.Refusal), anchorOf(recipe.Anchor), budget)
 	}
 	return t.trimmed()

@@ -11,7 +11,7 @@ import (
 	"sbox/domain/fact"
 )
 
-// Explanation writes an answer, its reason, and each lookup with the facts that came closest.
+// Explanation writes an answer, its reason, any working, and each lookup with the facts that came closest.
 func Explanation(w io.Writer, x episode.Explanation) error {
 	out := tabwriter.NewWriter(w, 0, 0, len(indent), ' ', 0)
 	row := func(name, value string) {
@@ -29,6 +29,17 @@ func Explanation(w io.Writer, x episode.Explanation) error {
 	}
 	for _, evidence := range x.Evidence {
 		row(when(evidence.Supports, "rests on")+when(!evidence.Supports, "read"), joined(", ", "lesson "+evidence.Lesson, evidence.SourceURL)+": "+evidence.Text)
+	}
+	if w := x.Working; w != nil {
+		row("read as", w.Chain)
+		for _, run := range w.Runs {
+			for i, step := range run.Steps {
+				row(when(i == 0, spaced(run.Procedure)), step)
+			}
+		}
+		if w.Refusal != nil {
+			row("refused as", spaced(w.Refusal.Reason)+when(x.Source != episode.None, ": "+w.Refusal.Detail))
+		}
 	}
 	if x.Trace == nil {
 		return out.Flush()

@@ -13,8 +13,11 @@ import (
 var (
 	// headlines have a table of their own, and telling metrics come next.
 	headlines = []experiment.Metric{experiment.Accuracy, experiment.Perplexity}
-	telling   = []experiment.Metric{experiment.KnownAccuracy, experiment.Refusal, experiment.FalseRefusal, experiment.Stale}
-	transfer  = []experiment.Metric{experiment.ACC, experiment.BackwardTransfer, experiment.ForwardTransfer, experiment.Forgetting}
+	telling   = []experiment.Metric{
+		experiment.KnownAccuracy, experiment.Refusal, experiment.FalseRefusal, experiment.WrongAnswer, experiment.Stale, experiment.ExactReplay, experiment.Paraphrase,
+		experiment.UnseenNumbers, experiment.Confusion, experiment.ForcedTokens, experiment.Reload, experiment.Memorization,
+	}
+	transfer = []experiment.Metric{experiment.ACC, experiment.BackwardTransfer, experiment.ForwardTransfer, experiment.Forgetting}
 )
 
 var intervalNote = "mean [" + percent(score.Level) + " interval]"

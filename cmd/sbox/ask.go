@@ -12,6 +12,7 @@ import (
 	"sbox/adapters/render"
 	"sbox/domain/cognition"
 	"sbox/domain/episode"
+	"sbox/domain/procedure"
 )
 
 // An answerRow has the id of its question's row or, for a lone question, of the
@@ -25,16 +26,17 @@ type answerRow struct {
 func (p *program) askCommand() *cobra.Command {
 	var flags searchFlags
 	var mode, conversation string
-	var noRecall bool
+	var noRecall, noTools bool
 	command := &cobra.Command{
 		Use:   "ask QUESTION",
 		Short: "Ask a box a question",
 		Long: `Ask a box, and see where the answer came from. The modes are:
 
-  safe    a verified fact, or "I do not know."; the model is not loaded
-  hybrid  the model's answer, unless a verified fact says otherwise
+  safe    a procedure's result, a verified fact, or "I do not know."; the model is not loaded
+  hybrid  a procedure's result, or the model's answer unless a verified fact says otherwise
   model   the model's own words`,
 		Example: `  sbox ask "What is the SI unit of force?"
+  sbox ask "What force gives 1,200 kg an acceleration of 2 m/s²?"
   sbox ask "Who is the mayor?" --as-of 2030 --known-at 2026-05-17
   sbox ask --mode model --no-recall --json --file questions.jsonl`,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -46,6 +48,7 @@ func (p *program) askCommand() *cobra.Command {
 				return err
 			}
 			use.makes, use.embeds, use.searches = true, !noRecall, !noRecall
+			use.tools = !noTools && use.mode != episode.Model
 			rows, err := questionRows(command, args, flags.file)
 			if err != nil {
 				return err
@@ -60,7 +63,7 @@ func (p *program) askCommand() *cobra.Command {
 					if rows = rows[1:]; flags.file == "" {
 						row.ID = fmt.Appendf(nil, "%q", e.ID)
 					}
-					return p.print(row, func(w io.Writer) error { return writeAnswer(w, row, flags.file != "") })
+					return p.print(row, func(w io.Writer) error { return writeAnswer(w, row, e.Working, flags.file != "") })
 				})
 			})
 		},
@@ -68,11 +71,12 @@ func (p *program) askCommand() *cobra.Command {
 	flags.add(command)
 	command.Flags().StringVar(&mode, "mode", string(episode.Safe), "the answer `mode`: safe, hybrid or model")
 	command.Flags().BoolVar(&noRecall, "no-recall", false, "answer with memory off")
+	command.Flags().BoolVar(&noTools, "no-tools", false, "answer without procedures")
 	command.Flags().StringVar(&conversation, "conversation", "", "a `name` for a talk, so that \"it\" or \"she\" can point to its last turn")
 	return command
 }
 
-func writeAnswer(w io.Writer, row answerRow, oneLine bool) error {
+func writeAnswer(w io.Writer, row answerRow, working *procedure.Working, oneLine bool) error {
 	if oneLine {
 		_, err := fmt.Fprintf(w, "%s\t%s\t%s\n", render.Printable(strings.Trim(string(row.ID), `"`)), row.Source, render.Printable(row.Text))
 		return err
@@ -80,6 +84,11 @@ func writeAnswer(w io.Writer, row answerRow, oneLine bool) error {
 	lines := []string{row.Text, "  source: " + string(row.Source)}
 	if row.Confidence != nil {
 		lines[1] += fmt.Sprintf(", confidence %.2f", *row.Confidence)
+	}
+	if working != nil && row.Source == episode.Tool {
+		lines = append(lines, "  worked out as "+working.Chain)
+	} else if working != nil && working.Refusal != nil && row.Source != episode.Memory {
+		lines = append(lines, "  not worked out: "+working.Refusal.Detail)
 	}
 	for _, evidence := range row.Evidence {
 		if evidence.Supports {
@@ -91,7 +100,7 @@ func writeAnswer(w io.Writer, row answerRow, oneLine bool) error {
 	if row.RawModel != nil && row.Source == episode.Memory {
 		lines = append(lines, fmt.Sprintf("  the model said: %q", strings.TrimSpace(*row.RawModel)))
 	}
-	for _, line := range lines {
+	for _, line := range slices.Compact(lines) {
 		if _, err := fmt.Fprintln(w, render.Printable(line)); err != nil {
 			return err
 		}

@@ -71,7 +71,7 @@ func (p *program) root() *cobra.Command {
 		Use:   "sbox",
 		Short: "A lifelong-learning lab for small language models",
 		Long: `sbox gives a small language model a life of lessons, corrections, time and exams,
-and says whether the weights or the memory gave each answer.
+and says whether the weights, the memory or a tool gave each answer.
 
 Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion failed.`,
 		Example:           "  sbox init && sbox run",
@@ -101,7 +101,7 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 	cobra.EnableCommandSorting = false
 	group("Experiments", p.initCommand(), p.fmtCommand(), p.validateCommand(), p.planCommand(), p.runCommand(), p.reportCommand(), p.compareCommand())
 	group("A box", p.teachCommand(), p.askCommand(), p.explainCommand(), p.recallCommand(), p.factsCommand(), p.forgetCommand(), p.consolidateCommand(),
-		p.sleepCommand(), p.adaptersCommand())
+		p.proceduresCommand(), p.feedbackCommand(), p.sleepCommand(), p.adaptersCommand())
 	group("The model alone", p.generateCommand(), p.tokenizeCommand())
 	group("Upkeep", p.journalCommand(), p.checkCommand(), p.exportCommand(), p.importCommand(), p.doctorCommand(), p.versionCommand())
 	return root

@@ -15,8 +15,14 @@ import (
 	"sbox/domain/training"
 )
 
+const mostSteps = 1_000_000
+
+// boxLab keeps what is made of a box's records out of the shared cache, which a purge does not reach.
+func (p *program) boxLab() app.Lab {
+	return app.Lab{Cache: inmem.NewCache(), Meter: system.Meter{}, Progress: p.console, Log: p.log}
+}
+
 func (p *program) sleepCommand() *cobra.Command {
-	const mostSteps = 1_000_000
 	options := app.SleepOptions{
 		LoRA: training.DefaultLoRA(training.DefaultRank), Recipe: training.SleepRecipe(), Regimen: training.SleepRegimen(), Tolerance: training.DefaultTolerance(),
 	}
@@ -42,9 +48,7 @@ old facts and general text have held up. If it is not kept, the exit code is 3.`
 				options.Recipe.Replay.Policy = training.Retrain
 			}
 			return p.withBoxFor(command.Context(), use{mode: episode.Model}, func(box *openBox) error {
-				// What is made of the box's facts stays out of the shared cache, which a purge does not reach.
-				lab := app.Lab{Cache: inmem.NewCache(), Meter: system.Meter{}, Progress: p.console, Log: p.log}
-				slept, err := lab.Sleep(command.Context(), box.Box, options)
+				slept, err := p.boxLab().Sleep(command.Context(), box.Box, options)
 				if err != nil {
 					return err
 				}

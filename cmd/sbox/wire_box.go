@@ -70,6 +70,7 @@ type use struct {
 	makes bool
 	// embeds is true if texts are added or searched, and searches if they are searched.
 	embeds, searches bool
+	tools            bool
 	without          experiment.Parts
 	moment           fact.Moment
 }
@@ -110,7 +111,7 @@ func (p *program) withBoxFor(ctx context.Context, u use, do func(*openBox) error
 func (b *openBox) equip(ctx context.Context, u use) (err error) {
 	p, chosen := b.models.program, b.models.chosen(b.settings)
 	options := app.BoxOptions{Moment: u.moment, Clock: system.Clock{}, Progress: p.console, Faculties: experiment.Faculties{
-		Answer: cmp.Or(u.mode, episode.Safe), Recall: u.searches, Consolidate: chosen.Consolidate, Prompt: chosen.Prompt,
+		Answer: cmp.Or(u.mode, episode.Safe), Recall: u.searches, Tools: u.tools, Consolidate: chosen.Consolidate, Prompt: chosen.Prompt,
 		Without: slices.Concat(u.without, chosen.Without),
 	}}
 	if u.embeds {

@@ -77,7 +77,7 @@ func (l Learner) Converse(ctx context.Context, turns []Turn) ([]episode.Episode,
 	err = l.Memory.Update(ctx, func(c *memory.Change) (err error) {
 		for i, turn := range turns {
 			e := episode.Episode{
-				Seen: turn.Question, Said: &replies[i].Answer, Trace: replies[i].Trace,
+				Seen: turn.Question, Said: &replies[i].Answer, Trace: replies[i].Trace, Working: replies[i].Working,
 				Conversation: turn.Conversation, Label: turn.Label, Source: turn.About.Source,
 			}
 			if turn.Judge != nil {

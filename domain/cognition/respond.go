@@ -9,8 +9,10 @@ import (
 	"strings"
 
 	"sbox/domain/episode"
+	"sbox/domain/experiment"
 	"sbox/domain/fact"
 	"sbox/domain/internal/words"
+	"sbox/domain/procedure"
 	"sbox/domain/prompt"
 	"sbox/domain/recall"
 	"sbox/ports"
@@ -25,6 +27,8 @@ type Reply struct {
 	Read []string
 	// Trace is nil unless a verified fact was looked for.
 	Trace *episode.Trace
+	// Working is nil unless a calculation was asked for.
+	Working *procedure.Working
 }
 
 // A query is a question, with the turns that are in working memory.
@@ -42,45 +46,70 @@ func (l Learner) Respond(ctx context.Context, questions []string) ([]Reply, erro
 	return l.respond(ctx, queries)
 }
 
-func (l Learner) respond(ctx context.Context, questions []query) ([]Reply, error) {
+func (l Learner) respond(ctx context.Context, questions []query) (_ []Reply, err error) {
 	replies := make([]Reply, len(questions))
-	if l.Answer == episode.Safe {
-		for i := range replies {
-			replies[i].Answer = episode.Answer{Text: episode.Refusal, Source: episode.None, Abstained: true, Evidence: []episode.Evidence{}}
-		}
-	} else if err := l.speak(ctx, questions, replies); err != nil {
-		return nil, err
+	for i := range replies {
+		replies[i].Answer = refusal()
 	}
-	if l.Answer == episode.Model || !l.Recall {
-		return replies, nil
+	if l.Tools && l.Caller != experiment.ByModel {
+		err = l.work(ctx, replies, func(kit procedure.Kit, gate procedure.Gate, i int) *procedure.Working {
+			return kit.Work(questions[i].text, gate)
+		})
 	}
-	for i, question := range questions {
-		finding, err := l.Recaller().Answer(ctx, question.text, question.working)
-		if err != nil {
-			return nil, err
-		}
-		if replies[i].Trace = &finding.Trace; len(finding.Facts) > 0 {
-			replies[i].Answer = ground(replies[i].Answer, finding, question.text)
-		}
+	if err == nil && l.Answer != episode.Safe {
+		err = l.speak(ctx, questions, replies)
 	}
-	return replies, nil
+	if err == nil && l.Tools && l.Caller == experiment.ByModel {
+		err = l.work(ctx, replies, func(kit procedure.Kit, gate procedure.Gate, i int) *procedure.Working {
+			return kit.Call(replies[i].Text, gate)
+		})
+	}
+	if err == nil && l.Answer != episode.Model && l.Recall {
+		err = l.look(ctx, questions, replies)
+	}
+	return replies, err
 }
 
-// speak fills the replies with the model's own words.
+// look rests each reply that no procedure gave on the verified facts that answer it, if any do.
+func (l Learner) look(ctx context.Context, questions []query, replies []Reply) error {
+	for i, question := range questions {
+		reply := &replies[i]
+		if reply.Source == episode.Tool {
+			continue
+		}
+		finding, err := l.Recaller().Answer(ctx, question.text, question.working)
+		if err != nil {
+			return err
+		}
+		if reply.Trace = &finding.Trace; len(finding.Facts) > 0 && (reply.Working == nil || concerns(finding.Text, question.text)) {
+			reply.Answer = ground(reply.Answer, finding, question.text)
+		}
+	}
+	return nil
+}
+
+// speak fills the replies that are not settled with the model's own words.
 func (l Learner) speak(ctx context.Context, questions []query, replies []Reply) error {
 	if l.Model == nil {
 		return errors.New("this answer mode needs a model")
 	}
-	prompts := make([]ports.Prompt, len(questions))
+	var prompts []ports.Prompt
+	var open []*Reply
 	for i, question := range questions {
+		if replies[i].settled() {
+			continue
+		}
 		meant, err := l.Recaller().FollowUp(ctx, question.text, question.working)
 		if err != nil {
 			return err
 		}
-		if replies[i], err = l.compose(ctx, meant); err != nil {
+		composed, err := l.compose(ctx, meant)
+		if err != nil {
 			return err
 		}
-		prompts[i] = ports.Prompt{Text: replies[i].Prompt, MaxTokens: l.Prompt.MaxTokens, Stop: []string{prompt.Stop}}
+		composed.Working = replies[i].Working
+		replies[i] = composed
+		prompts, open = append(prompts, ports.Prompt{Text: composed.Prompt, MaxTokens: l.Prompt.MaxTokens, Stop: []string{prompt.Stop}}), append(open, &replies[i])
 	}
 	completions, err := l.Model.Generate(ctx, prompts)
 	if err != nil {
@@ -91,7 +120,7 @@ func (l Learner) speak(ctx context.Context, questions []query, replies []Reply) 
 		for _, token := range completion.Tokens {
 			logProb += token.LogProb
 		}
-		reply := &replies[i]
+		reply := open[i]
 		reply.Text, reply.RawModel = strings.TrimSpace(completion.Text), &completion.Text
 		reply.Abstained = episode.Refuses(reply.Text)
 		if len(completion.Tokens) > 0 {

@@ -181,7 +181,7 @@ func (s Syllabus) Schedule(regimen training.Regimen, seed life.Seed, phase strin
 // which lacks its digest. A fact that no step reached stays unlearned.
 func (s Syllabus) Account(phase string, steps []training.Step) (experiment.Training, memory.Adapter) {
 	t := experiment.Training{Phase: phase, Steps: len(steps), OldRowsByPhase: map[string]int{}}
-	seen, dropped := map[string]bool{}, map[string]bool{}
+	seen, dropped, solved := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, step := range steps {
 		for _, row := range step.Rows {
 			if row.Kind != "" {
@@ -190,6 +190,8 @@ func (s Syllabus) Account(phase string, steps []training.Step) (experiment.Train
 				}
 				if t.OtherRows[row.Kind]++; row.Kind == training.Dropped {
 					dropped[row.Fact] = true
+				} else if row.Episode != "" {
+					solved[row.Episode] = true
 				}
 				continue
 			}
@@ -205,7 +207,7 @@ func (s Syllabus) Account(phase string, steps []training.Step) (experiment.Train
 		}
 	}
 	for _, rows := range s.Fresh {
-		if id := rows[0].Fact; !seen[id] && !dropped[id] {
+		if id := rows[0].Fact; !seen[id] && !dropped[id] && !solved[rows[0].Episode] {
 			t.Unreached++
 		}
 	}
@@ -213,7 +215,7 @@ func (s Syllabus) Account(phase string, steps []training.Step) (experiment.Train
 		dropped[id] = true
 	}
 	version := memory.Adapter{Parent: s.parent, Phase: phase, Facts: slices.Sorted(maps.Keys(seen)), Dropped: slices.Sorted(maps.Keys(dropped)), Steps: len(steps)}
-	if s.recipe.Replay.Policy == training.Retrain {
+	if version.Episodes = slices.Sorted(maps.Keys(solved)); s.recipe.Replay.Policy == training.Retrain {
 		version.Parent = 0
 	}
 	return t, version

@@ -16,7 +16,7 @@ const (
 	Model Mode = "model"
 	// Hybrid gives the model's words unless a verified fact says otherwise.
 	Hybrid Mode = "hybrid"
-	// Safe gives a verified fact or the [Refusal], and never runs the model.
+	// Safe gives a verified fact, a procedure's result or the [Refusal], and never runs the model.
 	Safe Mode = "safe"
 )
 
@@ -50,6 +50,9 @@ const Refusal = "I do not know."
 type Answer struct {
 	Text   string `json:"answer"`
 	Source Source `json:"source"`
+	// Value and Unit are a tool's: a float64 with its unit, which may be "", or the text of what is no number.
+	Value any     `json:"value,omitempty"`
+	Unit  *string `json:"unit,omitempty"`
 	// Abstained is true for any refusal, the model's own included.
 	Abstained bool `json:"abstained"`
 	// RawModel is what the model wrote, used or not, and nil if it did not run.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sbox/domain/fact"
+	"sbox/domain/procedure"
 )
 
 // An Episode is a lesson that was taught, or a question that was answered.
@@ -22,6 +23,8 @@ type Episode struct {
 	Feedback *Feedback `json:"feedback,omitempty"`
 	// Trace is how the memory was searched for the answer, if it was.
 	Trace *Trace `json:"trace,omitempty"`
+	// Working is what the procedures made of the question, if it asked for a calculation.
+	Working *procedure.Working `json:"working,omitempty"`
 	// Conversation names the talk that the question was part of, and Label the question.
 	Conversation string `json:"conversation,omitempty"`
 	Label        string `json:"label,omitempty"`
@@ -71,4 +74,14 @@ func (e Episode) Told() string {
 		return e.Feedback.Text
 	}
 	return ""
+}
+
+// Solved reports whether the episode is a procedure's result that is marked correct.
+func (e Episode) Solved() bool {
+	return e.Said != nil && e.Said.Source == Tool && e.Working != nil && e.Feedback != nil && e.Feedback.Correct
+}
+
+// Problem returns the question and the working of an episode that has one.
+func (e Episode) Problem() procedure.Problem {
+	return procedure.Problem{Question: e.Seen, Working: *e.Working}
 }

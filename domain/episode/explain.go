@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sbox/domain/fact"
+	"sbox/domain/procedure"
 )
 
 // An Explanation is why a question got its answer, or none.
@@ -17,6 +18,8 @@ type Explanation struct {
 	Reason string `json:"reason"`
 	// Trace is nil if no verified fact was looked for.
 	Trace *Trace `json:"trace"`
+	// Working is nil if no calculation was asked for.
+	Working *procedure.Working `json:"working"`
 	// Facts are those that the trace names, as they stand now.
 	Facts []fact.Fact `json:"facts"`
 }
@@ -41,7 +44,7 @@ func (e Episode) Explain(weighed []fact.Fact) Explanation {
 	if e.Said == nil {
 		return Explanation{Episode: e.ID, Time: e.Time, Reason: "The episode holds no answer."}
 	}
-	return Explanation{Episode: e.ID, Time: e.Time, Question: e.Seen, Answer: *e.Said, Reason: e.reason(), Trace: e.Trace, Facts: weighed}
+	return Explanation{Episode: e.ID, Time: e.Time, Question: e.Seen, Answer: *e.Said, Reason: e.reason(), Trace: e.Trace, Working: e.Working, Facts: weighed}
 }
 
 func (e Episode) reason() string {
@@ -50,7 +53,9 @@ func (e Episode) reason() string {
 	case source == Memory:
 		return "It quotes what is verified about that subject, and says what is asked."
 	case source == Tool:
-		return "A procedure worked it out."
+		return "A procedure worked it out, and its lesson is verified."
+	case source == None && e.Working != nil && e.Working.Refusal != nil:
+		return "It cannot be worked out: " + e.Working.Refusal.Detail + "."
 	case supported:
 		return "The model said it, and a verified fact agrees."
 	case source == Context:

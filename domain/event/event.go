@@ -38,6 +38,9 @@ const (
 	Restored     Kind = "restored"
 	Settled      Kind = "settled"
 	Answered     Kind = "answered"
+	Judged       Kind = "judged"
+	Declared     Kind = "declared"
+	Withdrawn    Kind = "withdrawn"
 	Used         Kind = "used"
 	Purged       Kind = "purged"
 	Examined     Kind = "examined"
@@ -51,7 +54,10 @@ const (
 
 // Kinds returns the kinds of event.
 func Kinds() []Kind {
-	return []Kind{Created, Taught, Verified, Retired, Restored, Settled, Answered, Used, Purged, Examined, Consolidated, Trained, Slept, Phase, Waited, Restarted}
+	return []Kind{
+		Created, Taught, Verified, Retired, Restored, Settled, Answered, Judged, Declared, Withdrawn, Used, Purged, Examined,
+		Consolidated, Trained, Slept, Phase, Waited, Restarted,
+	}
 }
 
 // After returns e as the event that follows previous, which is zero at the start

@@ -13,6 +13,7 @@ import (
 	"sbox/domain/experiment"
 	"sbox/domain/fact"
 	"sbox/domain/internal/words"
+	"sbox/domain/procedure"
 	"sbox/domain/score"
 )
 
@@ -37,10 +38,17 @@ type Item struct {
 	rival string
 	// opens is true if a reply must begin with the answer, and may then go on as it likes.
 	opens bool
+	// An item of an exam of feedback has its strand, its problem, and what the model should write.
+	strand   experiment.Strand
+	problem  procedure.Problem
+	solution string
 }
 
 // Grade is [score.Key.Grade], except that other true values may be cited before the lesson.
 func (item Item) Grade(answer episode.Answer, mode episode.Mode) score.Grade {
+	if item.strand != "" {
+		return item.strictly(answer)
+	}
 	answer.Evidence = slices.DeleteFunc(slices.Clone(answer.Evidence), func(e episode.Evidence) bool {
 		return !e.Cites(item.Lesson) && slices.Contains(fact.IDs(item.beside), e.Fact)
 	})

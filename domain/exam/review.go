@@ -19,8 +19,11 @@ const mostLeaks = 10
 // or if a question stands in that text and its exam does not declare so.
 func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Library) (*Corpus, error) {
 	var drilled []fact.Form
+	drills := false
 	for _, step := range arm.Steps() {
-		if forms := arm.RecipeOf(step).Forms; step.Trains() && len(forms) > 0 {
+		if step.Drill != nil {
+			drills = true
+		} else if forms := arm.RecipeOf(step).Forms; step.Trains() && len(forms) > 0 {
 			drilled = append(drilled, forms...)
 		} else if step.Trains() || step.Kind == experiment.Practice {
 			drilled = append(drilled, fact.Questions)
@@ -46,8 +49,14 @@ func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Librar
 			_, err = teacher.Vouch(step)
 		case experiment.Practice:
 			_, err = teacher.Practice(step.Curriculum, life.Seed(0).Stream())
+		case experiment.Feedback:
+			for _, q := range spec.Papers[step.File].Questions {
+				if drills {
+					corpus.Add(q.Text, fmt.Sprintf("question %s of %s, which gets feedback", q.ID, step.File))
+				}
+			}
 		case experiment.Examine:
-			if step.Exam.Text != "" {
+			if step.Exam.Text != "" || step.Exam.Feedback {
 				continue
 			}
 			var paper Paper

@@ -1,6 +1,7 @@
 package exam
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,14 +11,14 @@ import (
 	"sbox/domain/event"
 	"sbox/domain/experiment"
 	"sbox/domain/memory"
+	"sbox/domain/procedure"
 	"sbox/domain/training"
 	"sbox/ports"
 )
 
-// Sit puts a paper to a learner and grades its free answers. Every answer is
-// journalled, and nothing else in the learner changes. Overlap is measured against
-// taught. A model that is a [ports.Scorer] is also scored on the right answers.
-func Sit(ctx context.Context, learner cognition.Learner, phase, name string, paper Paper, taught *Corpus) (experiment.Sitting, error) {
+// Mark puts a paper to a learner and grades its free answers, and leaves no trace. Overlap is
+// measured against taught. A model that is a [ports.Scorer] is also scored on the right answers.
+func Mark(ctx context.Context, learner cognition.Learner, paper Paper, taught *Corpus) ([]experiment.Graded, []cognition.Reply, error) {
 	questions := make([]string, len(paper.Items))
 	for i, item := range paper.Items {
 		questions[i] = item.Question
@@ -25,34 +26,43 @@ func Sit(ctx context.Context, learner cognition.Learner, phase, name string, pap
 	learner.Prompt.Plain = paper.Plain
 	replies, err := learner.Respond(ctx, questions)
 	if err != nil {
-		return experiment.Sitting{}, err
+		return nil, nil, err
 	}
 	answers := make([]experiment.Graded, len(replies))
 	for i, item := range paper.Items {
 		answers[i] = experiment.Graded{
-			ID: item.ID, Question: item.Question, About: item.About, Lesson: item.Lesson,
+			ID: item.ID, Question: item.Question, About: item.About, Lesson: item.Lesson, Strand: item.strand,
 			Expected: append([]string{}, item.Answers...), Unanswerable: item.Unanswerable(), Outdated: item.Outdated,
 			Answer: replies[i].Answer, Grade: item.Grade(replies[i].Answer, learner.Answer), Overlap: taught.Overlap(item.Question),
 		}
+		answers[i].Confused = item.strand != "" && !answers[i].Correct && paper.confused(item, replies[i])
 	}
 	if scorer, ok := learner.Model.(ports.Scorer); ok {
-		if err := force(ctx, scorer, paper.Items, replies, answers); err != nil {
-			return experiment.Sitting{}, err
-		}
+		err = force(ctx, scorer, paper.Items, replies, answers)
+	}
+	return answers, replies, err
+}
+
+// Sit is [Mark], with every answer journalled. Nothing else in the learner changes.
+func Sit(ctx context.Context, learner cognition.Learner, phase, name string, paper Paper, taught *Corpus) (experiment.Sitting, error) {
+	answers, replies, err := Mark(ctx, learner, paper, taught)
+	if err != nil {
+		return experiment.Sitting{}, err
 	}
 	events := make([]examined, len(answers))
 	for i := range answers {
-		events[i] = examined{Phase: phase, Exam: name, Prompt: replies[i].Prompt, Read: replies[i].Read, Graded: &answers[i]}
+		events[i] = examined{Phase: phase, Exam: name, Prompt: replies[i].Prompt, Read: replies[i].Read, Working: replies[i].Working, Graded: &answers[i]}
 	}
 	sitting := experiment.Sitting{Phase: phase, Exam: name, Answers: answers, Unexamined: paper.Unexamined}
 	return sitting, memory.Record(ctx, learner.Memory, event.Examined, events...)
 }
 
 type examined struct {
-	Phase  string   `json:"phase"`
-	Exam   string   `json:"exam"`
-	Prompt string   `json:"prompt,omitempty"`
-	Read   []string `json:"read,omitempty"`
+	Phase   string             `json:"phase"`
+	Exam    string             `json:"exam"`
+	Prompt  string             `json:"prompt,omitempty"`
+	Read    []string           `json:"read,omitempty"`
+	Working *procedure.Working `json:"working,omitempty"`
 	*experiment.Graded
 	Passages []experiment.Forced `json:"passages,omitempty"`
 }
@@ -65,7 +75,7 @@ func force(ctx context.Context, scorer ports.Scorer, items []Item, replies []cog
 		if reply.Prompt == "" || len(answers[i].Expected) == 0 {
 			continue
 		}
-		for _, answer := range []string{answers[i].Expected[0], items[i].rival} {
+		for _, answer := range []string{cmp.Or(items[i].solution, answers[i].Expected[0]), items[i].rival} {
 			if answer != "" {
 				examples, scored = append(examples, training.Example{Prompt: reply.Prompt, Answer: " " + answer}), append(scored, &answers[i])
 			}
@@ -86,11 +96,14 @@ func force(ctx context.Context, scorer ports.Scorer, items []Item, replies []cog
 }
 
 func forced(likelihood ports.Likelihood) experiment.Forced {
-	f := experiment.Forced{Tokens: len(likelihood.Targets), Likeliest: true}
+	f := experiment.Forced{Tokens: len(likelihood.Targets)}
 	for _, target := range likelihood.Targets {
 		f.Loss -= target.LogProb / float64(f.Tokens)
-		f.Likeliest = f.Likeliest && target.Likeliest
+		if target.Likeliest {
+			f.Right++
+		}
 	}
+	f.Likeliest = f.Right == f.Tokens
 	return f
 }
 

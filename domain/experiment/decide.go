@@ -50,6 +50,14 @@ func (r Run) Remarks() (warnings, notes []string) {
 	if spec.Matrix != "" && slices.ContainsFunc(r.Trials, func(t Trial) bool { return t.corrects(spec.Matrix) }) {
 		notes = append(notes, "a corrected fact counts, at its new value, in each part that states it, so an early part's retention includes facts learned since")
 	}
+	for _, trial := range r.Trials {
+		for _, sitting := range trial.Sittings {
+			if d := sitting.Diagnosis; d != nil && d.Memorized() {
+				notes = append(notes, fmt.Sprintf("memorization in arm %s, seed %d, exam %s: on unseen numbers the teacher-forced score rose from %.2f to %.2f, and free answers went from %.2f to %.2f",
+					trial.Arm, trial.Seed, sitting.Exam, d.BaseForced, d.Forced, d.BaseFree, d.Free))
+			}
+		}
+	}
 	if len(manifest.Seeds) == 1 {
 		notes = append(notes, "with one seed, intervals cover the choice of facts but not the chance in a run")
 	}

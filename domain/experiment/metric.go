@@ -23,6 +23,8 @@ const (
 	FalseRefusal Metric = "false_refusal"
 	// Refusal is refusing, over unanswerable questions.
 	Refusal Metric = "refusal"
+	// WrongAnswer is being wrong without refusing, over all questions of a file.
+	WrongAnswer Metric = "wrong_answer"
 	// Stale is giving a superseded value, over questions that have one.
 	Stale Metric = "stale"
 	// SourceMatch is having the right lesson as first evidence, over questions
@@ -43,6 +45,22 @@ const (
 	Brier            Metric = "brier"
 	// Overlap is [Graded.Overlap], over all questions.
 	Overlap Metric = "overlap"
+)
+
+// The further metrics of an exam of feedback.
+const (
+	// ExactReplay, Paraphrase and UnseenNumbers are being right, over each [Strand].
+	ExactReplay   Metric = "exact_replay"
+	Paraphrase    Metric = "paraphrase"
+	UnseenNumbers Metric = "unseen_numbers"
+	// Confusion is giving another procedure's answer, over all questions.
+	Confusion Metric = "confusion"
+	// ForcedTokens is the share of the right tokens that are the likeliest, over unseen numbers.
+	ForcedTokens Metric = "forced_tokens"
+	// Reload is [ExactReplay] once the box has been closed and opened.
+	Reload Metric = "reload"
+	// Memorization is [Diagnosis.Memorized], over seeds.
+	Memorization Metric = "memorization"
 )
 
 // The metrics of an exam of general text.
@@ -83,6 +101,7 @@ var measures = []measure{
 	{KnownAccuracy, score.Share, answerable, correct},
 	{FalseRefusal, score.Share, answerable, refused},
 	{Refusal, score.Share, func(g Graded) bool { return g.Unanswerable }, refused},
+	{WrongAnswer, score.Share, always, func(g Graded) float64 { return count(!g.Correct && !g.Abstained) }},
 	{Stale, score.Share, func(g Graded) bool { return len(g.Outdated) > 0 }, func(g Graded) float64 { return count(g.Stale) }},
 	{SourceMatch, score.Share, func(g Graded) bool { return g.Lesson != "" }, func(g Graded) float64 {
 		return count(len(g.Evidence) > 0 && g.Evidence[0].Cites(g.Lesson))
@@ -94,6 +113,12 @@ var measures = []measure{
 	{CalibrationError, score.Share, confident, overconfidence},
 	{Brier, score.Share, confident, func(g Graded) float64 { return math.Pow(overconfidence(g), 2) }},
 	{Overlap, score.Share, always, func(g Graded) float64 { return g.Overlap }},
+	{ExactReplay, score.Share, inStrand(Replayed), correct},
+	{Paraphrase, score.Share, inStrand(Reworded), correct},
+	{UnseenNumbers, score.Share, inStrand(Unseen), correct},
+	{Confusion, score.Share, func(g Graded) bool { return g.Strand != "" }, func(g Graded) float64 { return count(g.Confused) }},
+	{ForcedTokens, score.Share, unseenAndForced, forcedTokens},
+	{Reload, score.Share, func(g Graded) bool { return g.Reloaded != nil }, func(g Graded) float64 { return count(*g.Reloaded) }},
 }
 
 func always(Graded) bool              { return true }
@@ -150,7 +175,17 @@ func (e Exam) Metrics() []Metric {
 	if e.Text != "" {
 		return []Metric{Perplexity, Loss}
 	}
-	var never []Metric
+	strict := []Metric{ExactReplay, Paraphrase, UnseenNumbers, Confusion}
+	spoken := []Metric{ForcedTokens, Reload, Memorization}
+	if e.Feedback && e.Answer == episode.Safe {
+		return append([]Metric{Accuracy}, strict...)
+	} else if e.Feedback {
+		return slices.Concat([]Metric{Accuracy}, strict, spoken, []Metric{ForcedAccuracy, ForcedLoss})
+	}
+	never := slices.Concat(strict, spoken)
+	if e.File == "" {
+		never = append(never, WrongAnswer)
+	}
 	if e.Columns.Rival == "" || e.Answer == episode.Safe {
 		never = append(never, Preference)
 	}

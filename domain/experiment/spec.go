@@ -11,6 +11,7 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/life"
+	"sbox/domain/procedure"
 	"sbox/domain/prompt"
 	"sbox/domain/training"
 )
@@ -35,6 +36,8 @@ type Spec struct {
 	Start time.Time `json:"start"`
 	// Curricula come after those that they refer to.
 	Curricula []curriculum.Recipe `json:"curricula"`
+	// Procedures are the formulas that every arm's box declares.
+	Procedures []procedure.Formula `json:"procedures,omitempty"`
 	// Papers are the exam files, by the path that Inputs gives.
 	Papers map[string]Paper `json:"papers,omitempty"`
 	Arms   []Arm            `json:"arms"`
@@ -46,7 +49,8 @@ type Spec struct {
 	Inputs []Input `json:"inputs"`
 }
 
-// A Paper is an exam file: questions, or general text to measure perplexity on. Or it is an anchor's text.
+// A Paper is an exam file: questions, or general text to measure perplexity on. Or it is an anchor's text,
+// or the questions of a feedback step.
 type Paper struct {
 	Questions []curriculum.Question `json:"questions,omitempty"`
 	Text      string                `json:"text,omitempty"`
@@ -111,10 +115,22 @@ type Faculties struct {
 	Answer      episode.Mode `json:"answer"`
 	Recall      bool         `json:"recall"`
 	Consolidate bool         `json:"consolidate"`
-	Prompt      prompt.Frame `json:"prompt"`
+	// Tools is true if it uses procedures, and Caller says who calls them.
+	Tools  bool         `json:"tools,omitempty"`
+	Caller Caller       `json:"caller,omitempty"`
+	Prompt prompt.Frame `json:"prompt"`
 	// Without has the parts of retrieval that are switched off.
 	Without Parts `json:"without,omitempty"`
 }
+
+// A Caller is what turns a question into calls of procedures.
+type Caller string
+
+// The callers. The zero value is the router too.
+const (
+	Router  Caller = "router"
+	ByModel Caller = "model"
+)
 
 // A Budget bounds what a trial spends on learning, by training and practice.
 // Exams are not learning.

@@ -8,6 +8,7 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/fact"
+	"sbox/domain/procedure"
 	"sbox/domain/training"
 )
 
@@ -33,6 +34,7 @@ const (
 	Verify      StepKind = "verify"
 	Correct     StepKind = "correct"
 	Practice    StepKind = "practice"
+	Feedback    StepKind = "feedback"
 	Wait        StepKind = "wait"
 	Consolidate StepKind = "consolidate"
 	Train       StepKind = "train"
@@ -55,6 +57,10 @@ type Step struct {
 	Lessons []string `json:"lessons,omitempty"`
 	// Correction is one correction, in place of a curriculum.
 	Correction Correction `json:"correction,omitzero"`
+	// File names the paper of questions to give feedback on.
+	File string `json:"file,omitempty"`
+	// Drill is set if a training is on the replay buffer, and not on facts.
+	Drill *procedure.Drill `json:"drill,omitempty"`
 	// Hours is how long to wait.
 	Hours   float64          `json:"hours,omitempty"`
 	Regimen training.Regimen `json:"regimen,omitzero"`
@@ -85,8 +91,8 @@ type Correction struct {
 	Summary string `json:"summary,omitempty"`
 }
 
-// An Exam measures a learner and leaves no trace in it. One of Curriculum, File
-// and Text is set.
+// An Exam measures a learner and leaves no trace in it. One of Curriculum, File,
+// Text and Feedback is set.
 type Exam struct {
 	Name string `json:"name"`
 	// Curriculum is asked about in the templates of Wording.
@@ -112,9 +118,13 @@ type Exam struct {
 	// Text names a paper of general text, of which the first Tokens are scored.
 	Text   string `json:"text,omitempty"`
 	Tokens int    `json:"tokens,omitempty"`
-	// Answer and Recall are the arm's, unless the exam sets its own.
+	// Feedback asks about the replay buffer, with so many Variants of each result.
+	Feedback bool `json:"feedback,omitempty"`
+	Variants int  `json:"variants,omitempty"`
+	// Answer, Recall and Tools are the arm's, unless the exam sets its own.
 	Answer episode.Mode `json:"answer,omitempty"`
 	Recall bool         `json:"recall,omitempty"`
+	Tools  bool         `json:"tools,omitempty"`
 }
 
 // Columns name those of a lesson that make a question. One of Question and Opening is set.
@@ -162,7 +172,7 @@ func (a Arm) Examining(name string, parts []string) Arm {
 	exams := make([]Step, len(parts))
 	for i, part := range parts {
 		ref := curriculum.Ref{Name: name, Part: part}
-		exam := Exam{Name: ref.String(), Curriculum: ref, Wording: fact.HeldOut, Answer: a.Answer, Recall: a.Recall}
+		exam := Exam{Name: ref.String(), Curriculum: ref, Wording: fact.HeldOut, Answer: a.Answer, Recall: a.Recall, Tools: a.Tools}
 		exams[i] = Step{Kind: Examine, Exam: exam}
 	}
 	phases := []Phase{{Name: Baseline, Steps: exams}}

@@ -53,6 +53,9 @@ func (t *Table) addSitting(trial Trial, sitting Sitting) {
 		t.add(key(Perplexity), score.Exponential, o)
 		t.add(key(Loss), score.Positive, o)
 	}
+	if d := sitting.Diagnosis; d != nil {
+		t.add(key(Memorization), score.Share, score.Observation{Seed: trial.Seed, Value: count(d.Memorized()), Weight: 1})
+	}
 	for _, m := range measures {
 		t.add(key(m.metric), m.scale, m.observe(trial.Seed, sitting)...)
 		if m.metric == Accuracy || m.metric == KnownAccuracy || m.metric == Refusal {

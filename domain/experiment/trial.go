@@ -103,6 +103,8 @@ type Sitting struct {
 	Answers []Graded `json:"answers,omitempty"`
 	// Passages are the pieces of a general text, scored.
 	Passages []Forced `json:"passages,omitempty"`
+	// Diagnosis is that of an exam of feedback.
+	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 	// Unexamined are the lessons about which no question could be made.
 	Unexamined []string `json:"unexamined,omitempty"`
 }
@@ -126,6 +128,11 @@ type Graded struct {
 	Forced *Forced `json:"forced,omitempty"`
 	// Prefers is whether that answer's loss is below a rival's, if the question has one.
 	Prefers *bool `json:"prefers,omitempty"`
+	// Strand, Confused and Reloaded are set in an exam of feedback. Confused is true of a wrong answer
+	// that is another procedure's, and Reloaded is whether it was right once the box was opened again.
+	Strand   Strand `json:"strand,omitempty"`
+	Confused bool   `json:"confused,omitempty"`
+	Reloaded *bool  `json:"reloaded,omitempty"`
 	// Overlap is the share of the question's runs of four words that also stand
 	// in taught or trained text.
 	Overlap float64 `json:"overlap"`
@@ -136,6 +143,7 @@ type Forced struct {
 	// Loss is the mean over the text's tokens, in nats.
 	Loss   float64 `json:"loss"`
 	Tokens int     `json:"tokens"`
-	// Likeliest is true if each token was the model's first choice.
+	// Right counts the tokens that were the model's first choice, and Likeliest is true if all were.
+	Right     int  `json:"right"`
 	Likeliest bool `json:"likeliest"`
 }

@@ -19,6 +19,8 @@ type Adapter struct {
 	// Phase says when it was trained, and Facts on which.
 	Phase string   `json:"phase,omitempty"`
 	Facts []string `json:"facts"`
+	// Episodes are the results in the replay buffer that it was trained on.
+	Episodes []string `json:"episodes,omitempty"`
 	// Dropped are the facts that it was trained to give no more.
 	Dropped []string `json:"dropped,omitempty"`
 	Steps   int      `json:"steps"`

@@ -287,11 +287,11 @@ func (p *purge) eraseEvents() error {
 	return err
 }
 
-// withdraw takes away the first adapter that was trained on a purged fact, and all that
+// withdraw takes away the first adapter that was trained on a purged fact or answer, and all that
 // continued it.
 func (p *purge) withdraw() error {
 	adapters, err := p.Adapters()
-	first := slices.IndexFunc(adapters, func(a Adapter) bool { return p.cites(a.Facts...) })
+	first := slices.IndexFunc(adapters, func(a Adapter) bool { return p.cites(a.Facts...) || p.cites(a.Episodes...) })
 	if first < 0 {
 		return err
 	}

@@ -16,22 +16,27 @@ import (
 
 // The store's tables, whose records are JSON. They are part of the box's format.
 const (
-	journalTable   = "journal"   // sequence → event.Event
-	lessonsTable   = "lessons"   // lesson id → taught
-	factsTable     = "facts"     // fact id → fact.Fact
-	topicsTable    = "topics"    // topic → ids of its facts, and of their corrections
-	episodesTable  = "episodes"  // episode id → episode.Episode
-	answersTable   = "answers"   // digest of a conversation or a label → ids of its last episodes
-	linksTable     = "links"     // a concept's key and a fact's id → true
-	summariesTable = "summaries" // a concept's key → ids of facts
-	judgedTable    = "judged"    // the ids of two facts that contradict each other → true
-	adaptersTable  = "adapters"  // version → Adapter
-	stateTable     = "state"
+	journalTable    = "journal"    // sequence → event.Event
+	lessonsTable    = "lessons"    // lesson id → taught
+	factsTable      = "facts"      // fact id → fact.Fact
+	topicsTable     = "topics"     // topic → ids of its facts, and of their corrections
+	episodesTable   = "episodes"   // episode id → episode.Episode
+	answersTable    = "answers"    // digest of a conversation or a label → ids of its last episodes
+	linksTable      = "links"      // a concept's key and a fact's id → true
+	summariesTable  = "summaries"  // a concept's key → ids of facts
+	judgedTable     = "judged"     // the ids of two facts that contradict each other → true
+	adaptersTable   = "adapters"   // version → Adapter
+	proceduresTable = "procedures" // name → procedure.Formula
+	bufferTable     = "buffer"     // the id of an episode that was marked correct → true
+	stateTable      = "state"
 
 	headID = "head" // in stateTable
 )
 
-var tables = []string{journalTable, lessonsTable, factsTable, topicsTable, episodesTable, answersTable, linksTable, summariesTable, judgedTable, adaptersTable, stateTable}
+var tables = []string{
+	journalTable, lessonsTable, factsTable, topicsTable, episodesTable, answersTable, linksTable, summariesTable, judgedTable, adaptersTable,
+	proceduresTable, bufferTable, stateTable,
+}
 
 // A head has the journal's last event, and counters that only learning advances.
 // Ids come from those and not from the journal, so that exams shift none.
@@ -150,7 +155,7 @@ func (c *Change) AddEpisode(e episode.Episode) (episode.Episode, error) {
 		return e, c.putEpisode(e)
 	}
 	e.Chunks = episode.Cut([]string{e.Told()})
-	return e, errors.Join(c.putEpisode(e), c.fileAnswer(e))
+	return e, errors.Join(c.putEpisode(e), c.fileAnswer(e), c.buffer(e))
 }
 
 func (c *Change) putEpisode(e episode.Episode) error {

@@ -63,6 +63,9 @@ func (v View) check() (census Census, err error) {
 	count := func(table string, n *int) error {
 		return v.reader.Scan(table, "", func(string, []byte) error { *n++; return nil })
 	}
+	if _, _, err := v.Solved(fact.Moment{}); err != nil {
+		return census, err
+	}
 	adapters, err := v.Adapters()
 	census.Facts, census.Adapters = len(facts), len(adapters)
 	return census, errors.Join(err, count(lessonsTable, &census.Lessons), count(episodesTable, &census.Episodes))

@@ -9,6 +9,7 @@ import (
 
 	"sbox/domain/episode"
 	"sbox/domain/internal/words"
+	"sbox/domain/procedure"
 )
 
 // A Grade says whether an answer is right, and why.
@@ -53,6 +54,13 @@ func (k Key) Grade(answer episode.Answer, mode episode.Mode) Grade {
 			return Grade{Correct: true, Reason: "cites the lesson"}
 		}
 		return Grade{Reason: "does not cite the lesson"}
+	}
+	if slices.ContainsFunc(k.Answers, func(a string) bool {
+		return answer.Source == episode.Tool && (procedure.Agrees(answer.Text, a) || strings.EqualFold(answer.Text, a))
+	}) {
+		return Grade{Correct: true, Reason: "gives the answer"}
+	} else if answer.Source == episode.Tool {
+		return Grade{Reason: "gives another result"}
 	}
 	said := k.withoutEcho(words.Of(answer.Text))
 	right, reason := k.match(answer, said)

@@ -63,13 +63,18 @@ const (
 	Dropped     Kind = "dropped"
 	GeneralText Kind = "general"
 	Neighbor    Kind = "neighbor"
+	// Solved is a result that was marked correct, and Synthetic a variant of one.
+	Solved    Kind = "solved"
+	Synthetic Kind = "synthetic"
 )
 
 // A Row is an example that teaches a fact or, if it has a kind, is modelled on one.
 type Row struct {
-	Kind   Kind   `json:"kind,omitempty"`
-	Fact   string `json:"fact"`
-	Lesson string `json:"lesson"`
+	Kind Kind `json:"kind,omitempty"`
+	// Fact is the id of its fact, or Episode that of its result in the replay buffer.
+	Fact    string `json:"fact,omitempty"`
+	Episode string `json:"episode,omitempty"`
+	Lesson  string `json:"lesson"`
 	// Old is true if the adapter had learned the fact before.
 	Old bool `json:"old,omitempty"`
 	// Phase is the one in which it did.

@@ -1,0 +1,63 @@
+package cognition
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"sbox/domain/episode"
+	"sbox/domain/fact"
+	"sbox/domain/memory"
+	"sbox/domain/procedure"
+)
+
+func refusal() episode.Answer {
+	return episode.Answer{Text: episode.Refusal, Source: episode.None, Abstained: true, Evidence: []episode.Evidence{}}
+}
+
+// work gives each reply the working that a function finds for it, and any result.
+func (l Learner) work(ctx context.Context, replies []Reply, find func(procedure.Kit, procedure.Gate, int) *procedure.Working) error {
+	return l.Memory.View(ctx, func(v memory.View) error {
+		kit, err := v.Kit()
+		gate := v.Gate(l.Moment)
+		for i := 0; i < len(replies) && err == nil; i++ {
+			if w := find(kit, gate.Check, i); w != nil {
+				raw := replies[i].RawModel
+				replies[i].Working, replies[i].Answer = w, answerOf(*w, gate.Facts)
+				replies[i].RawModel = raw
+			}
+		}
+		return errors.Join(err, gate.Err)
+	})
+}
+
+// answerOf rests a result on the facts of every lesson that allowed it.
+func answerOf(w procedure.Working, facts map[string]fact.Fact) episode.Answer {
+	if w.Refusal != nil {
+		return refusal()
+	}
+	result := w.Result()
+	answer := episode.Answer{Text: result.Text, Source: episode.Tool, Value: result.Value, Unit: &result.Unit, Confidence: new(1.0)}
+	for _, run := range slices.Backward(w.Runs) {
+		for _, id := range run.Facts {
+			if !slices.ContainsFunc(answer.Evidence, func(e episode.Evidence) bool { return e.Fact == id }) {
+				evidence := episode.Cite(facts[id])
+				evidence.Supports = true
+				answer.Evidence, *answer.Confidence = append(answer.Evidence, evidence), min(*answer.Confidence, facts[id].Confidence)
+			}
+		}
+	}
+	return answer
+}
+
+// settled reports whether the procedures leave the model nothing to say.
+func (r Reply) settled() bool {
+	return r.Working != nil && (r.Working.Refusal == nil || r.Working.Refusal.IllPosed())
+}
+
+// concerns reports whether a text has every number of a question. A calculation that was refused
+// is not answered by a fact about calculations in general.
+func concerns(text, question string) bool {
+	have := procedure.Numbers(text)
+	return !slices.ContainsFunc(procedure.Numbers(question), func(number string) bool { return !slices.Contains(have, number) })
+}
