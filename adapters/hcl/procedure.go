@@ -1,6 +1,7 @@
 package hcl
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,7 +12,7 @@ import (
 )
 
 var procedureShape = schema.Shape{
-	Kind: "procedure", Label: schema.Name, Many: true, Attributes: []string{"lesson", "expression"},
+	Kind: "procedure", Label: schema.Name, Many: true, Attributes: []string{"lesson", "expression", "about"},
 	Blocks: []schema.Shape{
 		{Kind: "input", Label: schema.Name, Many: true, Attributes: []string{"unit", "names", "positive", "default"}},
 		{Kind: "output", Label: schema.Name, Attributes: []string{"unit", "names", "positive"}},
@@ -36,7 +37,7 @@ func (l *loader) readProcedures(blocks []*schema.Block) {
 	for _, block := range blocks {
 		f := l.read(block, scope{names: l.names}, "expression")
 		f.need("lesson", `"THE-ID-OF-A-LESSON"`)
-		formula := procedure.Formula{Name: block.Label, Lesson: f.word("lesson")}
+		formula := procedure.Formula{Name: block.Label, Lesson: f.word("lesson"), About: f.someTexts("about")}
 		for _, input := range block.All("input") {
 			formula.Inputs = append(formula.Inputs, l.readFormulaVariable(input, f))
 		}
@@ -59,6 +60,11 @@ func (l *loader) readProcedures(blocks []*schema.Block) {
 		}
 		if err := formula.Validate(); err != nil {
 			f.report("", "Invalid procedure", "In procedure %q, %v. Mend it; docs/procedures.md has the rules.", block.Label, err)
+		}
+		if libraries := l.shelf.libraries; len(libraries) > 0 {
+			if _, known := libraries[0].Lesson(formula.Lesson); !known {
+				l.warnings = append(l.warnings, fmt.Sprintf("%s: no curriculum has the lesson %q, so procedure %q will never run", place(block.Where), formula.Lesson, formula.Name))
+			}
 		}
 		l.spec.Procedures = append(l.spec.Procedures, formula)
 	}

@@ -21,6 +21,8 @@ type answerRow struct {
 	ID json.RawMessage `json:"id"`
 	episode.Answer
 	Episode string `json:"episode"`
+	// Refusal says why a calculation was not worked out.
+	Refusal *procedure.Refusal `json:"refusal,omitempty"`
 }
 
 func (p *program) askCommand() *cobra.Command {
@@ -60,6 +62,9 @@ func (p *program) askCommand() *cobra.Command {
 			return p.withBoxFor(command.Context(), use, func(box *openBox) error {
 				return box.Ask(command.Context(), turns, func(e episode.Episode) error {
 					row := answerRow{ID: rows[0].ID, Answer: *e.Said, Episode: e.ID}
+					if e.Working != nil && row.Source != episode.Memory {
+						row.Refusal = e.Working.Refusal
+					}
 					if rows = rows[1:]; flags.file == "" {
 						row.ID = fmt.Appendf(nil, "%q", e.ID)
 					}
@@ -87,8 +92,8 @@ func writeAnswer(w io.Writer, row answerRow, working *procedure.Working, oneLine
 	}
 	if working != nil && row.Source == episode.Tool {
 		lines = append(lines, "  worked out as "+working.Chain)
-	} else if working != nil && working.Refusal != nil && row.Source != episode.Memory {
-		lines = append(lines, "  not worked out: "+working.Refusal.Detail)
+	} else if row.Refusal != nil {
+		lines = append(lines, "  not worked out: "+row.Refusal.Detail)
 	}
 	for _, evidence := range row.Evidence {
 		if evidence.Supports {

@@ -83,7 +83,7 @@ func (p *program) printProcedures(all []app.Procedure) error {
 	}
 	return p.print(nil, func(w io.Writer) error {
 		out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(out, "procedure\tlesson\tusable\tinputs")
+		fmt.Fprintln(out, "procedure\tlesson\tusable\tvariables")
 		for _, listed := range all {
 			usable := "yes"
 			if !listed.Usable {

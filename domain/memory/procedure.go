@@ -47,7 +47,7 @@ func (c *Change) Withdraw(name string) error {
 }
 
 // Holds returns the facts by which a lesson holds at a moment: each of its sentences is verified
-// and in force, or repeats one that is. Otherwise it returns a phrase that says why not.
+// and in force, or repeats one that is, or has been restored. Otherwise it returns a phrase that says why not.
 func (v View) Holds(lesson string, moment fact.Moment) (facts []fact.Fact, fault string, _ error) {
 	t, err := getOrZero[taught](v.reader, lessonsTable, lesson)
 	switch {
@@ -68,7 +68,7 @@ func (v View) Holds(lesson string, moment fact.Moment) (facts []fact.Fact, fault
 			return nil, "does not hold at that time", nil
 		case holder.Status == fact.Retired:
 			return nil, "has been retired", nil
-		case then.Status != fact.Active && (then.Status != fact.Merged || holder.ID != then.By):
+		case holder.ID != then.ID && holder.Text != then.Text && (then.Status != fact.Merged || holder.ID != then.By):
 			return nil, "has been superseded", nil
 		case !holder.Trusted():
 			return nil, "is not verified", nil

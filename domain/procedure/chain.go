@@ -23,9 +23,10 @@ type inputs map[string]string
 const mostCalls = 16
 
 var (
-	callForm  = regexp.MustCompile(`(?s)^(\w+)\((.*)\)$`)
-	inputName = regexp.MustCompile(`(?:^|,)\s*([a-zA-Z]\w*)\s*=`)
-	reference = regexp.MustCompile(`\$[^\s,()+*/^-]*`)
+	callForm    = regexp.MustCompile(`(?s)^(\w+)\((.*)\)$`)
+	callOpening = regexp.MustCompile(`^\s*[a-z]\w{2,}\(\s*[a-zA-Z]\w+\s*=`)
+	inputName   = regexp.MustCompile(`(?:^|,)\s*([a-zA-Z]\w*)\s*=`)
+	reference   = regexp.MustCompile(`\$[^\s,()+*/^-]*`)
 )
 
 func parseChain(chain string) (calls []call, _ error) {

@@ -204,7 +204,7 @@ func (v varier) other(old string) string {
 // branch takes each outcome of a procedure that has two, half of the time.
 func (v varier) branch(chain string) string {
 	negative := v.random.IntN(2) == 0
-	chain = spoiled.ReplaceAllString(chain, "_conserved(${1}="+map[bool]string{true: "yes", false: "no"}[negative]+")")
+	chain = spoiled.ReplaceAllString(chain, "_conserved(${1}="+verdict("", negative).Text+")")
 	if sides := inner.FindStringSubmatch(chain); sides != nil {
 		rows := sides[1]
 		for negative && rows == sides[1] {

@@ -24,6 +24,8 @@ type Formula struct {
 	Inputs     []Variable `json:"inputs"`
 	Output     Variable   `json:"output"`
 	Expression string     `json:"expression"`
+	// About, unless it is empty, has words of which a question must have one for the router to use the formula.
+	About []string `json:"about,omitempty"`
 }
 
 // A Variable is an input or the output of a formula.
@@ -47,6 +49,7 @@ type formula struct {
 	variables []variable
 	tree      *algebra.Node
 	text      string
+	about     []string
 	// fastest, unless zero, is the speed up to which the formula holds.
 	fastest float64
 }
@@ -74,7 +77,7 @@ func (f Formula) compile() (p procedure, err error) {
 	case len(f.Inputs) == 0 || len(f.Inputs) > mostInputs:
 		return p, fmt.Errorf("it must have from 1 to %d inputs", mostInputs)
 	}
-	c := &formula{text: strings.Join(strings.Fields(f.Expression), " ")}
+	c := &formula{text: strings.Join(strings.Fields(f.Expression), " "), about: f.About}
 	if c.tree, err = algebra.Parse(f.Expression); err != nil {
 		return p, err
 	}
@@ -168,7 +171,7 @@ func (v variable) read(text string) (float64, error) {
 		return 0, err
 	case q.Dimension != v.unit.Dimension:
 		return 0, doubt.Dimension.Because("%s is %s, and cannot be %s", v.Name, measure(v.unit.Dimension), text)
-	case v.Positive && q.SI() < 0:
+	case (v.Positive || q.Dimension == unit.Temperature) && q.SI() < 0:
 		return 0, doubt.Undefined.Because("%s cannot be negative", v.Name)
 	}
 	return q.SI(), nil

@@ -125,7 +125,7 @@ func NewKit(declared ...Formula) (Kit, error) {
 	}
 	for _, p := range k.procedures {
 		if p.formula != nil {
-			k.formulas = append(k.formulas, route.Formula{Name: p.Name, Variables: p.formula.routed(), Declared: p.Declared})
+			k.formulas = append(k.formulas, route.Formula{Name: p.Name, Variables: p.formula.routed(), About: p.formula.about, Declared: p.Declared})
 		}
 	}
 	return k, nil
@@ -167,10 +167,10 @@ func (k Kit) Work(question string, gate Gate) *Working {
 	return first
 }
 
-// Call runs a chain of calls. It returns nil unless the text opens with one of a known procedure.
+// Call runs a chain of calls. It returns nil unless the text opens with one.
 func (k Kit) Call(chain string, gate Gate) *Working {
-	name, rest, _ := strings.Cut(strings.TrimSpace(chain), "(")
-	if _, known := k.find(name); !known || !inputName.MatchString(rest) {
+	name, _, _ := strings.Cut(strings.TrimSpace(chain), "(")
+	if _, known := k.find(name); !callOpening.MatchString(chain) && (!known || !strings.Contains(chain, "=")) {
 		return nil
 	}
 	return k.run(chain, gate)

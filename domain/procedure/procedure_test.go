@@ -25,7 +25,7 @@ var (
 		Name: "density", Lesson: "density", Expression: "mass / volume",
 		Inputs: []procedure.Variable{{Name: "mass", Unit: "g"}, {Name: "volume", Unit: "cm^3"}}, Output: procedure.Variable{Name: "density", Unit: "kg/m^3"},
 	}, {
-		Name: "cylinder", Lesson: "solids", Expression: "pi * radius^2 * length",
+		Name: "cylinder", Lesson: "solids", About: []string{"cylinder", "pipe"}, Expression: "pi * radius^2 * length",
 		Inputs: []procedure.Variable{{Name: "radius", Unit: "m"}, {Name: "length", Unit: "m"}}, Output: procedure.Variable{Name: "volume", Unit: "m^3"},
 	}, {
 		Name: "rectangle", Lesson: "shapes", Expression: "length * width",
@@ -33,6 +33,17 @@ var (
 	}, {
 		Name: "parallel", Lesson: "circuits", Expression: "left * right / (left + right)",
 		Inputs: []procedure.Variable{{Name: "left"}, {Name: "right"}}, Output: procedure.Variable{Name: "joint"},
+	}, {
+		Name: "wave", Lesson: "waves", Expression: "frequency * wavelength",
+		Inputs: []procedure.Variable{{Name: "frequency", Unit: "Hz"}, {Name: "wavelength", Unit: "m"}}, Output: procedure.Variable{Name: "speed", Unit: "m/s"},
+	}, {
+		Name: "pendulum", Lesson: "pendulums", Expression: "2 * pi * sqrt(length / gravity)",
+		Inputs: []procedure.Variable{{Name: "length", Unit: "m"}, {Name: "gravity", Unit: "m/s^2", Default: "9.81"}}, Output: procedure.Variable{Name: "period", Unit: "s"},
+	}, {
+		Name: "attraction", Lesson: "gravitation", Expression: "constant * first_mass * second_mass / distance^2", Output: procedure.Variable{Name: "force", Unit: "N"},
+		Inputs: []procedure.Variable{
+			{Name: "constant", Unit: "N m^2/kg^2", Default: "6.674e-11"}, {Name: "first_mass", Unit: "kg"}, {Name: "second_mass", Unit: "kg"}, {Name: "distance", Unit: "m"},
+		},
 	}, {
 		Name: "travel", Lesson: "speed", Expression: "speed * time",
 		Inputs: []procedure.Variable{{Name: "speed", Unit: "m/s"}, {Name: "time", Unit: "s"}}, Output: procedure.Variable{Name: "distance", Unit: "m"},
@@ -139,6 +150,8 @@ func TestQuestions(t *testing.T) {
 		A 5 kg or 6 kg box accelerates at 2 m/s². Find the force. => !ambiguous
 		A mass of 5 m accelerates at 2 m/s². Find the force. => !dimension
 		A 5 kg box accelerates at 2 m/s² for 3 s. How far does it go? => !unsupported
+		Two 500 N engines push a 100 kg sled. What is its acceleration? => !ambiguous
+		Two 2 kg carts stick together. One was moving at 4 m/s and the other was at rest. Find their speed. => 2 m/s
 		What is 5 km + 300 m? => 5300 m
 		What is 6/2(1+2)? => !ambiguous
 		What weekday was 03/04/2020? => !ambiguous
@@ -162,6 +175,18 @@ func TestDeclaredFormulasRouteAndChain(t *testing.T) {
 		What is the volume of a cylinder of 2 m and 3 m? => !ambiguous
 		How far does a train go in 2 h at 90 km/h, in km? => 180 km
 		A train covers a distance of 90 km in 2 h. What is its speed? => 12.5 m/s
+		What is the volume of a cone with a radius of 1 m and a length of 2 m? => !incomplete
+		A wave has a frequency of 5 Hz and a wavelength of 2 m. What is its speed? => 10 m/s
+		A wave has frequency 5 Hz and amplitude 2 m. What is its speed? => !incomplete
+		A 5 Hz wave travels 20 m. What is its speed? => !incomplete
+		A 2 kg ball falls 5 m. What is its speed? => 9.904544 m/s
+		How long does a 2 m pendulum take to swing back and forth? => 2.837007 s
+		What is the period of a 2 m pendulum on the Moon? => !incomplete
+		A pendulum makes 10 swings in 20 s. What is its length? => !ambiguous
+		Two 4 ohm resistors in series carry 2 A. What is the total voltage? => !ambiguous
+		The current through 4 ohms rises by 2 A. What is the voltage? => !unsupported
+		What is the force between a 1e6 kg mass and a 2e6 kg mass 2 m apart? => 33.37 N
+		lever(effort=3 N) => !unsupported
 		density(mass=6, volume=2) => 3000 kg/m^3
 		parallel(left=6, joint=2) => 3`)
 }

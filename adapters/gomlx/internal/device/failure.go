@@ -2,7 +2,7 @@ package device
 
 import "fmt"
 
-// Recover, when deferred, turns a panic of a library or a kernel into an error.
+// Recover is deferred, and turns a panic of a library or a kernel into an error.
 func Recover(err *error) {
 	switch cause := recover().(type) {
 	case nil:

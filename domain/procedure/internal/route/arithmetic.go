@@ -49,10 +49,8 @@ func requested(l token.Line, from, to int) bool {
 	)
 	at := l.Back(from, lead)
 	// A sum that is written as one needs only a request somewhere. "3-1" and "9/11" may be no sums.
-	written := slices.ContainsFunc(l.Cut(from+1, to), func(t token.Token) bool {
-		return strings.Contains("+*×÷^", t.Text) || !t.Tight && strings.Contains("-/", t.Text)
-	}) ||
-		l.Cut(from, to).Has("plus|minus|times|divided|multipl*|sum of|product of|adding|subtract*|square root")
+	sign := func(t token.Token) bool { return (token.Line{t}).Has("+|*|×|÷|^" + when(!t.Tight, "|-|/")) }
+	written := slices.ContainsFunc(l.Cut(from+1, to), sign) || l.Cut(from, to).Has("plus|minus|times|divided|multipl*|sum of|product of|adding|subtract*|square root")
 	return (at == 0 || written && l.Has(asking) && !l.After(at, "of|than") || l.After(at, asking+"|"+pause+"|work|figure|can|could|mind|like|put|reduce|rewrite|turn|change|check|pls|hey|ok|so|quick|and|with|-")) && (to == len(l) || l.Is(to, tail))
 }
 
@@ -70,8 +68,11 @@ func readArithmetic(l token.Line) (string, error) {
 	}
 	found, from := longest(l, false)
 	reformed := l.Has("fraction|decimal|mixed number|simplif*|simplest|lowest terms|reduce")
-	if !found.ok() || !requested(l, from, found.next) && !(constant.MatchString(found.text) && l.Has("as a decimal|as a fraction|lowest terms|simplest form")) || found.rank == atomRank && constant.MatchString(found.text) && (!reformed || !strings.ContainsAny(found.text, "./")) ||
-		strings.HasPrefix(found.text, "-") && constant.MatchString(found.text) && !reformed || l[from].Spelled && found.next == from+1 && !reformed {
+	number := constant.MatchString(found.text)
+	// A lone number is a question only if it is wanted in another form. "3/4" may be a division.
+	lone := number && (found.rank == atomRank || strings.HasPrefix(found.text, "-") && !strings.Contains(found.text, "/") || found.next == from+1)
+	asked := requested(l, from, found.next) || number && l.Has("as a decimal|as a fraction|lowest terms|simplest form")
+	if !found.ok() || !asked || lone && (!reformed || !strings.ContainsAny(found.text, "./")) {
 		return "", nil
 	}
 	if err := alone(l, from, found.next); err != nil {

@@ -25,7 +25,7 @@ const (
 func (s scene) admits(f Formula) bool {
 	switch {
 	case f.Declared:
-		return true
+		return len(f.About) == 0 || slices.ContainsFunc(f.About, func(about string) bool { return s.l.Has(phraseOf(about) + "|" + phraseOf(about) + "s") })
 	case strings.HasSuffix(f.Variables[0].Name, "_1"):
 		return false
 	case f.Name == "free_motion":
@@ -42,9 +42,9 @@ func (s scene) admits(f Formula) bool {
 func (s scene) aside(g given, name string, steps []step) error {
 	conserves := calls(steps, "free_motion", "energy_conservation")
 	switch {
-	case g.still, name == mass, name == gravity:
+	case g.still, name == gravity, name == mass && !slices.ContainsFunc(steps, step.declared):
 		return nil
-	case g.Bare() && (labels(s.l, g.from) || tallies(s.l, g.from) || s.l.After(g.from, "$|£|€")):
+	case g.Bare() && (labels(s.l, g.from) || !slices.ContainsFunc(steps, step.declared) && (tallies(s.l, g.from) || s.l.After(g.from, "$|£|€"))):
 		return nil
 	case g.Bare(), g.percent(), g.Dimension == unit.Angle && !s.l.Has("slope|ramp|incline*") && !s.l.Has("day|weather|warm|cold|outside"):
 	case conserves && slices.Contains([]unit.Dimension{unit.Force, unit.Energy, unit.Acceleration, unit.Velocity, unit.Time}, g.Dimension), conserves && name == height:
@@ -85,6 +85,13 @@ func (s scene) assumptions(steps []step, goal slot, known map[slot]string) error
 			errs = append(errs, doubt.Unsupported.Because("it asks for a change in %s", spoken(goal.concept)))
 		}
 	}
+	if len(s.of(gravity)) == 0 && goal.concept != gravity && l.Has(elsewhere) &&
+		(uses(steps, slot{concept: gravity}) || s.vertical() && calls(steps, "velocity") && len(s.of(acceleration)) == 0) {
+		errs = append(errs, doubt.Incomplete.Because("it does not give the strength of gravity there"))
+	}
+	if slices.ContainsFunc(steps, step.declared) {
+		errs = append(errs, s.ownAssumptions(steps))
+	}
 	if !slices.ContainsFunc(steps, func(st step) bool { return !st.Declared }) {
 		return cmp.Or(errs...)
 	}
@@ -119,9 +126,6 @@ func (s scene) assumptions(steps []step, goal slot, known map[slot]string) error
 		errs = append(errs, s.unless(dissipating+"|parachute|terminal|motor|engine|pedal*|bounce*|heat|feather|rocket|powered|constant speed|steady speed", "means that mechanical energy is not conserved"),
 			provided(goal.concept == height && l.Has("horizontally"), doubt.Unsupported.Because("the motion is not along one line")))
 	}
-	if len(s.of(gravity)) == 0 && goal.concept != gravity && (calls(steps, "free_motion", "potential_energy") || s.vertical() && calls(steps, "velocity") && len(s.of(acceleration)) == 0) && l.Has(elsewhere) {
-		errs = append(errs, doubt.Incomplete.Because("it does not give the strength of gravity there"))
-	}
 	for _, g := range s.givens {
 		// At this height, gravity is weaker by three hundredths.
 		const highest = 100e3
@@ -133,4 +137,20 @@ func (s scene) assumptions(steps []step, goal slot, known map[slot]string) error
 		}
 	}
 	return cmp.Or(errs...)
+}
+
+// ownAssumptions refuses what would mislead any formula: a change in the place of a value, a
+// direction, or a formula that is solved one way and then the other.
+func (s scene) ownAssumptions(steps []step) error {
+	for i, st := range steps {
+		if st.Declared && calls(steps[:i], st.Name) {
+			return doubt.Incomplete.Because("it does not give enough to use %s", st.Name)
+		}
+	}
+	for i, g := range s.givens {
+		if s.l.After(g.from, "by") && (i == 0 || s.givens[i-1].to != g.from-1) && s.l.Cut(g.from-4, g.from).Has(rising+"|"+falling+"|heat*|cool*|warm*|chang*") {
+			return doubt.Unsupported.Because("%s is a change", s.l[g.from:g.to])
+		}
+	}
+	return provided(len(s.of(force))+len(s.of(velocity)) > 0, s.unless(slanting+"|oppos*", "gives a direction, which the formula does not take"))
 }

@@ -124,7 +124,7 @@ func (a *analysis) strike(read func(i int) int) {
 
 // differential returns the letter after the d of "dx".
 func differential(t token.Token) string {
-	return when(len(t.Text) == 2 && t.Text[0] == 'd' && strings.Contains("xyztuvwrspq", t.Text[1:]) || t.Text == "df" || t.Text == "dg" || t.Text == "dh", t.Text[min(1, len(t.Text)):])
+	return when((token.Line{t}).Has("dx|dy|dz|dt|du|dv|dw|dr|ds|dp|dq|df|dg|dh"), strings.TrimPrefix(t.Text, "d"))
 }
 
 // notation reads "d/dx", "f'(2)", "f(x) =", "second derivative", "dx" and "with respect to x".
@@ -135,8 +135,8 @@ func (a *analysis) notation(i int) int {
 		a.order, a.variable = 1, differential(l[i+2])
 		a.given = a.given || l.Is(i+3, "=") && newPhraser(l, true).sum(i+4).ok()
 		return i + 3 + l.Match(i+3, "= ?|=")
-	case l.Is(i, "d ^ 2") && l.Is(i+3+len(when(l.At(i+3).Letter(), "y")), "/"):
-		end = i + 5 + len(when(l.At(i+3).Letter(), "y"))
+	case l.Is(i, "d ^ 2") && l.Is(i+3+either(l.At(i+3).Letter(), 1, 0), "/"):
+		end = i + 5 + either(l.At(i+3).Letter(), 1, 0)
 		a.order, a.variable = 2, differential(l.At(end-1))
 		return end + l.Match(end, "^ 2")
 	case isRank && (l[i].Ordinal || l[i].Word()) && l.Is(end, "derivative|deriv|order derivative"):

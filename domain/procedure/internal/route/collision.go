@@ -71,7 +71,7 @@ func (s scene) bodies() (two [2]body, _ error) {
 
 // named returns the body that a stretch names last, or -1.
 func (s scene) named(two [2]body, from, to int) int {
-	lighter := map[bool]int{false: 1}[two[0].SI() < two[1].SI()]
+	lighter := either(two[0].SI() < two[1].SI(), 0, 1)
 	for i := to - 1; i >= max(from, 0); i-- {
 		word := s.l[i].Text
 		q, next := unit.ReadQuantity(s.l, i)
@@ -113,12 +113,12 @@ func (s scene) readCollision() (string, error) {
 			g.Amount = -g.Amount
 		}
 		switch from, _ := l.Around(g.from, fullStop); {
-		case g.is(mass), g.is(gravity):
+		case g.is(mass), g.is(gravity), g.Bare() && g.Amount == 2 && l[g.from].Spelled:
 		case !g.is(velocity):
 			err = cmp.Or(err, provided(g.Dimension != unit.Length, doubt.Ambiguous.Because("it is not clear what part %s plays", l[g.from:g.to])))
 		case g.label >= 0 && l.Is(g.label, "u|v") && l.Is(g.label+1, "1|2"):
-			b := &two[len(when(l.Is(g.label+1, "2"), "2"))]
-			*map[string]*string{"u": &b.before, "v": &b.after}[l[g.label].Text] = g.String()
+			b := &two[either(l.Is(g.label+1, "2"), 1, 0)]
+			*either(l.Is(g.label, "u"), &b.before, &b.after) = g.String()
 		case parts && g.still:
 		case parts:
 			err = cmp.Or(err, s.part(&two, g, from))
@@ -196,11 +196,11 @@ func (s scene) part(two *[2]body, g given, sentence int) error {
 	who := s.named(*two, max(sentence, 0), g.from)
 	if s.l.Has("fire*|firing|shoot*|bullet|muzzle|throw*|toss*") && two[1].mass != "" {
 		// What is thrown is the lighter.
-		if who = map[bool]int{false: 1}[two[0].SI() < two[1].SI()]; s.l.Cut(max(sentence, g.from-6), g.from).Has("recoil*|backward*|kick*") {
+		if who = either(two[0].SI() < two[1].SI(), 0, 1); s.l.Cut(max(sentence, g.from-6), g.from).Has("recoil*|backward*|kick*") {
 			who = 1 - who
 		}
 	} else if g.from < two[1].from && who < 0 || g.from >= two[1].from && two[1].mass == "" && two[0].after != "" {
-		who = map[bool]int{false: 1}[g.from < two[1].from]
+		who = either(g.from < two[1].from, 0, 1)
 	}
 	if who < 0 || two[who].after != "" || g.from < s.l.Find(parting) && !s.l.Has("recoil*") {
 		return errWhose
@@ -230,7 +230,7 @@ func (s scene) meet(two [2]body, joint string, parts bool) (string, error) {
 	inputs := []string{"mass_1", a.mass, "initial_velocity_1", a.before, "mass_2", b.mass, "initial_velocity_2", b.before}
 	procedure, moved, result := "sticking", a.mass+" + "+b.mass, "$0.final_velocity"
 	if inputs = append(inputs, "final_velocity", joint); parts || !s.sticks() {
-		who := map[bool]int{true: 1}[a.after != ""]
+		who := either(a.after != "", 1, 0)
 		procedure, moved, result = "collision", two[who].mass, result+[]string{"_1", "_2"}[who]
 		inputs = append(inputs[:8], "final_velocity_1", a.after, "final_velocity_2", b.after)
 		if asked := s.named(two, t.request, min(to, t.to+5)); wanted != mass && asked >= 0 && two[asked].after != "" && a.before != "" && b.before != "" {

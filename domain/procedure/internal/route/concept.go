@@ -44,7 +44,7 @@ var mechanics = []concept{
 	{name: energy, dimension: unit.Energy, nouns: "energy", symbols: "e", momentary: true},
 	{name: foreign, nouns: "distance|displacement|range|length|width|radius|diameter|power|work|weight|impulse|pressure|torque|tension|density|volume|area|" +
 		"angle|period|frequency|wavelength|temperature|heat|current|voltage|charge|jerk|coefficient|efficiency|cost|price|fuel|" +
-		"normal force|reaction force|spring constant|average speed|average velocity|terminal velocity|terminal speed|escape velocity|escape speed|" +
+		"surface area|normal force|reaction force|spring constant|average speed|average velocity|terminal velocity|terminal speed|escape velocity|escape speed|" +
 		"thermal energy|heat energy|chemical energy|electrical energy|internal energy|rest energy|direction|position|colour|color", symbols: "s|d|x|w"},
 }
 
@@ -154,6 +154,20 @@ func (x lexicon) symbolAt(l token.Line, i int) (found []concept, _ moment, end i
 		return found, finish, end
 	}
 	return found, always, end
+}
+
+// widen adds the declared concepts that a plain noun may mean too: "mass" a "first_mass", and
+// "energy" or "time" any of their dimension.
+func (x lexicon) widen(found []concept) []concept {
+	for _, c := range x {
+		if c.declared && !slices.Contains(names(found), c.name) && slices.ContainsFunc(found, func(plain concept) bool {
+			return plain.name != foreign && plain.dimension == c.dimension &&
+				(plain.name == energy || plain.name == duration || slices.Contains(strings.Fields(spoken(c.name)), plain.name))
+		}) {
+			found = append(found, c)
+		}
+	}
+	return found
 }
 
 func names(concepts []concept) (all []string) {

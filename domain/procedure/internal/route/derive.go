@@ -38,6 +38,8 @@ type step struct {
 	solves int
 }
 
+func (s step) declared() bool { return s.Declared }
+
 // longestChain bounds how many relations deep the router looks.
 const longestChain = 5
 

@@ -161,7 +161,7 @@ func namedProduct(l token.Line, i int, matrices []matrix) (factors []matrix, end
 		at := end
 		if len(factors) > 0 {
 			at = l.Skip(at, "*|×|@|times|multiplied by|dot|)|("+when(l.After(i, "multiply|multiplying"), "|by|with|and")+when(l.Has("product of"), "|and"))
-			at += len(when(l.Is(at, "x") && l.At(at+1).Letter(), "x"))
+			at += either(l.Is(at, "x") && l.At(at+1).Letter(), 1, 0)
 		}
 		t := l.At(at)
 		var run []matrix

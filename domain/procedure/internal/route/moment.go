@@ -128,7 +128,7 @@ func (s scene) moments(concepts []string, goal slot) ([]moment, error) {
 		}
 		var others []int
 		for j, other := range concepts {
-			if other == name && j != i && !(s.givens[i].still && s.givens[j].still) {
+			if other == name && j != i && (!s.givens[i].still || !s.givens[j].still) {
 				others = append(others, j)
 			}
 		}
@@ -211,7 +211,7 @@ func (s scene) implied(goal slot) map[slot]string {
 			known[slot{kinetic, finish}] = "0 J"
 		}
 		if l.Has("bottom|lowest|ground|floor|impact|lands") {
-			known[slot{potential, map[bool]moment{true: start, false: finish}[goal.concept == potential && len(s.of(potential)) == 0]}] = "0 J"
+			known[slot{potential, either(goal.concept == potential && len(s.of(potential)) == 0, start, finish)}] = "0 J"
 		}
 	}
 	delete(known, goal)

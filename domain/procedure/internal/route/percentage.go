@@ -167,7 +167,7 @@ func (s share) portion() (string, error) {
 	}
 	signed := when(way < 0, "-") + number
 	const old = "original*|before|old|previous*|starting|initial*|pre|full price|regular|list price|usual*|normal*|used to|excluding|without|ex"
-	isNew := s.follows(a, "to") && !l.Has("add*") || s.follows(a, "gives|becomes|makes|comes to|yields|results in|leaves|get|now|is now|now costs|paid|pay|reach*") || l.Cut(a.to, p.from).Has("after|includ*|with") || l.Cut(0, p.from).Has("after") && a.from > p.to && !l.Cut(p.to, a.from+1).Has("off #|off $|to #|from #|on #") ||
+	isNew := s.follows(a, "to") && !l.Has("add*") || s.follows(a, "gives|becomes|makes|comes to|yields|results in|leaves|get|now|is now|now costs|paid|pay|reach*") || l.Cut(a.to, p.from).Has("after|include*|including|with") || l.Cut(0, p.from).Has("after") && a.from > p.to && !l.Cut(p.to, a.from+1).Has("off #|off $|to #|from #|on #") ||
 		l.Is(l.Skip(a.to, "is|'s"), "# %|# percent") && l.Has("than what|than which|than a number")
 	switch asked := s.asked; {
 	case s.follows(a, "by|saved|save|saves|saving|saving of"):
@@ -178,7 +178,7 @@ func (s share) portion() (string, error) {
 		return "", doubt.Ambiguous.Because("it is not clear whether %s is the old amount or the new", a)
 	case s.asksChange():
 		return write("percent_of", "whole", a.String(), "percent", number), nil
-	case way == 0 && !l.Has("total|with|includ*|after|altogether|final|all in|pay"):
+	case way == 0 && !l.Has("total|with|include*|including|after|altogether|final|all in|pay"):
 		return "", doubt.Ambiguous.Because("it is not clear whether the charge or the total is wanted")
 	}
 	return write("percent_change", "old", a.String(), "percent", signed), nil
@@ -195,7 +195,7 @@ func (s share) isPart(p, a amount) bool {
 func (s share) asksChange() bool {
 	const change = charges + "|discount|saving*|save*|increase|decrease|reduction|raise|rise|markup|profit|loss|deposit|extra|taken off|knocked off|come off"
 	asked := s.asked
-	if asked.Has("total|new|final|after|includ*|with|plus|sale price|discounted|altogether|now|add*") {
+	if asked.Has("total|new|final|after|include*|including|with|plus|sale price|discounted|altogether|now|add*") {
 		return false
 	}
 	at := asked.Find(change)

@@ -50,7 +50,8 @@ func readQuantities(l token.Line, formulas []Formula) (readings []string, refusa
 // loose refuses a quantity that is only bounded, or is one of two.
 func (s scene) loose() error {
 	for i, g := range s.givens {
-		if !g.still && (s.l.After(g.from, "at least|at most|more than|less than|greater than|faster than|slower than|between|±|<|>") || s.l.Is(g.to, "or more|or less|or so|faster|slower|heavier|lighter|more|less") ||
+		if !g.still && !g.Bare() && (s.l.After(g.from, "at least|at most|more than|less than|greater than|faster than|slower than|±|<|>") ||
+			s.l.After(g.from, "between") && !g.is(mass) || s.l.Is(g.to, "or more|or less|or so|faster|slower|heavier|lighter|more|less") ||
 			i > 0 && s.l.After(g.from, "or") && s.givens[i-1].Dimension == g.Dimension) {
 			return doubt.Ambiguous.Because("%s is not the exact value of anything", s.l[g.from:g.to])
 		}
@@ -96,7 +97,7 @@ func (s scene) kindOf(name string) string {
 // reading returns the chain for one matching, and how many givens it uses.
 func (s scene) reading(formulas []Formula, concepts []string, wanted string) (chain string, used int, err error) {
 	goal := slot{concept: s.kindOf(wanted)}
-	flat := func(name string) moment { return map[bool]moment{true: start}[s.lexicon.get(name).momentary] }
+	flat := func(name string) moment { return either(s.lexicon.get(name).momentary, start, always) }
 	if goal.moment = flat(goal.concept); s.dynamic() {
 		if goal.moment != always {
 			goal.moment = s.wanted(goal.concept)
@@ -133,7 +134,7 @@ func (s scene) plan(formulas []Formula, concepts []string, moments []moment, goa
 			if goal.moment != always || len(s.of(velocity)) > 1 || len(s.of(kinetic)) > 0 {
 				return "", 0, doubt.Unsupported.Because("%s is a change of velocity", g)
 			}
-			slots[i].moment = map[bool]moment{true: start, false: finish}[s.l.Has(slowing+"|loses|drops|falls|decreas*")]
+			slots[i].moment = either(s.l.Has(slowing+"|loses|drops|falls|decreas*"), start, finish)
 			known[slot{velocity, slots[i].other()}] = "0 m/s"
 		}
 		switch other, taken := givers[slots[i]]; {

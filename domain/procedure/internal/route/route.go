@@ -18,6 +18,8 @@ import (
 type Formula struct {
 	Name      string
 	Variables []Variable
+	// About, unless it is empty, has phrases of which a question must have one.
+	About []string
 	// Declared is true of a user's.
 	Declared bool
 }
@@ -131,6 +133,13 @@ func when(condition bool, text string) string {
 	return ""
 }
 
+func either[T any](condition bool, so, not T) T {
+	if condition {
+		return so
+	}
+	return not
+}
+
 // barred refuses a question that has one of some phrases.
 func barred(l token.Line, phrases string) error {
 	if l.Has(unsure) {
@@ -145,7 +154,7 @@ func barred(l token.Line, phrases string) error {
 // "this one", it is not.
 func counts(l token.Line, i int) bool {
 	t := l.At(i)
-	return t.Number() && (!t.Spelled || t.Text != "1" && (t.Text != "2" || !l.After(i, "the|these|those|my|of|.|,|:") && i > 0))
+	return t.Number() && (!t.Spelled || t.Text != "1" && (t.Text != "2" || l.At(i+1).Number() || !l.After(i, "the|these|those|my|of|.|,|:") && i > 0))
 }
 
 // stray refuses what is left of a question if it has a number that counts.

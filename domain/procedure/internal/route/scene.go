@@ -72,7 +72,7 @@ func readScene(l token.Line, x lexicon) (s scene, _ error) {
 			continue
 		}
 		if m == always && n > 0 {
-			m = map[bool]moment{true: finish, false: start}[l.Cut(i-5, i).Has("until|before it|before the|become*|ends|end up|ending|finally|leaves it|later|is then|is left|afterward*") && !l.Is(i, "from")]
+			m = either(l.Cut(i-5, i).Has("until|before it|before the|become*|ends|end up|ending|finally|leaves it|later|is then|is left|afterward*") && !l.Is(i, "from"), finish, start)
 		}
 		if n > 0 && !l.Cut(i-3, i).Has("not|never|doesn't|isn't|without") {
 			s.givens = append(s.givens, given{amount: amount{unit.Quantity{Unit: unit.Velocity.SI()}, i, i + n}, concepts: []string{velocity}, label: -1, moment: m, still: true})
@@ -92,6 +92,11 @@ func readScene(l token.Line, x lexicon) (s scene, _ error) {
 	// Heights and no friction are a slide, whatever the verb.
 	s.falls = s.falls || !s.rises && len(s.of(acceleration))+len(s.of(force))+len(s.of(duration)) == 0 && l.Has(smooth+"|"+dissipating) &&
 		slices.ContainsFunc(s.givens, func(g given) bool { return g.is(height) && g.label >= 0 })
+	for i, g := range s.givens {
+		if s.vertical() && g.is(height) {
+			s.givens[i].concepts = []string{height}
+		}
+	}
 	return s, s.mislabelled()
 }
 
@@ -105,7 +110,7 @@ func (s *scene) name(i int) {
 		if len(found) == 0 || l.Is(at, "weight") && g.Dimension == unit.Mass {
 			return false
 		}
-		g.concepts, g.label = names(found), at
+		g.concepts, g.label = names(s.lexicon.widen(found)), at
 		return true
 	}
 	before := l.Back(g.from, linking)
@@ -133,7 +138,7 @@ func (s *scene) name(i int) {
 		}
 	}
 	for _, c := range s.lexicon {
-		if c.dimension == g.Dimension && c.name != foreign && (c.declared || !slices.Contains([]string{gravity, kinetic, potential, mechanical}, c.name)) {
+		if c.dimension == g.Dimension && c.name != foreign && (!c.declared || s.mayBe(*g, c)) && (c.declared || !slices.Contains([]string{gravity, kinetic, potential, mechanical}, c.name)) {
 			g.concepts = append(g.concepts, c.name)
 		}
 	}
@@ -143,6 +148,19 @@ func (s *scene) name(i int) {
 	} else if l.After(g.from, "along|across|travels|covers|over|those|for") {
 		g.concepts = slices.DeleteFunc(g.concepts, func(name string) bool { return name == height })
 	}
+}
+
+// mayBe reports whether a given that no known noun names may be a declared concept. There are many
+// kinds of length and of time, so one that the question calls something else is none of them.
+func (s scene) mayBe(g given, c concept) bool {
+	if g.Dimension != unit.Length && g.Dimension != unit.Time || slices.Contains(names(mechanics), c.name) {
+		return true
+	}
+	if s.l.After(g.from, "travel*|cover*|move*|moving|goes|went|runs|walks|falls|fell|drops|rises|through") {
+		return token.Read(spoken(c.name)).Has("distance|displacement")
+	}
+	noun := s.l.Back(g.from, "of|is|=|:") - 1
+	return !s.l.At(noun).Word() || s.l.Is(noun, "a|an|the|and|by|for|in|with|after|at") || !s.l.After(s.l.Back(noun, "a|an|the"), "with|has|have|and|its|whose|if|,")
 }
 
 // measures have the noun that each adjective stands for.
@@ -250,7 +268,7 @@ func (s *scene) request(i, at int) {
 	_, to := l.Around(at, fullStop)
 	aim := func(noun string, end int) {
 		found, _ := s.lexicon.nounAt(token.Read(noun), 0)
-		s.target = target{concepts: names(found), request: i, from: at, to: end}
+		s.target = target{concepts: names(s.lexicon.widen(found)), request: i, from: at, to: end}
 	}
 	for _, adverb := range adverbs {
 		if n := l.Match(at, adverb[0]); n > 0 && l.Is(i, "how") {
@@ -278,7 +296,7 @@ func (s *scene) request(i, at int) {
 			aim(acceleration, j+1)
 			return
 		case s.free(j, end):
-			s.target = target{concepts: names(found), request: i, from: j, to: end}
+			s.target = target{concepts: names(s.lexicon.widen(found)), request: i, from: j, to: end}
 			// In "find its speed and then its energy", the last is wanted.
 			if next := l.Skip(end, "and|,|then|hence|so|also|the|its|their|final"); l.Cut(end, next).Has("and|then") {
 				s.request(i, next)

@@ -57,14 +57,15 @@ func (l Line) numbered() (out Line) {
 
 func (l Line) number(i int) (t Token, next int) {
 	value, next := l[i].Value, i+1
-	if value == nil {
+	switch {
+	case value == nil:
 		if value, next = l.cardinal(i); next == i {
 			return l.share(i, nil, i)
 		}
 		t.Spelled = true
-	} else if l.At(next).Tight && l.Is(next, "st|nd|rd|th") {
+	case l.At(next).Tight && l.Is(next, "st|nd|rd|th"):
 		return Token{Ordinal: true}.worth(value), next + 1
-	} else {
+	default:
 		value, next = l.grouped(i)
 	}
 	if share, end := l.share(i, value, next); end > i {

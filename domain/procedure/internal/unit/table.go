@@ -168,7 +168,7 @@ func index() (symbols, names map[string]Unit) {
 	}
 	for lower, u := range folded {
 		// "A" and "C" in lower case are seldom amperes and coulombs.
-		if _, taken := names[lower]; !taken && u.Factor != 0 && (len(lower) > 1 || strings.Contains("njwv", lower)) {
+		if _, taken := names[lower]; !taken && u.Factor != 0 && (len(lower) > 1 || strings.ContainsAny(lower, "njwv")) {
 			names[lower] = u
 		}
 	}
