@@ -81,7 +81,7 @@ func (l Learner) look(ctx context.Context, questions []query, replies []Reply) e
 		if err != nil {
 			return err
 		}
-		if reply.Trace = &finding.Trace; len(finding.Facts) > 0 && (reply.Working == nil || concerns(finding.Text, question.text)) {
+		if reply.Trace = &finding.Trace; len(finding.Facts) > 0 && reply.admits(finding.Text, question.text) {
 			reply.Answer = ground(reply.Answer, finding, question.text)
 		}
 	}

@@ -55,9 +55,12 @@ func (r Reply) settled() bool {
 	return r.Working != nil && (r.Working.Refusal == nil || r.Working.Refusal.IllPosed())
 }
 
-// concerns reports whether a text has every number of a question. A calculation that was refused
-// is not answered by a fact about calculations in general.
-func concerns(text, question string) bool {
-	have := procedure.Numbers(text)
-	return !slices.ContainsFunc(procedure.Numbers(question), func(number string) bool { return !slices.Contains(have, number) })
+// admits reports whether facts may answer a question that the procedures have refused. They must
+// have its every number, so that a calculation is not answered by a fact about calculations in general.
+func (r Reply) admits(facts, question string) bool {
+	if r.Working == nil {
+		return true
+	}
+	have, asked := procedure.Numbers(facts), procedure.Numbers(question)
+	return (len(asked) > 0 || !r.settled()) && !slices.ContainsFunc(asked, func(number string) bool { return !slices.Contains(have, number) })
 }

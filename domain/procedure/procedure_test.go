@@ -157,6 +157,8 @@ func TestQuestions(t *testing.T) {
 		What weekday was 03/04/2020? => !ambiguous
 		The match ended 3-1. Who won? => -
 		What happened in 1914-1918? => -
+		Calculate the force. => !incomplete
+		How do I calculate the force? => -
 		What is the mass of the Earth? => -
 		How is the dot product of two vectors computed? => -`)
 }

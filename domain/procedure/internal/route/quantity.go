@@ -20,7 +20,7 @@ func readQuantities(l token.Line, formulas []Formula) (readings []string, refusa
 	case len(s.target.concepts) == 0:
 		return nil, nil
 	case !measured:
-		return nil, provided((l.Has("calculate|compute|work out") || len(s.givens) > 1 && l.Has("is #|of #")) && !s.target.is(foreign), doubt.Incomplete.Because("it gives no quantity with a unit"))
+		return nil, provided((l.Has("calculate|compute|work out") && !l.Has("how|to calculate|to compute|to work out") || len(s.givens) > 1 && l.Has("is #|of #")) && !s.target.is(foreign), doubt.Incomplete.Because("it gives no quantity with a unit"))
 	case s.target.is(foreign):
 		return nil, doubt.Unsupported.Because("no procedure gives %q", l[s.target.from:s.target.to].String())
 	}
