@@ -81,7 +81,8 @@ func Agrees(reply, expected string) bool {
 	}
 	rounds := func(short reading, u unit.Unit, long float64) bool {
 		gap := math.Abs(short.quantity.Amount - u.From(long))
-		return gap <= 1e-6*math.Abs(short.quantity.Amount) || short.places >= 0 && gap <= 0.5001*math.Pow10(-short.places) && math.Abs(short.quantity.Amount) >= math.Pow10(2-short.places)
+		return gap <= 1e-6*math.Abs(short.quantity.Amount) ||
+			short.places >= 0 && gap <= 0.5001*math.Pow10(-short.places) && math.Abs(short.quantity.Amount) >= math.Pow10(2-short.places)
 	}
 	return rounds(got, a.Unit, b.SI()) || rounds(want, b.Unit, a.SI())
 }

@@ -33,7 +33,8 @@ func amountsIn(l token.Line) (amounts []amount) {
 			}
 		}
 		// "From 0 to 60 mph" names its unit once.
-		if other, _ := unit.ReadQuantity(l, next+1); next > i && q.Bare() && (l.Is(next, "to") && l.After(i, "from") || l.Is(next, "to|-") && q.Amount == 0) && other.Factor != 0 {
+		if other, _ := unit.ReadQuantity(l, next+1); next > i && q.Bare() && (l.Is(next, "to") && l.After(i, "from") || l.Is(next, "to|-") && q.Amount == 0) &&
+			other.Factor != 0 {
 			q.Unit = other.Unit
 		}
 		if next > i && (!q.Bare() || counts(l, next-1) && !l.Is(i, "0 friction|0 drag|0 air|0 resistance")) {

@@ -11,7 +11,8 @@ import (
 )
 
 // beyond are operations and notations that no procedure has.
-const beyond = "sin|cos|tan|sine|cosine|tangent of|log|logs|logarithm|ln|exp|e ^|pi|π|mod|modulo|modulus|remainder|left over when|factorial|prime|primes|factor|factors|" +
+const beyond = "sin|cos|tan|sine|cosine|tangent of|log|logs|logarithm|ln|exp|e ^|pi|π|mod|modulo|modulus|remainder|left over when|factorial|prime|primes|" +
+	"factor|factors|" +
 	"factorise|factorize|divisor|divisors|gcd|lcm|hcf|multiple of|binary|hex|hexadecimal|octal|base|roman|average|mean of|median|probability|absolute|abs|" +
 	"floor of|ceiling|nearest|digit|digits|ratio|inequality|complex|imaginary|limit of|sequence|series|infinity|∞|integer division"
 
@@ -51,7 +52,8 @@ func requested(l token.Line, from, to int) bool {
 	// A sum that is written as one needs only a request somewhere. "3-1" and "9/11" may be no sums.
 	sign := func(t token.Token) bool { return (token.Line{t}).Has("+|*|×|÷|^" + when(!t.Tight, "|-|/")) }
 	written := slices.ContainsFunc(l.Cut(from+1, to), sign) || l.Cut(from, to).Has("plus|minus|times|divided|multipl*|sum of|product of|adding|subtract*|square root")
-	return (at == 0 || written && l.Has(asking) && !l.After(at, "of|than") || l.After(at, asking+"|"+pause+"|work|figure|can|could|mind|like|put|reduce|rewrite|turn|change|check|pls|hey|ok|so|quick|and|with|-")) && (to == len(l) || l.Is(to, tail))
+	return (at == 0 || written && l.Has(asking) && !l.After(at, "of|than") || l.After(at, asking+"|"+pause+"|work|figure|can|could|mind|like|put|reduce|"+
+		"rewrite|turn|change|check|pls|hey|ok|so|quick|and|with|-")) && (to == len(l) || l.Is(to, tail))
 }
 
 var (

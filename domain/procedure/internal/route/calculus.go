@@ -13,7 +13,8 @@ import (
 
 const (
 	differentiating = "derivat*|differentiat*|deriv|diff|derive|slope|gradient|rate of change"
-	integrating     = "integral|integrat*|int #|int x|int (|int of|antiderivative|anti derivative|antidiff*|primitive|∫|area under|area lies under|area is under|area enclosed|area bounded|area beneath|area below|area between"
+	integrating     = "integral|integrat*|int #|int x|int (|int of|antiderivative|anti derivative|antidiff*|primitive|∫|area under|area lies under|" +
+		"area is under|area enclosed|area bounded|area beneath|area below|area between"
 )
 
 // An analysis is a question of calculus, from which each notation is struck out as it is read.
@@ -50,7 +51,8 @@ func readCalculus(l token.Line) (string, error) {
 	}
 	found, from := longest(a.l, true)
 	// A slope may be a hill's, and the derivative of "x" may be a word's.
-	if !found.ok() || a.l.Is(from, someone) || len(unknowns(found.text)) == 0 && !a.l.After(a.l.Back(from, "the|constant|function|,|just"), "derivative of|differentiate|integral of|integrate|antiderivative of|∫") && a.variable == "" ||
+	if !found.ok() || a.l.Is(from, someone) || len(unknowns(found.text)) == 0 &&
+		!a.l.After(a.l.Back(from, "the|constant|function|,|just"), "derivative of|differentiate|integral of|integrate|antiderivative of|∫") && a.variable == "" ||
 		!l.Has("derivat*|deriv|differentiat*|"+integrating) && a.variable == "" && len(a.names) == 0 && !l.Has("x ^|x squared|x cubed") {
 		return "", nil
 	}
@@ -58,7 +60,8 @@ func readCalculus(l token.Line) (string, error) {
 	if len(strings.Trim(found.text, "()")) == 1 && len(unknowns(found.text)) > 0 && found.text != "x" && found.text != a.variable {
 		return "", doubt.Incomplete.Because("the function is not given")
 	}
-	err := cmp.Or(barred(l, "partial|implicit*|double integral|triple integral|surface area|revolution|revolv*|rotat*|arc length|normal|equation of the tangent|maximum|minimum|stationary|"+
+	err := cmp.Or(barred(l, "partial|implicit*|double integral|triple integral|surface area|revolution|revolv*|rotat*|arc length|normal|"+
+		"equation of the tangent|maximum|minimum|stationary|"+
 		"turning|average|passes through|passing through|tangent line equation|xy|sin|sinx|cos|cosx|tan|sec|e ^|ln|log"), alone(a.l, from, found.next))
 	switch {
 	case err != nil:
@@ -86,7 +89,8 @@ func (a *analysis) other(function string) string {
 }
 
 func (a *analysis) integral(function string, rest token.Line) (string, error) {
-	if (a.from == "") != (a.to == "") || a.from == "" && (rest.Has("definite|area|interval|bounds|limits|from #|from x|from a|between #|between x|numerical") && !rest.Has("no bounds|no limits|indefinite")) {
+	if (a.from == "") != (a.to == "") || a.from == "" &&
+		(rest.Has("definite|area|interval|bounds|limits|from #|from x|from a|between #|between x|numerical") && !rest.Has("no bounds|no limits|indefinite")) {
 		return "", doubt.Incomplete.Because("the bounds are not both given")
 	}
 	if rest.Has("area") && !rest.Has("signed|net") && dips(function, a.from, a.to) {

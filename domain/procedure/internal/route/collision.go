@@ -12,12 +12,15 @@ import (
 )
 
 const (
-	sticking  = "stick*|stuck together|together|coupl*|embed*|lodge*|lock*|latch*|join*|merg*|coalesc*|catch*|grab*|as one|perfectly inelastic*|completely inelastic*|totally inelastic*|tangle*|entangle*|hook*|cling*|fuse*|onto|wreck*|tackle*|link*|hang on|hold on"
+	sticking = "stick*|stuck together|together|coupl*|embed*|lodge*|lock*|latch*|join*|merg*|coalesc*|catch*|grab*|as one|perfectly inelastic*|" +
+		"completely inelastic*|totally inelastic*|tangle*|entangle*|hook*|cling*|fuse*|onto|wreck*|tackle*|link*|hang on|hold on"
 	colliding = sticking + "|collid*|collision|crash*|hit|hits|strik*|runs into|run into|bump*|slam*|rear end*|smash*|meets|rams"
-	parting   = "recoil*|fires|fired|firing|shoots|throw*|toss*|launch*|eject*|apart|push off|pushes off|pushing off|push each other|explod*|explosion|burst*|jump off|jumps off|jumps from|dives off|leaps off|steps off|kick back|kicks back|kickback|splits|separat*"
+	parting   = "recoil*|fires|fired|firing|shoots|throw*|toss*|launch*|eject*|apart|push off|pushes off|pushing off|push each other|explod*|explosion|burst*|" +
+		"jump off|jumps off|jumps from|dives off|leaps off|steps off|kick back|kicks back|kickback|splits|separat*"
 	// afterward opens what a question says of the time after two bodies meet.
-	afterward = "after|afterward*|then|as a result|rebound*|bounce*|continu*|carries on|keeps going|stops|comes to|move off|moves off|ends up|end up|slows to|together|stick*|coupl*|lock*|sending|leaving|recoil*|emerges|exits"
-	alike     = "identical|same mass|equal mass*|equally|two #|both #|kg each|g each|each of mass|another #"
+	afterward = "after|afterward*|then|as a result|rebound*|bounce*|continu*|carries on|keeps going|stops|comes to|move off|moves off|ends up|end up|slows to|" +
+		"together|stick*|coupl*|lock*|sending|leaving|recoil*|emerges|exits"
+	alike = "identical|same mass|equal mass*|equally|two #|both #|kg each|g each|each of mass|another #"
 )
 
 // A body is one of two that meet. What the question does not give is empty.
@@ -31,7 +34,8 @@ type body struct {
 func (s scene) hasTwoBodies() bool {
 	masses := len(s.of(mass))
 	several := masses > 1 || s.l.Has(alike) && s.l.Has(colliding) || masses == 1 && s.target.is(mass)
-	return several && (s.target.is(velocity) || s.target.is(momentum) || s.target.is(kinetic) || s.target.is(mass) || s.target.is(height)) && s.l.Has(colliding+"|"+parting+"|total momentum|combined momentum|momentum of the system|net momentum")
+	return several && (s.target.is(velocity) || s.target.is(momentum) || s.target.is(kinetic) || s.target.is(mass) || s.target.is(height)) &&
+		s.l.Has(colliding+"|"+parting+"|total momentum|combined momentum|momentum of the system|net momentum")
 }
 
 func (s scene) sticks() bool { return asserted(s.l, sticking) != "" }
@@ -155,7 +159,8 @@ func (s scene) swing(two [2]body) (string, error) {
 		g = s.givens[i].String()
 	}
 	stick := func(first string, options ...string) string {
-		return write("sticking", append([]string{"mass_1", two[0].mass, "initial_velocity_1", first, "mass_2", two[1].mass, "initial_velocity_2", two[1].before}, options...)...)
+		return write("sticking", append([]string{"mass_1", two[0].mass, "initial_velocity_1", first, "mass_2", two[1].mass, "initial_velocity_2", two[1].before},
+			options...)...)
 	}
 	switch meeting := s.l.Find(sticking); {
 	case meeting < 0 || two[0].before == "" || two[1].before != "0 m/s" || s.l.Has(elsewhere) && g == "":
@@ -173,10 +178,12 @@ func (s scene) swing(two [2]body) (string, error) {
 func (s scene) approach(two *[2]body, g given, directed bool) error {
 	who := 0
 	// The nearest mass before it owns it, unless it is an adjective of the next or the first still has none.
-	if g.still && two[1].from >= g.to-1 && two[1].from-g.to <= 4 && s.l.After(g.from, "a|an|the|another|second|,|identical") || g.from >= two[1].from && (two[0].before != "" || g.still || !s.l.Has("respectively")) {
+	if g.still && two[1].from >= g.to-1 && two[1].from-g.to <= 4 && s.l.After(g.from, "a|an|the|another|second|,|identical") ||
+		g.from >= two[1].from && (two[0].before != "" || g.still || !s.l.Has("respectively")) {
 		who = 1
 	}
-	opposed := s.l.Has("head on|opposite direction*|toward each other|towards each other|toward it|towards it|oncoming|coming at it|coming the other way|approach*|at each other")
+	opposed := s.l.Has("head on|opposite direction*|toward each other|towards each other|toward it|towards it|oncoming|coming at it|coming the other way|" +
+		"approach*|at each other")
 	if who == 1 && !g.still && !directed && !strings.HasPrefix(two[0].before, "0 ") && g.Amount > 0 && !strings.HasPrefix(two[0].before, "-") {
 		if opposed {
 			g.Amount = -g.Amount

@@ -34,11 +34,13 @@ var mechanics = []concept{
 	{name: force, dimension: unit.Force, nouns: "force|thrust|fnet|push|pull|resultant", symbols: "f|fnet"},
 	{name: acceleration, dimension: unit.Acceleration, nouns: "acceleration|accel|acc|deceleration|decel|retardation", symbols: "a"},
 	{name: duration, dimension: unit.Time, nouns: "time|duration", symbols: "t|δt|dt"},
-	{name: gravity, dimension: unit.Acceleration, nouns: "gravity|gravitational acceleration|acceleration due to gravity|acceleration of gravity|field strength|g", symbols: "g"},
+	{name: gravity, dimension: unit.Acceleration, nouns: "gravity|gravitational acceleration|acceleration due to gravity|acceleration of gravity|" +
+		"field strength|g", symbols: "g"},
 	{name: velocity, dimension: unit.Velocity, nouns: "velocity|speed|vel", symbols: "v|u|v0|vi|vf|v1|v2|u1|u2", momentary: true},
 	{name: momentum, dimension: unit.Momentum, nouns: "momentum", symbols: "p", momentary: true},
 	{name: height, dimension: unit.Length, nouns: "height|altitude|elevation|drop|depth", symbols: "h|h0|h1|h2|hi|hf", momentary: true},
-	{name: kinetic, dimension: unit.Energy, nouns: "kinetic energy|kinetic|ke|ek|k . e|energy of motion|energy of its motion|motion energy", symbols: "k|ke|ek", momentary: true},
+	{name: kinetic, dimension: unit.Energy, nouns: "kinetic energy|kinetic|ke|ek|k . e|energy of motion|energy of its motion|motion energy", symbols: "k|ke|" +
+		"ek", momentary: true},
 	{name: potential, dimension: unit.Energy, nouns: "potential energy|potential|pe|gpe|ep|gravitational energy", symbols: "pe|ep|gpe", momentary: true},
 	{name: mechanical, dimension: unit.Energy, nouns: "mechanical energy|total energy", momentary: true},
 	{name: energy, dimension: unit.Energy, nouns: "energy", symbols: "e", momentary: true},

@@ -16,7 +16,8 @@ func readConserved(l token.Line) (string, error) {
 	const kept = "conserve*|constant|the same|unchanged|conservation|preserved"
 	var asked token.Line
 	for i := range l {
-		opens := l.Is(i, "is|are|does|do|will|would|can|was|should") && (i == 0 || l.After(i, pause+"|-|so|then")) || l.Is(i, "whether") || l.After(i, "tell me|know|say|state|decide") && l.Is(i, "if")
+		opens := l.Is(i, "is|are|does|do|will|would|can|was|should") && (i == 0 || l.After(i, pause+"|-|so|then")) || l.Is(i, "whether") ||
+			l.After(i, "tell me|know|say|state|decide") && l.Is(i, "if")
 		if from, to := l.Around(i, fullStop); opens && l[i:to].Has(kept) && !l[from:to].Has("what|how|why|when is|which") {
 			asked = l[i:to]
 		} else if l.Is(i, "true or false|conserved ?|conserved or not|conserving or not|yes or no") && asked == nil && l.Has(kept) && !l.Has("what|how|why|which") {
@@ -34,10 +35,12 @@ func readConserved(l token.Line) (string, error) {
 		return "", doubt.Unsupported.Because("the procedures know when momentum and mechanical energy are conserved, and no more")
 	case momentum:
 		return spoiler(l, "momentum_conserved", "external_force", unit.Force,
-			"external|outside|net force|resultant force|unbalanced|friction|frictional|drag|air resistance|brak*|engine|gravity|thrust", "isolated|closed system|frictionless|deep space|empty space|only internal|internal")
+			"external|outside|net force|resultant force|unbalanced|friction|frictional|drag|air resistance|brak*|engine|gravity|thrust",
+			"isolated|closed system|frictionless|deep space|empty space|only internal|internal")
 	}
 	return spoiler(l, "energy_conserved", "nonconservative_work", unit.Energy,
-		dissipating+"|inelastic*|stick*|motor|engine|heat*|warm*|parachute|terminal|skid*", smooth+"|only gravity|gravity is the only|gravity the only|only conservative|gravity alone|only force*")
+		dissipating+"|inelastic*|stick*|motor|engine|heat*|warm*|parachute|terminal|skid*",
+		smooth+"|only gravity|gravity is the only|gravity the only|only conservative|gravity alone|only force*")
 }
 
 // spoiler calls a procedure with the size of what would spoil conservation, or with whether the

@@ -63,7 +63,8 @@ func readConversion(l token.Line) (string, error) {
 	}
 	return write("conversion", "quantity", strings.Join(parts, " + "), "unit", to.Symbol), barred(l,
 		"accelerat*|decelerat*|brak*|slows|speeds up|doubl*|tripl*|twice|halve*|left|remain*|more than|less than|longer|shorter|farther|further|"+
-			"final|after it|collid*|collision|area of a|circumference|perimeter|average|troy|on the moon"+when(from.Dimension == unit.Temperature, "|by #|difference|rise|change of|increase|drop"))
+			"final|after it|collid*|collision|area of a|circumference|perimeter|average|troy|on the moon"+when(from.Dimension == unit.Temperature, "|by #|difference|"+
+			"rise|change of|increase|drop"))
 }
 
 // addQuantities reads a sum such as "5 km + 300 m".
@@ -90,5 +91,6 @@ func requestsUnit(l token.Line, asked amount) bool {
 		return true
 	}
 	at := l.Skip(asked.to, "are|is|'s|there|does|do|would|will|was|were|of|long|tall|high|exactly|r")
-	return at == len(l) || l.Is(at, pause+"|in|that|this|it|make*|equal*|correspond*|go|fit|#|a|an|i|did i|did we|to|equivalent|the same|-|minus") || l.Cut(at, len(l)).Has("that|this|equal*|hold*|contain*")
+	return at == len(l) || l.Is(at, pause+"|in|that|this|it|make*|equal*|correspond*|go|fit|#|a|an|i|did i|did we|to|equivalent|the same|-|minus") ||
+		l.Cut(at, len(l)).Has("that|this|equal*|hold*|contain*")
 }

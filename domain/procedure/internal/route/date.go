@@ -143,7 +143,8 @@ func readDiary(l token.Line) (d diary) {
 			if next = end; !slices.Contains(d.spans, span) || l.After(i, "and|then|another|plus") {
 				d.spans = append(d.spans, span)
 			}
-		case l[i].Number() && (labels(l, i) && yearAt(l, i) == 0 || labels(l, i) && !l.After(i, "in|from|since") || tallies(l, i) && yearAt(l, i) == 0 && !l.Is(i+1, "days|business|working")):
+		case l[i].Number() && (labels(l, i) && yearAt(l, i) == 0 || labels(l, i) && !l.After(i, "in|from|since") ||
+			tallies(l, i) && yearAt(l, i) == 0 && !l.Is(i+1, "days|business|working")):
 			i++
 			continue
 		case yearAt(l, i) > 0:
@@ -160,9 +161,11 @@ func readDiary(l token.Line) (d diary) {
 func readDates(l token.Line) (string, error) {
 	d := readDiary(spokenYears(l))
 	if chain := d.period(l); chain != "" {
-		return chain, cmp.Or(barred(l, "next|previous|last|julian|between|working|business|weekdays|sundays|mondays|days since|days until"), stray(d.rest.Drop("29|366|28|365")))
+		return chain, cmp.Or(barred(l, "next|previous|last|julian|between|working|business|weekdays|sundays|mondays|days since|"+
+			"days until"), stray(d.rest.Drop("29|366|28|365")))
 	}
-	weekday := l.Has(askingWeekday) || len(d.spans) == 0 && l.Has("what day|which day") && len(d.dates) == 1 && d.dates[0].year > 0 && (d.bare() || l.Has("day was that|day is that|day was it|day is it|day will that|day will it|day does that"))
+	weekday := l.Has(askingWeekday) || len(d.spans) == 0 && l.Has("what day|which day") && len(d.dates) == 1 && d.dates[0].year > 0 &&
+		(d.bare() || l.Has("day was that|day is that|day was it|day is it|day will that|day will it|day does that"))
 	var chain string
 	switch {
 	case len(d.dates) == 0 && len(d.spans) == 1 && l.Has("what date|which date|the date") && l.Has("today|tomorrow|now"):

@@ -68,7 +68,8 @@ func (c *compass) of(g given, earliest int) float64 {
 // signs returns 1 or -1 for each given that has a direction, and else 0. The first direction is
 // the positive one, unless the question chooses.
 func (s scene) signs() ([]float64, error) {
-	const reversed = "opposite direction|opposite way|other way|other direction|reverse|rebound*|bounces back|bounces straight back|comes back|negative direction|negative x"
+	const reversed = "opposite direction|opposite way|other way|other direction|reverse|rebound*|bounces back|bounces straight back|comes back|" +
+		"negative direction|negative x"
 	signs, c := make([]float64, len(s.givens)), &compass{l: s.l}
 	positive, earliest := c.convention(), 0
 	for i, g := range s.givens {

@@ -149,7 +149,8 @@ func productOf(l token.Line, matrices []matrix) ([]matrix, error) {
 		return []matrix{matrices[1], matrices[0]}, nil
 	case !l.Has("multipl*|product|times|*|×|@|matmul|dot|x|) (|by a"):
 		return nil, doubt.Unsupported.Because("it asks for no product")
-	case matrices[0].names != "" && !l.Has("that order|this order|first by|first times|times") && slices.ContainsFunc(matrices, func(m matrix) bool { return m.String() != matrices[0].String() }):
+	case matrices[0].names != "" && !l.Has("that order|this order|first by|first times|times") &&
+		slices.ContainsFunc(matrices, func(m matrix) bool { return m.String() != matrices[0].String() }):
 		return nil, doubt.Ambiguous.Because("the order of the factors is not given")
 	}
 	return matrices, nil
@@ -171,7 +172,8 @@ func namedProduct(l token.Line, i int, matrices []matrix) (factors []matrix, end
 			}
 		}
 		described := slices.ContainsFunc(matrices, func(m matrix) bool { return at < m.from && m.from-at <= 3 && strings.Contains(m.names, t.Text) }) ||
-			at > 0 && len(factors) == 0 && !l.After(at, "and") && t.Raw != strings.ToUpper(t.Raw) && len(t.Text) > 1 && slices.ContainsFunc(l, func(o token.Token) bool { return o.Letter() && o.Raw != o.Text && o.Text != "i" && o.Text != "a" })
+			at > 0 && len(factors) == 0 && !l.After(at, "and") && t.Raw != strings.ToUpper(t.Raw) && len(t.Text) > 1 &&
+				slices.ContainsFunc(l, func(o token.Token) bool { return o.Letter() && o.Raw != o.Text && o.Text != "i" && o.Text != "a" })
 		if len(run) == 0 || len(run) != len(t.Text) || described || t.Raw == "a" && (l.At(at+1).Number() || l.At(at+1).Word() && !l.Is(at+1, "times|by")) {
 			return factors, end
 		}

@@ -10,7 +10,8 @@ import (
 const (
 	early = "from|initial*|start*|begin*|began|original*|at first|thrown|throw|throws|launch*|fired|shot|kicked|tossed|released|release|enters|top|crest|leaves|" +
 		"before|beforehand|earlier|previous*|already|now"
-	late = "to|reach*|final*|end|ends|ended|ending|hits|hit|strik*|lands|land|landing|impact|attain*|achiev*|until|after|afterward*|later|bottom|foot|lowest|new|then|becomes|" +
+	late = "to|reach*|final*|end|ends|ended|ending|hits|hit|strik*|lands|land|landing|impact|attain*|achiev*|until|after|afterward*|later|bottom|foot|lowest|" +
+		"new|then|becomes|" +
 		"rebound*|bounces back|acquir*|whereupon|gets to|up to|down to|finish*|further|ground|maximum|max|top speed|greatest|highest"
 	slowing  = "decelerat*|decel|slow|slows|slowed|slowing|brak*|retard*|" + stopped + "|loses speed|losing speed|oppos*|against|resist*|skid*"
 	changing = slowing + "|accelerat*|speeds up|speeding up|speed up|sped up|push*|boost*|collid*|collision|bounc*|rebound*|doubl*|halv*|later|increas*|decreas*"
@@ -55,9 +56,11 @@ func (s scene) cue(i int) moment {
 		return g.moment
 	}
 	from, to := l.Around(g.from, pause+"|but|while")
-	if g.Amount == 0 && l.Is(g.to, "to #|- #") || l.Is(g.to, "now|initially|at first|at the start|to begin with|to start|at the top|before|when it starts|when it begins") || l.Is(g.from, "from") {
+	if g.Amount == 0 && l.Is(g.to, "to #|- #") || l.Is(g.to, "now|initially|at first|at the start|to begin with|to start|at the top|before|when it starts|"+
+		"when it begins") || l.Is(g.from, "from") {
 		return start
-	} else if l.Cut(g.to, min(to, g.to+4)).Has("at the end|afterward*|later|at the bottom|is reached|on impact") && !l.Is(g.to, "for|and") || l.Is(g.to, "after #") || l.Cut(g.to, min(to, g.to+3)).Has("after bounc*|after hitting|after the") {
+	} else if l.Cut(g.to, min(to, g.to+4)).Has("at the end|afterward*|later|at the bottom|is reached|on impact") && !l.Is(g.to, "for|and") || l.Is(g.to, "after #") ||
+		l.Cut(g.to, min(to, g.to+3)).Has("after bounc*|after hitting|after the") {
 		return finish
 	}
 	if i > 0 && s.givens[i-1].is(velocity) == g.is(velocity) && s.givens[i-1].Dimension == g.Dimension {
@@ -71,7 +74,8 @@ func (s scene) cue(i int) moment {
 			return finish
 		case l.After(at, "-") && l.After(at-1, "0"):
 			return finish
-		case l.After(at, "from|to") && !near, l.After(at, "now") && !l.Has("will"), l.After(at, "ground|hit|hits|lands") && (!s.falls || l.Is(at, "a|an")), l.After(at, "to") && l.Is(at, "a #"):
+		case l.After(at, "from|to") && !near, l.After(at, "now") && !l.Has("will"), l.After(at, "ground|hit|hits|lands") &&
+			(!s.falls || l.Is(at, "a|an")), l.After(at, "to") && l.Is(at, "a #"):
 		case l.After(at, "before") && l.Is(at, "it|hitting|landing|impact|striking|reaching"):
 			return finish
 		case l.After(at, early):
@@ -81,7 +85,8 @@ func (s scene) cue(i int) moment {
 		}
 	}
 	// "After 4 s, it is moving at 9 m/s."
-	if sentence, _ := l.Around(g.from, fullStop); g.is(velocity) && (l.Is(sentence, "after") || l.Cut(sentence, g.from).Has("later|further along|and is then|at the bottom")) {
+	if sentence, _ := l.Around(g.from, fullStop); g.is(velocity) &&
+		(l.Is(sentence, "after") || l.Cut(sentence, g.from).Has("later|further along|and is then|at the bottom")) {
 		return finish
 	}
 	return always
@@ -95,11 +100,14 @@ func (s scene) wanted(name string) moment {
 	switch {
 	case t.moment != always:
 		return t.moment
-	case before.Has("final|new|maximum|max|impact|landing|end|top|greatest") && (name != height || s.rises), after.Has("just before|right before|before it hits|before hitting|before impact|before landing|before it lands") && s.vertical():
+	case before.Has("final|new|maximum|max|impact|landing|end|top|greatest") &&
+		(name != height || s.rises), after.Has("just before|right before|before it hits|before hitting|before impact|before landing|before it lands") && s.vertical():
 		return finish
 	case before.Has("initial*|start*|original*|launch*|release|takeoff|from"),
-		after.Has("initially|originally|at first|at the start|at the beginning|to begin with|to start with|start*|begin|began|beforehand") && !after.Has("after|from rest|starting from"),
-		name != height && after.Has("before|be thrown|be launched|it thrown|it launched|need to throw|must i throw|leave the ground") && !after.Has("after"), after.Has("right now|at that instant|at this instant|currently"):
+		after.Has("initially|originally|at first|at the start|at the beginning|to begin with|to start with|start*|begin|began|beforehand") &&
+			!after.Has("after|from rest|starting from"),
+		name != height && after.Has("before|be thrown|be launched|it thrown|it launched|need to throw|must i throw|leave the ground") &&
+			!after.Has("after"), after.Has("right now|at that instant|at this instant|currently"):
 		return start
 	case name == height && !s.rises && len(s.of(height)) == 0:
 		return start
@@ -148,7 +156,8 @@ func (s scene) moments(concepts []string, goal slot) ([]moment, error) {
 			moments[i], moments[others[0]] = start, finish
 		case len(others) > 0:
 			return nil, doubt.Ambiguous.Because("it gives more than one %s", spoken(name))
-		case name != velocity && name != height && slices.ContainsFunc(s.givens, func(g given) bool { return g.still && g.moment != finish }) && name != potential && name != mechanical:
+		case name != velocity && name != height && slices.ContainsFunc(s.givens, func(g given) bool { return g.still && g.moment != finish }) && name != potential &&
+			name != mechanical:
 			moments[i] = finish // What starts at rest has none at the start.
 		case name == goal.concept:
 			moments[i] = goal.other()
@@ -166,7 +175,8 @@ func (s scene) beside(i int, concepts []string, moments []moment) moment {
 	from, to := s.l.Around(s.givens[i].from, fullStop)
 	for j, g := range s.givens {
 		between := s.l.Cut(min(g.to, s.givens[i].to), max(g.from, s.givens[i].from))
-		if moments[j] != always && g.from >= from && g.from < to && !g.still && concepts[j] != height && len(between) <= 5 && between.Has("and|with") && !between.Has(changing) {
+		if moments[j] != always && g.from >= from && g.from < to && !g.still && concepts[j] != height && len(between) <= 5 && between.Has("and|with") &&
+			!between.Has(changing) {
 			return moments[j]
 		}
 	}
@@ -178,11 +188,13 @@ func (s scene) implied(goal slot) map[slot]string {
 	const rest, ground = "0 m/s", "0 m"
 	known, l := map[slot]string{}, s.l
 	timed := len(s.of(duration)) > 0 || goal.concept == duration
-	propelled := l.Has("thrown|throw*|launch*|fired|shot|kick*|pushed|push|toss*|hurl*|already|initial speed|initial velocity|some speed|unknown|moving at the top|jumps|leaps")
+	propelled := l.Has("thrown|throw*|launch*|fired|shot|kick*|pushed|push|toss*|hurl*|already|initial speed|initial velocity|some speed|unknown|" +
+		"moving at the top|jumps|leaps")
 	switch {
 	case s.rises && (!s.falls || len(s.of(velocity))+len(s.of(kinetic)) > 0 || goal == slot{velocity, start}):
 		known[slot{height, start}] = ground
-		if !timed && (goal == slot{height, finish} || goal == slot{potential, finish} && len(s.of(height)) == 0 || goal.moment == start) || timed && l.Has("highest|peak|apex|top|maximum height|max height") {
+		if !timed && (goal == slot{height, finish} || goal == slot{potential, finish} && len(s.of(height)) == 0 || goal.moment == start) ||
+			timed && l.Has("highest|peak|apex|top|maximum height|max height") {
 			known[slot{velocity, finish}] = rest
 			if len(s.of(kinetic)) > 0 && len(s.of(mass)) == 0 {
 				known[slot{kinetic, finish}] = "0 J"

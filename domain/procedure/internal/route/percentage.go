@@ -9,9 +9,11 @@ import (
 )
 
 const (
-	percent  = "%|percent|per cent|percentage|pct"
-	rising   = "increas*|rise|rises|rose|risen|rais*|grow*|grew|up|more|markup|mark up|plus|+|add*|gain*|higher|greater|bigger|larger|above|boost*|bump*|hike*|jump*|climb*|profit|appreciat*"
-	falling  = "decreas*|off|discount*|reduc*|less|fall*|fell|drop*|cut|cuts|down|markdown|minus|lower*|smaller|below|shr*|los*|fewer|declin*|subtract*|slash*|depreciat*|sale|knock*"
+	percent = "%|percent|per cent|percentage|pct"
+	rising  = "increas*|rise|rises|rose|risen|rais*|grow*|grew|up|more|markup|mark up|plus|+|add*|gain*|higher|greater|bigger|larger|above|boost*|bump*|hike*|" +
+		"jump*|climb*|profit|appreciat*"
+	falling = "decreas*|off|discount*|reduc*|less|fall*|fell|drop*|cut|cuts|down|markdown|minus|lower*|smaller|below|shr*|los*|fewer|declin*|subtract*|slash*|" +
+		"depreciat*|sale|knock*"
 	charges  = "tax|vat|gst|tip|gratuity|interest|fee|surcharge|service charge|commission"
 	currency = "$|£|€|¥|the|a|an|my|about"
 )
@@ -43,7 +45,8 @@ func readPercentage(l token.Line) (string, error) {
 	if len(s.percents)+len(s.amounts) == 0 || !l.Has(asking+"|?|increase|decrease|add|take|reduce|as|of|in|into|to|off") {
 		return "", nil
 	}
-	if err := barred(l, beyond+"|compound*|percentile|percentage point*|points|annual*|per year|a year|each year|every|apr|margin|error|twice|split|each pay|per person|^|or #|or $"); err != nil {
+	if err := barred(l, beyond+"|compound*|percentile|percentage point*|points|annual*|per year|a year|each year|every|apr|margin|error|twice|split|each pay|"+
+		"per person|^|or #|or $"); err != nil {
 		return "", err
 	}
 	for _, asked := range askedUnits(l, slices.Concat(s.percents, s.amounts)) {
@@ -63,19 +66,24 @@ func readPercentage(l token.Line) (string, error) {
 			return write("fraction", "expression", number+" / 100"), nil
 		}
 		return write("percent_of", "whole", "1", "percent", number), nil
-	case count == [2]int{0, 1} && s.amounts[0].Bare() && l.Has("as a percent*|to a percent*|to percent*|into a percent*|in percent*|as percent*|into percent*|as a %|to %|in %|percent is|percentage is|as %|percent equivalent|percentage equivalent") && !l.Has("of|"+rising+"|"+falling):
+	case count == [2]int{0, 1} && s.amounts[0].Bare() &&
+		l.Has("as a percent*|to a percent*|to percent*|into a percent*|in percent*|as percent*|into percent*|as a %|to %|in %|percent is|percentage is|as %|"+
+			"percent equivalent|percentage equivalent") && !l.Has("of|"+rising+"|"+falling):
 		if a := s.amounts[0]; a.to-a.from == 3 {
 			return write("percent_of", "whole", l[a.to-1].Text, "part", l[a.from].Text), nil
 		}
 		return write("percent_of", "whole", "1", "part", s.amounts[0].String()), nil
-	case count == [2]int{2, 1} && l.Is(s.percents[0].to, "of") && s.percents[1].from == s.percents[0].to+1 && l.Is(s.percents[1].to, "of") && s.amounts[0].from == s.percents[1].to+1:
-		return write("percent_of", "whole", s.amounts[0].String(), "percent", s.percents[1].String()) + "; " + write("percent_of", "whole", "$0.part", "percent", s.percents[0].String()), nil
+	case count == [2]int{2, 1} && l.Is(s.percents[0].to, "of") && s.percents[1].from == s.percents[0].to+1 && l.Is(s.percents[1].to, "of") &&
+		s.amounts[0].from == s.percents[1].to+1:
+		return write("percent_of", "whole", s.amounts[0].String(), "percent", s.percents[1].String()) + "; " + write("percent_of", "whole", "$0.part", "percent",
+			s.percents[0].String()), nil
 	case count == [2]int{0, 2}:
 		return s.ratio()
 	case count == [2]int{1, 1}:
 		return s.portion()
 	case len(s.percents)+len(s.amounts) < 2:
-		return "", provided(l.Has("what is #|what 's #|"+calculate+"|"+rising+"|"+falling), doubt.Incomplete.Because("a percentage needs two of the whole, the part and the percent"))
+		return "", provided(l.Has("what is #|what 's #|"+calculate+"|"+rising+"|"+falling),
+			doubt.Incomplete.Because("a percentage needs two of the whole, the part and the percent"))
 	}
 	return "", doubt.Unsupported.Because("it has more numbers than one percentage takes")
 }
@@ -107,7 +115,9 @@ func (s share) ratio() (string, error) {
 		switch {
 		case s.follows(a, "by|off|saved|save|of") && !s.follows(b, "to|now") || s.follows(b, "by|off|saved|save") || l.Is(a.to, "off") || l.Is(b.to, "off"):
 			return "", doubt.Unsupported.Because("it gives the change itself, and not the old and the new value")
-		case s.follows(b, "from|than|was|originally|were|of|been|used to be|previously") || l.Cut(a.from-4, a.to+1).Has("now|today|currently") && !l.Cut(b.from-4, b.to+1).Has("now|today|currently") || s.follows(a, "to|now") && !s.follows(b, "to|now") || l.Cut(b.to, b.to+3).Has("before|originally|last"):
+		case s.follows(b, "from|than|was|originally|were|of|been|used to be|previously") ||
+			l.Cut(a.from-4, a.to+1).Has("now|today|currently") && !l.Cut(b.from-4, b.to+1).Has("now|today|currently") || s.follows(a, "to|now") && !s.follows(b, "to|now") ||
+			l.Cut(b.to, b.to+3).Has("before|originally|last"):
 			a, b = b, a
 		}
 		// "The percentage decrease" is a size.
@@ -129,13 +139,15 @@ func (s share) ratio() (string, error) {
 // sameThing refuses a question that may ask about the other part of a whole: one whose request has
 // a word that is new to it.
 func (s share) sameThing(about ...amount) error {
-	const plain = asking + "|" + percent + "|many|much|is|are|was|were|'s|that|this|it|the|a|an|of|as|in|to|be|do|does|did|have|has|had|i|my|me|we|they|them|there|would|will|" +
+	const plain = asking + "|" + percent + "|many|much|is|are|was|were|'s|that|this|it|the|a|an|of|as|in|to|be|do|does|did|have|has|had|i|my|me|we|they|them|" +
+		"there|would|will|" +
 		"number|value|amount|score|grade|mark|rate|result|answer|out|please|equal*|represent*|make*|come*|exactly|for|terms|people|her|his|their|its|share|on|and|can|you"
 	if len(s.asked) == len(s.l) || slices.ContainsFunc(s.asked, func(t token.Token) bool { return t.Number() && t.Text == s.l[about[0].from].Text }) {
 		return nil
 	}
 	for _, t := range s.asked.Drop(plain) {
-		if _, next := readUnit(token.Line{t}, 0); t.Word() && next == 0 && len(slices.DeleteFunc(slices.Clone(s.l), func(other token.Token) bool { return stem(other) != stem(t) })) < 2 {
+		if _, next := readUnit(token.Line{t}, 0); t.Word() && next == 0 &&
+			len(slices.DeleteFunc(slices.Clone(s.l), func(other token.Token) bool { return stem(other) != stem(t) })) < 2 {
 			return doubt.Ambiguous.Because("it is not clear whether %q is the part that is given", t.Raw)
 		}
 	}
@@ -167,7 +179,9 @@ func (s share) portion() (string, error) {
 	}
 	signed := when(way < 0, "-") + number
 	const old = "original*|before|old|previous*|starting|initial*|pre|full price|regular|list price|usual*|normal*|used to|excluding|without|ex"
-	isNew := s.follows(a, "to") && !l.Has("add*") || s.follows(a, "gives|becomes|makes|comes to|yields|results in|leaves|get|now|is now|now costs|paid|pay|reach*") || l.Cut(a.to, p.from).Has("after|include*|including|with") || l.Cut(0, p.from).Has("after") && a.from > p.to && !l.Cut(p.to, a.from+1).Has("off #|off $|to #|from #|on #") ||
+	isNew := s.follows(a, "to") && !l.Has("add*") || s.follows(a, "gives|becomes|makes|comes to|yields|results in|leaves|get|now|is now|now costs|paid|pay|reach*") ||
+		l.Cut(a.to, p.from).Has("after|include*|including|with") ||
+		l.Cut(0, p.from).Has("after") && a.from > p.to && !l.Cut(p.to, a.from+1).Has("off #|off $|to #|from #|on #") ||
 		l.Is(l.Skip(a.to, "is|'s"), "# %|# percent") && l.Has("than what|than which|than a number")
 	switch asked := s.asked; {
 	case s.follows(a, "by|saved|save|saves|saving|saving of"):

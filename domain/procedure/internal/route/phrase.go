@@ -82,7 +82,8 @@ const (
 	summing = "add up to|added together|together make|sum to"
 	// it stands for what has been worked out so far.
 	it      = "it|that|this|the result|the answer|the total|the sum|the product|the lot|everything|the whole thing|that number|the number"
-	someone = "a number|the number|some number|a certain number|an unknown number|my number|that number|the same number|what number|which number|itself|something|a mystery number"
+	someone = "a number|the number|some number|a certain number|an unknown number|my number|that number|the same number|what number|which number|itself|" +
+		"something|a mystery number"
 )
 
 // An operation in words has its opening, what stands between its operands, and its operator. A

@@ -20,7 +20,8 @@ func readQuantities(l token.Line, formulas []Formula) (readings []string, refusa
 	case len(s.target.concepts) == 0:
 		return nil, nil
 	case !measured:
-		return nil, provided((l.Has("calculate|compute|work out") && !l.Has("how|to calculate|to compute|to work out") || len(s.givens) > 1 && l.Has("is #|of #")) && !s.target.is(foreign), doubt.Incomplete.Because("it gives no quantity with a unit"))
+		return nil, provided((l.Has("calculate|compute|work out") && !l.Has("how|to calculate|to compute|to work out") || len(s.givens) > 1 && l.Has("is #|of #")) &&
+			!s.target.is(foreign), doubt.Incomplete.Because("it gives no quantity with a unit"))
 	case s.target.is(foreign):
 		return nil, doubt.Unsupported.Because("no procedure gives %q", l[s.target.from:s.target.to].String())
 	}
@@ -175,7 +176,8 @@ func (s scene) restates(g given) bool {
 // fallen takes "after falling 5 m" for a difference of heights.
 func (s scene) fallen(givers map[slot]given, known map[slot]string, goal slot) error {
 	low, ok := givers[slot{height, finish}]
-	if !ok || !s.falls || !s.l.After(s.l.Back(low.from, "through|by|a|distance|height|vertical|of|down"), "falling|fallen|falls|fell|dropping|dropped|drops|descend*") && !s.l.Is(low.to, "below|lower") {
+	if !ok || !s.falls || !s.l.After(s.l.Back(low.from, "through|by|a|distance|height|vertical|of|down"), "falling|fallen|falls|fell|dropping|dropped|drops|descend*") &&
+		!s.l.Is(low.to, "below|lower") {
 		return nil
 	}
 	if goal.concept != velocity && goal.concept != kinetic && goal.concept != momentum {
@@ -187,7 +189,8 @@ func (s scene) fallen(givers map[slot]given, known map[slot]string, goal slot) e
 
 // brake gives what slows a body the sign against its motion.
 func (s scene) brake(steps []step, givers map[slot]given, known map[slot]string, goal slot) error {
-	if !calls(steps, "velocity") || asserted(s.l.Drop("air resistance|bus stop"), slowing) == "" || s.l.Has("from a stop|from a dead stop|from stopped|stopped at") && !s.l.Has("brak*|decel*|slow*") {
+	if !calls(steps, "velocity") || asserted(s.l.Drop("air resistance|bus stop"), slowing) == "" ||
+		s.l.Has("from a stop|from a dead stop|from stopped|stopped at") && !s.l.Has("brak*|decel*|slow*") {
 		return nil
 	}
 	for _, cause := range slices.SortedFunc(maps.Keys(givers), func(a, b slot) int { return cmp.Compare(a.concept, b.concept) }) {
@@ -199,7 +202,8 @@ func (s scene) brake(steps []step, givers map[slot]given, known map[slot]string,
 	if m := givers[slot{concept: mass}].SI(); rate == 0 && m > 0 {
 		rate = math.Abs(givers[slot{concept: force}].SI()) / m
 	}
-	if initial, ok := givers[slot{velocity, start}]; ok && goal.moment == finish && rate*givers[slot{concept: duration}].SI() > math.Abs(initial.SI())*(1+1e-9) && s.l.Has("brak*|friction|skid*|slow*|decelerat*") {
+	if initial, ok := givers[slot{velocity, start}]; ok && goal.moment == finish && rate*givers[slot{concept: duration}].SI() > math.Abs(initial.SI())*(1+1e-9) &&
+		s.l.Has("brak*|friction|skid*|slow*|decelerat*") {
 		return doubt.Ambiguous.Because("it stops before the time is up, and the question does not say what happens then")
 	}
 	return nil
@@ -211,9 +215,11 @@ func (s scene) options(wanted string) []string {
 	_, to := s.l.Around(t.to, fullStop)
 	named, request := s.l.Cut(t.request, t.to), s.l.Cut(t.request, to)
 	size := request.Has("magnitude|size") || s.l.Is(0, "magnitude") || s.l.Has("just the magnitude|magnitude only|as a positive|the magnitude") ||
-		named.Has("decel*|retard*|braking|stopping|speed|how fast|how hard|how much|how large|how big|friction*|resistive") || wanted == acceleration && request.Has("decelerat*|slow*") && named.Has("how|rate")
+		named.Has("decel*|retard*|braking|stopping|speed|how fast|how hard|how much|how large|how big|friction*|resistive") ||
+		wanted == acceleration && request.Has("decelerat*|slow*") && named.Has("how|rate")
 	// Only what can come out negative needs saying.
-	signed := slices.Contains([]string{force, acceleration, velocity, momentum}, wanted) && (s.l.Has(slowing+"|-|minus|negative|recoil*|"+colliding+"|"+parting) || s.rises || len(s.of(velocity)) > 1 || named.Has("initial*|start*"))
+	signed := slices.Contains([]string{force, acceleration, velocity, momentum}, wanted) &&
+		(s.l.Has(slowing+"|-|minus|negative|recoil*|"+colliding+"|"+parting) || s.rises || len(s.of(velocity)) > 1 || named.Has("initial*|start*"))
 	asked := t.unit
 	if asked.Factor == 1 && asked.Offset == 0 && asked.Dimension == s.lexicon.get(wanted).dimension && asked.Dimension != (unit.Dimension{}) {
 		asked.Symbol = ""

@@ -112,7 +112,9 @@ const (
 	negation  = "no|not|without|ignor*|neglect*|disregard*|free of|absence of|nor|neither|never|nothing|isn't|aren't|doesn't|don't|isnt|doesnt|forget|skip"
 	// unsure marks a question that doubts its own terms.
 	unsure = "either|whichever|or maybe|or possibly|or perhaps|or was it|or is it|or it might|somewhere between|can't remember|cant remember|not stated|isn't stated|" +
-		"dunno|wasn't told|not told|not sure which|not sure if|not sure whether|don't know which|don't know if|don't know whether|dont know which|dont know if|whether they|forgot which|forgot whether|forget which|forget in which|one way or|forgotten|same or|may have|might have|may be|might be|could be #|unrecorded|unspecified|doesn't say|didn't say"
+		"dunno|wasn't told|not told|not sure which|not sure if|not sure whether|don't know which|don't know if|don't know whether|dont know which|dont know if|" +
+		"whether they|forgot which|forgot whether|forget which|forget in which|one way or|forgotten|same or|may have|might have|may be|might be|could be #|" +
+		"unrecorded|unspecified|doesn't say|didn't say"
 )
 
 // write returns a call. Inputs are names and values in turn, and an empty value is left out.
@@ -171,15 +173,18 @@ func stray(rest token.Line) error {
 func labels(l token.Line, i int) bool {
 	n, whole := l.At(i).Whole()
 	isYear := n >= 1500 && n <= 2100 && !l[i].Spelled && len(l[i].Raw) == 4 && l.After(i, "in|from|since|my|our") && !l.Is(i+1, "to")
-	return whole && !l.Is(i+1, operators+"|-|/|=") && (isYear || l.After(i, "aged|age|page|exercise|question|problem|item|chapter|number|no .|lane|bay|route|platform|room|floor|"+
-		"invoice|order|flight|bus|model|week|unit|lesson|serves|line|round|stage|test|trial|run|sheet|figure|table|step|level|gate|site") && !l.After(i, "the number|a number|of order|has order|what number"))
+	return whole && !l.Is(i+1, operators+"|-|/|=") &&
+		(isYear || l.After(i, "aged|age|page|exercise|question|problem|item|chapter|number|no .|lane|bay|route|platform|room|floor|"+
+			"invoice|order|flight|bus|model|week|unit|lesson|serves|line|round|stage|test|trial|run|sheet|figure|table|step|level|gate|site") &&
+			!l.After(i, "the number|a number|of order|has order|what number"))
 }
 
 // tallies reports whether the number at i counts things, as in "12 parcels", and multiplies nothing.
 func tallies(l token.Line, i int) bool {
 	_, whole := l.At(i).Whole()
 	next := l.At(i + 1)
-	return whole && next.Word() && len(next.Text) > 3 && !l.Is(i+1, "times|from|with|when|then|than|more|less|after|before|over|under|what|that|this|into|while|plus|minus|rows|columns") &&
+	return whole && next.Word() && len(next.Text) > 3 &&
+		!l.Is(i+1, "times|from|with|when|then|than|more|less|after|before|over|under|what|that|this|into|while|plus|minus|rows|columns") &&
 		!l.Has("each|apiece|identical|equal|both|per one|every one")
 }
 

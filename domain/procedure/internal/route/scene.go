@@ -45,12 +45,17 @@ func (t target) is(name string) bool { return slices.Contains(t.concepts, name) 
 
 const (
 	// linking joins a noun to its amount.
-	linking  = "of|is|was|=|:|(|being|be|equal to|equals|about|around|approximately|roughly|exactly|just|only|a constant|a steady|constant|magnitude|size|now|then|at|to|as|'s|~|≈"
-	stopped  = "to rest|to a stop|to a halt|to a standstill|to a complete stop|to a full stop|to a dead stop|stop|stops|stopped|stopping|halt|halts|halted"
-	resting  = "from rest|at rest|stationary|standstill|standing start|standing still|from a stop|from a dead stop|from stopped|from standing|in rest|motionless|parked|not moving|sitting still|dead stop|resting|sitting|at a stop|still"
-	dropping = "drop|drops|dropped|dropping|fall|falls|fell|falling|fallen|released|release|let go|lets go|descend*|dives|dive|diver|plunges|tumbles|slips|slides down|slide|" +
-		"sliding down|rolls down|rolls off|runs down|slipped|coasts down|goes down|skis down|swings down|swings|freewheels down|steps off|jumps off|top of|bottom|ground level|downward*|down|lowest point|foot of|impact|landing|lands|hits the ground|h ="
-	climbing = "straight up|upward*|vertically up|thrown up|up a|up an|up the|coasts up|higher|launched vertically|thrown vertically|fired vertically|uphill|rises|rise|risen|climb*|how high|maximum height|max height|greatest height|highest point|peak|apex|tossed up"
+	linking = "of|is|was|=|:|(|being|be|equal to|equals|about|around|approximately|roughly|exactly|just|only|a constant|a steady|constant|magnitude|size|now|" +
+		"then|at|to|as|'s|~|≈"
+	stopped = "to rest|to a stop|to a halt|to a standstill|to a complete stop|to a full stop|to a dead stop|stop|stops|stopped|stopping|halt|halts|halted"
+	resting = "from rest|at rest|stationary|standstill|standing start|standing still|from a stop|from a dead stop|from stopped|from standing|in rest|" +
+		"motionless|parked|not moving|sitting still|dead stop|resting|sitting|at a stop|still"
+	dropping = "drop|drops|dropped|dropping|fall|falls|fell|falling|fallen|released|release|let go|lets go|descend*|dives|dive|diver|plunges|tumbles|slips|" +
+		"slides down|slide|" +
+		"sliding down|rolls down|rolls off|runs down|slipped|coasts down|goes down|skis down|swings down|swings|freewheels down|steps off|jumps off|top of|bottom|" +
+		"ground level|downward*|down|lowest point|foot of|impact|landing|lands|hits the ground|h ="
+	climbing = "straight up|upward*|vertically up|thrown up|up a|up an|up the|coasts up|higher|launched vertically|thrown vertically|fired vertically|uphill|" +
+		"rises|rise|risen|climb*|how high|maximum height|max height|greatest height|highest point|peak|apex|tossed up"
 )
 
 func readScene(l token.Line, x lexicon) (s scene, _ error) {
@@ -67,15 +72,19 @@ func readScene(l token.Line, x lexicon) (s scene, _ error) {
 		if longer := l.Match(i, stopped); longer > n {
 			n, m = longer, finish
 		}
-		if l.Is(i, "still") && !l.After(i, "standing|is|both|sits|stands|lying") || l.Is(i, "sitting|resting") && !l.Is(i, "sitting still") && !l.After(i, "a|the") && !l.Has(colliding) || l.Is(i, "stop|halt") && !l.After(i, "to|and|it|they|then|will|would|can|must|we|i|you|both|finally") ||
+		if l.Is(i, "still") && !l.After(i, "standing|is|both|sits|stands|lying") ||
+			l.Is(i, "sitting|resting") && !l.Is(i, "sitting still") && !l.After(i, "a|the") && !l.Has(colliding) ||
+			l.Is(i, "stop|halt") && !l.After(i, "to|and|it|they|then|will|would|can|must|we|i|you|both|finally") ||
 			l.Is(i, "stopping force|stopping distance") {
 			continue
 		}
 		if m == always && n > 0 {
-			m = either(l.Cut(i-5, i).Has("until|before it|before the|become*|ends|end up|ending|finally|leaves it|later|is then|is left|afterward*") && !l.Is(i, "from"), finish, start)
+			m = either(l.Cut(i-5, i).Has("until|before it|before the|become*|ends|end up|ending|finally|leaves it|later|is then|is left|afterward*") &&
+				!l.Is(i, "from"), finish, start)
 		}
 		if n > 0 && !l.Cut(i-3, i).Has("not|never|doesn't|isn't|without") {
-			s.givens = append(s.givens, given{amount: amount{unit.Quantity{Unit: unit.Velocity.SI()}, i, i + n}, concepts: []string{velocity}, label: -1, moment: m, still: true})
+			s.givens = append(s.givens, given{amount: amount{unit.Quantity{Unit: unit.Velocity.SI()}, i, i + n}, concepts: []string{velocity}, label: -1, moment: m,
+				still: true})
 			i += n - 1
 		}
 	}
@@ -83,12 +92,14 @@ func readScene(l token.Line, x lexicon) (s scene, _ error) {
 	s.aim(askedUnits(l, amounts))
 	lengths := s.target.is(height) || slices.ContainsFunc(s.givens, func(g given) bool { return g.Dimension == unit.Length })
 	timed := len(s.of(acceleration))+len(s.of(force)) == 0 && (len(s.of(duration)) > 0 || s.target.is(duration))
-	verbs := l.Drop("slows down|slow down|slowing down|slowed down|write down|speeds up|speed falls|speed drops|velocity falls|velocity drops|speed rises|velocity rises|down to")
+	verbs := l.Drop("slows down|slow down|slowing down|slowed down|write down|speeds up|speed falls|speed drops|velocity falls|velocity drops|speed rises|" +
+		"velocity rises|down to")
 	if verbs.Has("drop*|fall*|fell|dive*|released|steps off|jumps off|slides down") && !verbs.Drop("how high").Has(climbing) {
 		verbs = verbs.Drop("how high")
 	}
 	s.rises = verbs.Has(climbing) && (lengths || timed && l.Has("thrown|throw*|toss*|launch*|fire*|shot|kick*"))
-	s.falls = verbs.Has(dropping) && lengths && (!s.rises || verbs.Drop("bottom|foot of|top of|h =").Has(dropping)) || timed && l.Has("dropped|free fall|freely|falls from rest|falling|falls for|thrown down*|thrown straight down|let go")
+	s.falls = verbs.Has(dropping) && lengths && (!s.rises || verbs.Drop("bottom|foot of|top of|h =").Has(dropping)) ||
+		timed && l.Has("dropped|free fall|freely|falls from rest|falling|falls for|thrown down*|thrown straight down|let go")
 	// Heights and no friction are a slide, whatever the verb.
 	s.falls = s.falls || !s.rises && len(s.of(acceleration))+len(s.of(force))+len(s.of(duration)) == 0 && l.Has(smooth+"|"+dissipating) &&
 		slices.ContainsFunc(s.givens, func(g given) bool { return g.is(height) && g.label >= 0 })
@@ -105,7 +116,8 @@ func (s *scene) name(i int) {
 	g, l := &s.givens[i], s.l
 	fit := func(found []concept, at int) bool {
 		found = slices.DeleteFunc(found, func(c concept) bool {
-			return c.name != foreign && c.dimension != g.Dimension && (!g.Bare() || !l.After(g.from, "=")) || c.name == foreign && g.Dimension != unit.Length && g.Dimension != unit.Energy && !l.Is(at, "weight")
+			return c.name != foreign && c.dimension != g.Dimension && (!g.Bare() || !l.After(g.from, "=")) ||
+				c.name == foreign && g.Dimension != unit.Length && g.Dimension != unit.Energy && !l.Is(at, "weight")
 		})
 		if len(found) == 0 || l.Is(at, "weight") && g.Dimension == unit.Mass {
 			return false
@@ -132,13 +144,15 @@ func (s *scene) name(i int) {
 	// "The speed of the cart is 3 m/s."
 	if from, _ := l.Around(g.from, fullStop); l.After(g.from, "is|was|be|=|reads|from|to") && !g.Bare() {
 		for at := g.from - 1; at >= from; at-- {
-			if found, end := s.lexicon.nounAt(l, at); end > at && found[0].name != foreign && found[0].name != energy && !l.Cut(from, at).Has("what|how|find|calculate") && fit(found, at) {
+			if found, end := s.lexicon.nounAt(l, at); end > at && found[0].name != foreign && found[0].name != energy && !l.Cut(from, at).Has("what|how|find|calculate") &&
+				fit(found, at) {
 				return
 			}
 		}
 	}
 	for _, c := range s.lexicon {
-		if c.dimension == g.Dimension && c.name != foreign && (!c.declared || s.mayBe(*g, c)) && (c.declared || !slices.Contains([]string{gravity, kinetic, potential, mechanical}, c.name)) {
+		if c.dimension == g.Dimension && c.name != foreign && (!c.declared || s.mayBe(*g, c)) &&
+			(c.declared || !slices.Contains([]string{gravity, kinetic, potential, mechanical}, c.name)) {
 			g.concepts = append(g.concepts, c.name)
 		}
 	}
@@ -207,7 +221,9 @@ func (s *scene) aim(units []amount) {
 			if from, _ := l.Around(i, pause+"|and|then|so"); s.target.to == 0 || s.target.request < from || l.Is(i, "what|how|which") {
 				s.request(i, i+n)
 			}
-		} else if found, m, end := s.lexicon.symbolAt(l, i); found != nil && (i == 0 && l.Is(end, "for|of") && !l.Is(i, "a") || l.Is(end, "= ?") || l.Is(end, "?|=|final|at the end|after") && l.After(i, pause) && !l.Is(i, "a final") && !l.At(end+1).Number() && !l.Is(end+1, "-")) {
+		} else if found, m, end := s.lexicon.symbolAt(l, i); found != nil &&
+			(i == 0 && l.Is(end, "for|of") && !l.Is(i, "a") || l.Is(end, "= ?") ||
+				l.Is(end, "?|=|final|at the end|after") && l.After(i, pause) && !l.Is(i, "a final") && !l.At(end+1).Number() && !l.Is(end+1, "-")) {
 			s.target = target{concepts: names(found), moment: m, request: i, from: i, to: end}
 		}
 	}
@@ -226,7 +242,9 @@ func (s *scene) aim(units []amount) {
 		if longer, after := s.lexicon.nounAt(l, i-1); after >= end && after > i {
 			found, end, i = longer, after, i-1
 		}
-		if s.free(i, end) && found[0].name != foreign && !l.After(i, "constant|uniform|same|no|its constant|steady|of") && (l.After(i, "the|its|net") || l.Is(end, pause+"|of|for|in") || to-end <= 5 || i <= 2) && (!l.Is(i, "g|push|pull|drop|weigh*|time") || l.Is(i, "time ?|time taken|time to|time needed")) {
+		if s.free(i, end) && found[0].name != foreign && !l.After(i, "constant|uniform|same|no|its constant|steady|of") &&
+			(l.After(i, "the|its|net") || l.Is(end, pause+"|of|for|in") || to-end <= 5 || i <= 2) &&
+			(!l.Is(i, "g|push|pull|drop|weigh*|time") || l.Is(i, "time ?|time taken|time to|time needed")) {
 			s.target = target{concepts: names(found), request: max(from, i-3), from: i, to: end}
 		}
 	}
@@ -273,9 +291,11 @@ func (s *scene) request(i, at int) {
 	for _, adverb := range adverbs {
 		if n := l.Match(at, adverb[0]); n > 0 && l.Is(i, "how") {
 			noun, rest := adverb[1], l.Cut(at, to)
-			if l.Is(at, "long are|long were") || l.Is(at, "long is|long was|long must|long should") && !rest.Has("force|it|time|applied|act*|accelerat*|brak*|push*|need*|take") {
+			if l.Is(at, "long are|long were") || l.Is(at, "long is|long was|long must|long should") &&
+				!rest.Has("force|it|time|applied|act*|accelerat*|brak*|push*|need*|take") {
 				noun = "length"
-			} else if verb := rest.Find("accelerat*|decelerat*|speed up|speeding up|slow down|slowing|gain speed|pick up speed"); noun == velocity && verb >= 0 && !rest[:verb].Has("after|if|when|before|going|moving|#") {
+			} else if verb := rest.Find("accelerat*|decelerat*|speed up|speeding up|slow down|slowing|gain speed|pick up speed"); noun == velocity && verb >= 0 &&
+				!rest[:verb].Has("after|if|when|before|going|moving|#") {
 				noun = acceleration
 			} else if noun == "distance" && rest.Has("fall|fallen|rise|drop|dropped|risen") {
 				noun = height
@@ -286,13 +306,15 @@ func (s *scene) request(i, at int) {
 	}
 	for j := at; j < to; j++ {
 		found, end := s.lexicon.nounAt(l, j)
-		if symbols, m, after := s.lexicon.symbolAt(l, j); end == j && symbols != nil && (after == len(l) || l.Is(after, pause+"|in|for|if|when|at|given|after|from|using|with|please|pls|final|come|equal*|be")) && !s.inside(j) && !l.After(j, "in|/") {
+		if symbols, m, after := s.lexicon.symbolAt(l, j); end == j && symbols != nil &&
+			(after == len(l) || l.Is(after, pause+"|in|for|if|when|at|given|after|from|using|with|please|pls|final|come|equal*|be")) && !s.inside(j) && !l.After(j, "in|/") {
 			s.target = target{concepts: names(symbols), moment: m, request: i, from: j, to: after}
 			return
 		}
 		switch {
 		case l.Is(j, "speed up|speeds up"):
-		case l.Is(j, "accelerate|decelerate") && l.Is(i, "how much|at what") && !l.Cut(i, j).Has("to"), l.Is(j, "rate") && l.Cut(j, to).Has("accelerat*|decelerat*|slow*|speed*|velocity"):
+		case l.Is(j, "accelerate|decelerate") && l.Is(i, "how much|at what") && !l.Cut(i, j).Has("to"), l.Is(j, "rate") &&
+			l.Cut(j, to).Has("accelerat*|decelerat*|slow*|speed*|velocity"):
 			aim(acceleration, j+1)
 			return
 		case s.free(j, end):
@@ -312,7 +334,8 @@ func (s *scene) request(i, at int) {
 		case l.Is(j, "many") && l.At(j+1).Word() && !l.Cut(j, j+5).Has("of"):
 			s.target = target{request: i, from: j + 1, to: j + 2}
 			return
-		case end > j || l.Is(j, "of|for|at|with|on|from|by|if|when|after|that|:") && !l.After(j, "magnitude|size|value|amount|kind|sort|joules|newtons|units|solve|solving|asks|get|how much|number|kj") && !l.Is(j, "that mass"):
+		case end > j || l.Is(j, "of|for|at|with|on|from|by|if|when|after|that|:") &&
+			!l.After(j, "magnitude|size|value|amount|kind|sort|joules|newtons|units|solve|solving|asks|get|how much|number|kj") && !l.Is(j, "that mass"):
 			return
 		}
 	}

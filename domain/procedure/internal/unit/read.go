@@ -69,7 +69,8 @@ func Read(l token.Line, i int) (u Unit, next int) {
 			}
 			end, other.Symbol = end+1, "("+other.Symbol+")"
 		}
-		if end == at || at == next && !follows(u, other, l, at, end) || l.Is(next, "an|a|each|every") && other.Dimension != Time || l.Is(end, "=") && !l[at].Tight && sign > 0 {
+		if end == at || at == next && !follows(u, other, l, at, end) || l.Is(next, "an|a|each|every") && other.Dimension != Time ||
+			l.Is(end, "=") && !l[at].Tight && sign > 0 {
 			break
 		}
 		u, next = u.with(other, sign), end
