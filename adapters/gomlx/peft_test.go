@@ -80,6 +80,7 @@ func TestBadPEFTFoldersAreNamed(t *testing.T) {
 		"selects none":       set("target_modules", []string{"q_proj"}),
 		"regular expression": set("target_modules", "("),
 		"must be a list":     set("target_modules", nil),
+		"lora_alpha is null": set("lora_alpha", nil),
 		"shape":              set("r", 8),
 		someKey:              func(f *peftFolder) { delete(f.weights.tensors, someKey) },
 		"lora_embedding_A":   func(f *peftFolder) { f.weights.tensors["wte.lora_embedding_A"] = f.weights.tensors[someKey] },

@@ -109,6 +109,12 @@ func parsePEFTConfig(data []byte) (peftConfig, error) {
 	if err := json.Unmarshal(data, &options); err != nil {
 		return config, err
 	}
+	// One that is left out has PEFT's default, but PEFT cannot load a null.
+	for _, name := range []string{"r", "lora_alpha"} {
+		if value, given := options[name]; given && value == nil {
+			return config, fmt.Errorf("%s is null, and must be a number", name)
+		}
+	}
 	if err := json.Unmarshal(data, &config); err != nil {
 		return config, err
 	}
