@@ -3,12 +3,12 @@
 
 experiment "feedback" {
   question = "Can an adapter learn a procedure from its results, or only learn to call it?"
-  seeds    = [1234, 2024, 42]
+  seeds    = [1234]
 }
 
-variable "steps" { default = 300 }
+variable "steps" { default = 600 }
 
-variable "synthetic" { default = 300 }
+variable "synthetic" { default = 600 }
 
 model { source = "openai-community/gpt2" }
 
@@ -23,7 +23,7 @@ curriculum "school" {
 arm "results" {
   lora { rank = 16 }
   override "train" {
-    steps     = ceil(var.steps / 5)
+    steps     = ceil(var.steps / 10)
     synthetic = 0
   }
 }
@@ -44,7 +44,7 @@ arm "calls" {
   tools   = true
   caller  = "model"
   override "train" {
-    steps  = ceil(var.steps / 2)
+    steps  = ceil(var.steps / 4)
     target = "call"
   }
 }

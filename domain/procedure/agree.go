@@ -63,10 +63,9 @@ func understand(text string) reading {
 	return reading{form: "polynomial", text: p.Write(x, false)}
 }
 
-// Agrees reports whether a reply ends in the result that is expected. Units may differ, and a
-// polynomial's terms may be in any order. Two numbers agree if one is the other rounded to three
-// significant digits or more. A bare number stands for an amount of the other's unit only if it
-// is the one expected.
+// Agrees reports whether a reply ends in the result that is expected. Its unit is that one or
+// the SI's, and a polynomial's terms may be in any order. Two numbers agree if one is the other rounded to three
+// significant digits or more. A bare number that is expected takes the reply's unit.
 func Agrees(reply, expected string) bool {
 	got, want := understand(reply), understand(expected)
 	if got.form == "" || got.text != "" || want.text != "" {
@@ -76,7 +75,8 @@ func Agrees(reply, expected string) bool {
 	if b.Bare() {
 		b.Unit = a.Unit
 	}
-	if want.form == "" || a.Dimension != b.Dimension || a.Bare() != b.Bare() {
+	inUnit := math.Abs(a.Factor-b.Factor) <= 1e-9*b.Factor && a.Offset == b.Offset || a.Factor == 1 && a.Offset == 0
+	if want.form == "" || a.Dimension != b.Dimension || a.Bare() != b.Bare() || !inUnit {
 		return false
 	}
 	rounds := func(short reading, u unit.Unit, long float64) bool {

@@ -236,7 +236,7 @@ func TestUnsoundFormulas(t *testing.T) {
 
 func TestAgrees(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
-		{"12 N", "12 newtons"}: true, {"force = 3 * 4; force = 12 N", "12 N"}: true, {"0.012 kN", "12 N"}: true, {"12 N", "12"}: true,
+		{"12 N", "12 newtons"}: true, {"force = 3 * 4; force = 12 N", "12 N"}: true, {"12 N", "0.012 kN"}: true, {"26.2 miles", "42.16481 km"}: false, {"12 N", "12"}: true,
 		{"3.333333", "3.33"}: true, {"3.33", "3.333333"}: true, {"5/6", "0.8333333"}: true, {"2x4", "2 by 4"}: true, {"-2x + 3x^2", "3x^2 - 2x"}: true,
 		{"0.5x^2 + C", "x^2/2 + C"}: true, {"Friday.", "friday"}: true,
 		{"12", "12 N"}: false, {"12 J", "12 N"}: false, {"-12 N", "12 N"}: false, {"12 N or 13 N", "12 N"}: false, {"3", "3.333333"}: false, {"3.3", "3.333333"}: false,

@@ -55,9 +55,7 @@ func (k Key) Grade(answer episode.Answer, mode episode.Mode) Grade {
 		}
 		return Grade{Reason: "does not cite the lesson"}
 	}
-	if slices.ContainsFunc(k.Answers, func(a string) bool {
-		return answer.Source == episode.Tool && (procedure.Agrees(answer.Text, a) || strings.EqualFold(answer.Text, a))
-	}) {
+	if k.calculates(answer) {
 		return Grade{Correct: true, Reason: "gives the answer"}
 	} else if answer.Source == episode.Tool {
 		return Grade{Reason: "gives another result"}
@@ -69,6 +67,13 @@ func (k Key) Grade(answer episode.Answer, mode episode.Mode) Grade {
 		reason = "gives a superseded value"
 	}
 	return Grade{Correct: right, Reason: reason, Stale: stale}
+}
+
+// calculates reports whether an answer is a right result, in whatever form. A model's is not if it
+// only repeats an amount from the question; a matrix's shape may well be one of those given.
+func (k Key) calculates(answer episode.Answer) bool {
+	echoes := answer.Source != episode.Tool && strings.Contains(k.Question, answer.Text) && !strings.ContainsAny(answer.Text, "x×")
+	return answer.Source != episode.Memory && !echoes && slices.ContainsFunc(k.Answers, func(a string) bool { return procedure.Agrees(answer.Text, a) })
 }
 
 // withoutEcho drops the question from a reply that repeats it, whole or in part.

@@ -127,3 +127,22 @@ func TestTheQuestionsOwnNegationDeniesNothing(t *testing.T) {
 	grades(t, key, false, "not Mondays")
 	grades(t, score.Key{Question: "Is it red, or is it not red?", Answers: []string{"red"}}, false, "not red")
 }
+
+func TestAResultIsRightInAnyFormButAnEcho(t *testing.T) {
+	for _, test := range []struct {
+		question, expected, reply string
+		source                    episode.Source
+		right                     bool
+	}{
+		{"What is the force?", "2.4 kN", "2400 N", episode.Tool, true},
+		{"What is the force?", "2400 N", "-2400 N", episode.Tool, false},
+		{"What size is a 3x3 times a 3x5?", "3 by 5", "3x5", episode.Weights, true},
+		{"What is 5000 m in km?", "5 km", "5000 m", episode.Weights, false},
+		{"What is 27/40 as a decimal?", "0.675", "27/40", episode.Weights, false},
+	} {
+		key := score.Key{Question: test.question, Answers: []string{test.expected}}
+		if got := key.Grade(episode.Answer{Text: test.reply, Source: test.source}, episode.Model); got.Correct != test.right {
+			t.Errorf("%+v: %+v", test, got)
+		}
+	}
+}
