@@ -63,19 +63,22 @@ linters:
             - { pkg: log, desc: the domain reports through its results and the journal }
             - { pkg: crypto/rand, desc: chance comes from a life.Seed }
             - { pkg: math/rand$, desc: chance comes from a life.Seed }
-        # A verb may use only the verbs before it: memory, recall, cognition, exam, consolidate.
+        # A verb may use only the verbs before it: memory, recall, cognition, exam, consolidate, tutor.
         memory:
           files: ["**/domain/memory/**", "!$test"]
-          deny: [{ pkg: sbox/domain/recall }, { pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }]
+          deny: [{ pkg: sbox/domain/recall }, { pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }]
         recall:
           files: ["**/domain/recall/**", "!$test"]
-          deny: [{ pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }]
+          deny: [{ pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }]
         cognition:
           files: ["**/domain/cognition/**", "!$test"]
-          deny: [{ pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }]
+          deny: [{ pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }]
         exam:
           files: ["**/domain/exam/**", "!$test"]
-          deny: [{ pkg: sbox/domain/consolidate }]
+          deny: [{ pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }]
+        consolidate:
+          files: ["**/domain/consolidate/**", "!$test"]
+          deny: [{ pkg: sbox/domain/tutor }]
         adapters:
           list-mode: lax
           files: ["**/adapters/**", "!$test"]
@@ -88,6 +91,7 @@ linters:
             - { pkg: sbox/domain/cognition, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/exam, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/consolidate, desc: adapters know nouns and not verbs }
+            - { pkg: sbox/domain/tutor, desc: adapters know nouns and not verbs }
         driven:
           files: ["**/adapters/**", "!**/adapters/terminal/**", "!$test"]
           deny: [{ pkg: sbox/app, desc: only driving adapters call the app }]

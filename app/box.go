@@ -54,6 +54,12 @@ func awaken(ctx context.Context, storage ports.Box, clock ports.Clock, faculties
 // once, so that an outdated lesson is never read again.
 func (b *Box) Teach(ctx context.Context, lessons []curriculum.Lesson, verified bool) (memory.Learned, error) {
 	learned, err := b.learner.Memory.Teach(ctx, lessons, verified)
+	if err == nil {
+		err = b.learner.Memory.View(context.WithoutCancel(ctx), func(v memory.View) (err error) {
+			learned.Gaps, err = v.Gaps(lessons)
+			return err
+		})
+	}
 	if err != nil || !b.learner.Consolidate {
 		return learned, err
 	}

@@ -57,16 +57,23 @@ func (l Lab) openModels(ctx context.Context, arms []experiment.Arm, pins experim
 // equip opens what an arm needs and a cast lacks.
 func (l Lab) equip(ctx context.Context, c *cast, arm experiment.Arm, pins experiment.Lock) (err error) {
 	var record experiment.ModelRecord
-	if _, open := c.models[modelOf(arm)]; !open && arm.NeedsModel() {
+	choices := voicesOf(arm)
+	if arm.NeedsModel() {
+		choices = append(choices, modelOf(arm))
+	}
+	for _, choice := range choices {
+		if _, open := c.models[choice]; open {
+			continue
+		}
 		var model ports.Model
-		if model, record, err = openPinned(ctx, l, l.OpenModel, modelOf(arm), pins); err != nil {
+		if model, record, err = openPinned(ctx, l, l.OpenModel, choice, pins); err != nil {
 			return err
 		}
 		speaker, err := speaking(model)
 		if err != nil {
 			return err
 		}
-		c.models[modelOf(arm)], c.records = base{speaker, record}, append(c.records, record)
+		c.models[choice], c.records = base{speaker, record}, append(c.records, record)
 	}
 	embedder, reranker := arm.Encoders()
 	if embedder != "" && c.embedders[embedder] == nil {

@@ -28,6 +28,8 @@ type coach struct {
 	frame  prompt.Frame
 	seed   life.Seed
 	phase  string
+	// occasion tells the chance in one of a phase's many trainings from that in the others.
+	occasion string
 
 	lora    training.LoRA
 	recipe  training.Recipe
@@ -60,30 +62,39 @@ func (c coach) train(ctx context.Context) (made candidate, err error) {
 	} else {
 		made.syllabus, err = consolidate.PrepareFeedback(ctx, c.memory, c.frame, c.recipe, *c.drill, c.seed)
 	}
+	if err == nil {
+		made, err = c.begin(ctx, made.syllabus)
+	}
 	if err != nil {
 		return made, err
-	}
-	if err := errors.Join(made.syllabus.Imagine(ctx, lens{c.base, c.engine}, c.seed, c.text), made.syllabus.Weigh(ctx, c.engine)); err != nil {
-		return made, err
-	}
-	made.model = lens{c.base, c.engine}
-	if c.recipe.Replay.Policy != training.Retrain {
-		made.model.Model = c.engine.Model
-		if made.adapter, err = savedAdapter(ctx, c.memory, c.blobs); err != nil {
-			return made, err
-		}
 	}
 	return c.advance(ctx, made, c.phase)
 }
 
+// begin returns a candidate that has had no step of a syllabus.
+func (c coach) begin(ctx context.Context, syllabus consolidate.Syllabus) (made candidate, err error) {
+	err = errors.Join(syllabus.Imagine(ctx, lens{c.base, c.engine}, c.seed, c.text), syllabus.Weigh(ctx, c.engine))
+	if made.syllabus, made.model = syllabus, (lens{c.base, c.engine}); err == nil && c.recipe.Replay.Policy != training.Retrain {
+		made.model.Model = c.engine.Model
+		made.adapter, err = savedAdapter(ctx, c.memory, c.blobs)
+	}
+	return made, err
+}
+
 // advance trains a candidate further. Stream names the chance in its rows.
 func (c coach) advance(ctx context.Context, made candidate, stream string) (candidate, error) {
-	syllabus := made.syllabus.With(c.recipe)
+	syllabus, before := made.syllabus.With(c.recipe), made.record
 	declared := syllabus.Length(c.regimen)
 	steps, spend, capped, err := c.schedule(syllabus, stream, declared, made.spent)
-	if err != nil {
-		return made, err
+	if err == nil {
+		made, err = c.run(ctx, made, steps, spend)
 	}
+	made.record.Declared, made.record.Capped = cmp.Or(before.Declared, declared), before.Capped || capped
+	return made, err
+}
+
+// run takes a candidate through some steps, which cost spend.
+func (c coach) run(ctx context.Context, made candidate, steps []training.Step, spend experiment.Spend) (candidate, error) {
 	start := ports.TrainingStart{
 		LoRA: c.lora, Optimizer: c.regimen.Optimizer, Seed: c.seed.Stream("adapter").Uint64(), Adapter: made.adapter, Sample: c.sample(steps),
 	}
@@ -91,54 +102,29 @@ func (c coach) advance(ctx context.Context, made candidate, stream string) (cand
 	if err != nil {
 		return made, err
 	}
-	before := made.record
+	syllabus, losses := made.syllabus.With(c.recipe), slices.Concat(made.record.Losses, result.Losses)
 	made.adapter, made.steps, made.spent = result.State, slices.Concat(made.steps, steps), made.spent.Plus(spend)
 	made.record, made.version = syllabus.Account(c.phase, made.steps)
 	made.version.Threshold = c.recipe.Refusal.Threshold
 	if made.model.Model, err = adapted(c.base, made.adapter); err == nil && c.recipe.Refusal.Calibrate {
 		made.version.Threshold, err = syllabus.Calibrate(ctx, made.model, c.seed)
 	}
-	made.record.Declared, made.record.Losses = cmp.Or(before.Declared, declared), slices.Concat(before.Losses, result.Losses)
-	made.record.Threshold, made.record.Capped = made.version.Threshold, before.Capped || capped
+	made.record.Losses, made.record.Threshold = losses, made.version.Threshold
 	return made, err
 }
 
 // schedule returns the steps that the allowance leaves room for, and what they will spend.
-func (c coach) schedule(syllabus consolidate.Syllabus, stream string, declared int, spent experiment.Spend) (steps []training.Step, _ experiment.Spend, capped bool, _ error) {
-	trainer, err := ability[ports.Trainer](c.base, "train")
-	if err != nil {
-		return nil, experiment.Spend{}, false, err
-	}
-	shape, sizes := c.base.Info().Shape, map[training.Example]training.Size{}
-	measure := func(row training.Row) training.Size {
-		size, known := sizes[row.Example]
-		if !known && err == nil {
-			if size, err = trainer.Measure(row.Example); err != nil {
-				err = fmt.Errorf("lesson %q cannot be trained on: %w", row.Lesson, err)
-			}
-			sizes[row.Example] = size
-		}
-		return size
-	}
+func (c coach) schedule(syllabus consolidate.Syllabus, stream string, declared int, spent experiment.Spend) (steps []training.Step, spend experiment.Spend, capped bool, err error) {
+	sizes := map[training.Example]training.Size{}
 	// A lesson that is too long is named whether or not a step happens to reach it.
-	for _, rows := range slices.Concat(syllabus.Fresh, syllabus.Old) {
-		for _, row := range rows {
-			measure(row)
-		}
+	if _, err := c.spending([]training.Step{{Rows: slices.Concat(slices.Concat(syllabus.Fresh, syllabus.Old)...)}}, sizes); err != nil {
+		return nil, spend, false, err
 	}
 	cost := func(n int) experiment.Spend {
 		regimen := c.regimen
 		regimen.Steps = n
-		steps = syllabus.Schedule(regimen, c.seed, stream)
-		spend := experiment.Spend{Steps: int64(len(steps))}
-		for _, step := range steps {
-			for _, row := range step.Rows {
-				spend.Tokens += int64(measure(row).Tokens)
-				spend.FLOPs += shape.Row(row.Example, measure(row), c.lora.Full)
-			}
-		}
-		for _, example := range c.sample(steps) {
-			spend.FLOPs += shape.Step(sizes[example]) // two forward passes
+		if steps = syllabus.Schedule(regimen, c.seed, stream); err == nil {
+			spend, err = c.spending(steps, sizes)
 		}
 		return spend
 	}
@@ -146,8 +132,34 @@ func (c coach) schedule(syllabus consolidate.Syllabus, stream string, declared i
 	if length == 0 && err == nil {
 		return nil, experiment.Spend{}, false, errBudgetSpent
 	}
-	spend := cost(length)
+	cost(length)
 	return steps, spend, length < declared, err
+}
+
+// spending returns what some steps cost. Sizes keeps those of the examples that it has measured.
+func (c coach) spending(steps []training.Step, sizes map[training.Example]training.Size) (experiment.Spend, error) {
+	trainer, err := ability[ports.Trainer](c.base, "train")
+	if err != nil {
+		return experiment.Spend{}, err
+	}
+	shape, spend := c.base.Info().Shape, experiment.Spend{Steps: int64(len(steps))}
+	for _, step := range steps {
+		for _, row := range step.Rows {
+			size, known := sizes[row.Example]
+			if !known {
+				if size, err = trainer.Measure(row.Example); err != nil {
+					return spend, fmt.Errorf("lesson %q cannot be trained on: %w", row.Lesson, err)
+				}
+				sizes[row.Example] = size
+			}
+			spend.Tokens += int64(size.Tokens)
+			spend.FLOPs += shape.Row(row.Example, size, c.lora.Full)
+		}
+	}
+	for _, example := range c.sample(steps) {
+		spend.FLOPs += shape.Step(sizes[example]) // two forward passes
+	}
+	return spend, nil
 }
 
 // sample returns what an optimizer that whitens is shown: the last rows, which are of every kind.

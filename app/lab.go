@@ -47,6 +47,14 @@ func modelOf(arm experiment.Arm) ModelChoice {
 	return ModelChoice{Source: arm.Model, Precision: arm.Precision, Device: arm.Device}
 }
 
+// voicesOf returns the models that an arm's roles speak with.
+func voicesOf(arm experiment.Arm) (choices []ModelChoice) {
+	for _, source := range arm.Voices() {
+		choices = append(choices, ModelChoice{Source: source, Precision: arm.Precision, Device: arm.Device})
+	}
+	return choices
+}
+
 func speaking(model ports.Model) (cognition.Model, error) {
 	return ability[cognition.Model](model, "count tokens")
 }

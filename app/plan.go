@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"sbox/domain/cognition"
 	"sbox/domain/experiment"
 	"sbox/ports"
 )
@@ -46,6 +48,10 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 	for i, seed := range seeds {
 		var earlier []experiment.Trial
 		for _, arm := range arms {
+			if !arm.Takes(i) {
+				plan.Trials--
+				continue
+			}
 			box := request.NewBox()
 			t := &trial{lab: l, spec: spec, arm: arm, openBox: func() (ports.Box, error) { return box, nil }}
 			t.Arm, t.Seed, t.Status = arm.Name, seed, experiment.Finished
@@ -53,7 +59,14 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 				t.base.Model = understudy{Model: model.Model, info: model.Info(), load: loads[modelOf(arm)]}
 			}
 			t.encoders, _ = cast.encoders(arm)
+			t.voices = map[string]cognition.Model{}
+			for _, choice := range voicesOf(arm) {
+				t.voices[choice.Source] = understudy{Model: cast.models[choice].Model, info: cast.models[choice].Info(), load: loads[choice]}
+			}
 			shown := experiment.ArmPlan{Arm: arm.Name, Model: arm.Model, Seeds: seeds}
+			if !arm.Takes(len(seeds)) {
+				shown.Seeds = seeds[:arm.MaxSeeds]
+			}
 			t.observe = func(step experiment.StepPlan) { shown.Steps = append(shown.Steps, step) }
 			if err := errors.Join(t.match(earlier), t.live(ctx)); err != nil {
 				if ctx.Err() == nil {
@@ -71,16 +84,15 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 			}
 		}
 	}
-	for _, arm := range arms {
-		load := loads[modelOf(arm)]
-		if delete(loads, modelOf(arm)); load == nil {
-			continue
-		}
+	for choice, load := range loads {
 		left, err := load.estimate(ctx, l.Meter)
 		if err != nil {
-			return plan, fmt.Errorf("time %s: %w", arm.Model, err)
+			return plan, fmt.Errorf("time %s: %w", choice.Source, err)
 		}
 		plan.Left = plan.Left.Plus(left)
+	}
+	if slices.ContainsFunc(arms, experiment.Arm.Lives) {
+		plan.Warnings = append(plan.Warnings, "a life is planned as if every answer were right; its mistakes will cost more")
 	}
 	return plan, nil
 }

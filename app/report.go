@@ -19,11 +19,15 @@ func (l Lab) report(run experiment.Run, status experiment.Status, earlier remark
 	table := experiment.Tabulate(spec, run.Trials)
 	report := experiment.Report{
 		Header: experiment.ReportHeader(), Experiment: spec.Name, Question: spec.Question, Status: status,
-		Criteria: []experiment.Verdict{}, Results: table.Results(), Matrices: table.Matrices(), Costs: table.Bills(),
+		Criteria: []experiment.Verdict{}, Results: table.Results(), Matrices: table.Matrices(), Curves: table.Curves(), Costs: table.Bills(),
 		Trials: append([]experiment.Trial{}, run.Trials...),
 	}
 	for i := range report.Trials {
-		report.Trials[i].Sittings = nil
+		t := &report.Trials[i]
+		t.Sittings, t.Lives = nil, slices.Clone(t.Lives)
+		for j := range t.Lives {
+			t.Lives[j].Nights = nil
+		}
 	}
 	for _, criterion := range spec.Criteria {
 		report.Criteria = append(report.Criteria, l.judge(criterion, table, run))
@@ -53,7 +57,7 @@ func (l Lab) judge(criterion experiment.Criterion, table *experiment.Table, run 
 		switch {
 		case !slices.Contains(run.Manifest.Arms, key.Arm):
 			leftOut = append(leftOut, key.Arm)
-		case table.Finished(key.Arm) < len(run.Manifest.Seeds):
+		case table.Finished(key.Arm) < run.Manifest.Trials(key.Arm):
 			unfinished = append(unfinished, key.Arm)
 		case !ok:
 			missing = append(missing, key.String())

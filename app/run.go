@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"sbox/domain/cognition"
 	"sbox/domain/event"
 	"sbox/domain/experiment"
 	"sbox/domain/life"
@@ -102,9 +103,12 @@ type runner struct {
 // archive has finished comes back as it is.
 func (r *runner) prepare(arms []experiment.Arm, seeds []life.Seed) ([]*trial, error) {
 	var trials []*trial
-	for _, seed := range seeds {
+	for n, seed := range seeds {
 		keys := map[string]string{}
 		for _, arm := range arms {
+			if !arm.Takes(n) {
+				continue
+			}
 			t := &trial{lab: r.Lab, spec: r.Spec, arm: arm}
 			// A trial's key must not depend on what the other arms have opened.
 			if arm.NeedsModel() {
@@ -113,7 +117,10 @@ func (r *runner) prepare(arms []experiment.Arm, seeds []life.Seed) ([]*trial, er
 			t.Arm, t.Seed, t.Folder = arm.Name, seed, experiment.Folder(arm.Name, seed)
 			var used []experiment.ModelRecord
 			t.encoders, used = r.encoders(arm)
-			used = append(used, t.base.record)
+			used, t.voices = append(used, t.base.record), map[string]cognition.Model{}
+			for _, choice := range voicesOf(arm) {
+				t.voices[choice.Source], used = r.models[choice].Model, append(used, r.models[choice].record)
+			}
 			t.openBox = func() (ports.Box, error) { return r.OpenBox(t.Folder, arm, experiment.Lock{Models: used}) }
 			var err error
 			t.Key, err = digest(r.Build, r.Hardware.Kernels, used, arm, seed, r.Spec.Start, r.Spec.Curricula, r.Spec.Procedures, r.Spec.Papers, keys[arm.Budget.Match])
@@ -190,6 +197,6 @@ func (t *trial) match(earlier []experiment.Trial) error {
 	if i < 0 || earlier[i].Status != experiment.Finished {
 		return fmt.Errorf("its budget matches arm %s, which did not finish", name)
 	}
-	t.matched = earlier[i].Ledger.Learning().Spend
+	t.matched, t.matchedLives = earlier[i].Ledger.Learning().Spend, earlier[i].Lives
 	return nil
 }

@@ -53,9 +53,7 @@ func (t *trial) practise(ctx context.Context, phase string, step experiment.Step
 	}
 	affordable := len(turns)
 	if t.arm.Answer != episode.Safe {
-		frame := t.arm.Prompt
-		each := forward(t.engine.Info(), training.Size{Tokens: frame.Budget + frame.MaxTokens, Targets: frame.MaxTokens})
-		if affordable = t.arm.Budget.Affords(t.Ledger.Learning().Spend, each, len(turns)); affordable == 0 && len(turns) > 0 {
+		if affordable = t.arm.Budget.Affords(t.Ledger.Learning().Spend, t.question(), len(turns)); affordable == 0 && len(turns) > 0 {
 			return experiment.StepPlan{}, errBudgetSpent
 		}
 	}
@@ -65,6 +63,12 @@ func (t *trial) practise(ctx context.Context, phase string, step experiment.Step
 	}
 	_, err = t.learner.Converse(ctx, turns[:affordable])
 	return summary("%d questions, with feedback", affordable), err
+}
+
+// question returns the most that one can cost.
+func (t *trial) question() experiment.Spend {
+	frame := t.arm.Prompt
+	return forward(t.engine.Info(), training.Size{Tokens: frame.Budget + frame.MaxTokens, Targets: frame.MaxTokens})
 }
 
 func (t *trial) restart(ctx context.Context) (experiment.StepPlan, error) {
@@ -129,13 +133,16 @@ func (t *trial) examine(ctx context.Context, phase string, e experiment.Exam) (e
 
 // coach returns one for a step that trains, whose declared steps it takes from those that are left.
 func (t *trial) coach(phase string, step experiment.Step) coach {
-	recipe, spent := t.arm.RecipeOf(step), t.Ledger.Learning().Spend
+	recipe, spent, budget := t.arm.RecipeOf(step), t.Ledger.Learning().Spend, t.arm.Budget
+	if t.arm.Lives() { // Its live steps alone are matched.
+		budget.Match = ""
+	}
 	t.declaredLeft -= step.Regimen.Steps
 	return coach{
 		engine: t.engine, base: t.base.Model, memory: t.learner.Memory, blobs: t.box.Adapters(), frame: t.arm.Prompt, seed: t.Seed, phase: phase,
 		lora: *t.arm.LoRA, recipe: recipe, regimen: step.Regimen, drill: step.Drill, text: t.spec.Papers[recipe.Anchor.Text].Text,
 		allow: func(declared int, more experiment.Spend) experiment.Allowance {
-			return t.arm.Budget.Allow(spent.Plus(more), t.matched, declared, declared+t.declaredLeft)
+			return budget.Allow(spent.Plus(more), t.matched, declared, declared+t.declaredLeft)
 		},
 	}
 }

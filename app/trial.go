@@ -25,8 +25,12 @@ type trial struct {
 	base     base
 	encoders Encoders
 	openBox  func() (ports.Box, error)
-	// matched is what the arm that this one matches spent on learning.
-	matched experiment.Spend
+	// matched is what the arm that this one matches spent on learning, and matchedLives what its live steps did.
+	matched      experiment.Spend
+	matchedLives []experiment.Lived
+	// voices are the models of its roles, by source, and spoken what they have spent on the step in hand.
+	voices map[string]cognition.Model
+	spoken speech
 	// observe, if set, is told of each step once it is taken or skipped.
 	observe func(experiment.StepPlan)
 
@@ -145,15 +149,20 @@ func (t *trial) take(ctx context.Context, phase string, step experiment.Step) er
 	return nil
 }
 
-// charge enters a step's work in the ledger. The time that was not the encoders' is the learner's.
+// charge enters a step's work in the ledger. The time that was not the encoders' or a role's is the learner's.
 func (t *trial) charge(phase string, step experiment.StepKind, took experiment.Cost) {
 	cost, cached := t.engine.take()
 	searched := t.tally.take()
-	took.Seconds, took.CPUSeconds = took.Seconds-searched.Seconds, took.CPUSeconds-searched.CPUSeconds
+	others := searched.Plus(t.spoken.waited)
+	took.Seconds, took.CPUSeconds = took.Seconds-others.Seconds, took.CPUSeconds-others.CPUSeconds
 	t.Ledger.Charges = append(t.Ledger.Charges, experiment.Charge{Party: experiment.Learner, Phase: phase, Step: step, Cost: cost.Plus(took), Cached: cached})
 	if searched.Tokens > 0 {
 		t.Ledger.Charges = append(t.Ledger.Charges, experiment.Charge{Party: experiment.Embedder, Phase: phase, Step: step, Cost: searched})
 	}
+	if t.spoken.cost.Tokens > 0 {
+		t.Ledger.Charges = append(t.Ledger.Charges, experiment.Charge{Party: experiment.Teacher, Phase: phase, Step: step, Cost: t.spoken.cost})
+	}
+	t.spoken = speech{}
 }
 
 func (t *trial) dispatch(ctx context.Context, phase string, step experiment.Step) (experiment.StepPlan, error) {
@@ -179,6 +188,8 @@ func (t *trial) dispatch(ctx context.Context, phase string, step experiment.Step
 		return t.sleep(ctx, phase, step)
 	case experiment.Train:
 		return t.train(ctx, phase, step)
+	case experiment.Live:
+		return t.inhabit(ctx, phase, step)
 	case experiment.Restart:
 		return t.restart(ctx)
 	case experiment.Examine:

@@ -10,6 +10,8 @@ type MaterialReader interface {
 	Lessons(name string, data []byte, options LessonOptions) ([]curriculum.Lesson, error)
 	// Questions returns an exam's questions, with distinct ids.
 	Questions(name string, data []byte) ([]curriculum.Question, error)
+	// Tasks returns a world's, each with a lesson's id, a question and an answer.
+	Tasks(name string, data []byte) ([]curriculum.Task, error)
 	// Text returns a plain text, in UTF-8 with "\n" ending its lines.
 	Text(name string, data []byte) (string, error)
 }

@@ -14,12 +14,12 @@ import (
 
 var armShape = schema.Shape{
 	Kind: "arm", Label: schema.Name, Many: true,
-	Attributes: []string{"for_each", "extends", "answer", "recall", "consolidate", "tools", "caller"},
+	Attributes: []string{"for_each", "extends", "answer", "recall", "consolidate", "tools", "caller", "max_seeds"},
 	Blocks:     append(slices.Clone(settingShapes), overrideShape()),
 }
 
 // settingShapes are the blocks whose attributes an arm inherits one by one.
-var settingShapes = []schema.Shape{modelShape, memoryShape, retrievalShape, promptShape, budgetShape, loraShape, rowsShape, replayShape, refusalShape, anchorShape}
+var settingShapes = []schema.Shape{modelShape, memoryShape, retrievalShape, promptShape, budgetShape, loraShape, rowsShape, replayShape, refusalShape, anchorShape, lifeShape}
 
 // An arm keeps what was written, for its heirs and for messages.
 type arm struct {
@@ -83,6 +83,7 @@ func (l *loader) readTop(root *schema.Block) *arm {
 	readRetrieval(top.settings[retrievalShape.Kind])
 	readPrompt(top.settings[promptShape.Kind])
 	readCap(top.settings[budgetShape.Kind])
+	l.readWays(top.settings[lifeShape.Kind])
 	return top
 }
 
@@ -94,6 +95,7 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 	f := a.settings[armShape.Kind]
 	a.Answer, a.Recall = readAnswering(f)
 	a.Consolidate, a.Tools = f.flag("consolidate", false), f.flag("tools", false)
+	a.MaxSeeds = f.whole("max_seeds", 0, 1, mostSeeds)
 	if choice(f, "caller", experiment.Router, experiment.ByModel) == experiment.ByModel {
 		if a.Caller = experiment.ByModel; !a.Tools || a.Answer == episode.Safe {
 			f.report("caller", "Conflicting attributes", `The model calls procedures only with tools = true, and an answer other than "safe". Change those, or remove "caller".`)
@@ -110,6 +112,7 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 	a.failed = a.failed || f.failed
 	r.schedule(a)
 	r.readRecipes(a, own)
+	r.readLife(a, own[lifeShape.Kind])
 	a.Budget = r.readBudget(a, own[budgetShape.Kind])
 	thing.Is = a
 	return true

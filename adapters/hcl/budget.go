@@ -40,7 +40,12 @@ func (l *loader) readBudget(a *arm, own *fields) experiment.Budget {
 		// An arm that switches lora off leaves its parent's match behind.
 	case !trains(matched.Arm):
 		f.report("match", "Matched arm does not train", "Arm %q takes no train step, so it has no spending to match. Match an arm with a lora block.", matched.Name)
-	case !fixedLengths(a.Arm):
+	case matched.MaxSeeds > 0 && a.Takes(matched.MaxSeeds):
+		f.report("match", "Matched arm has fewer seeds", "Arm %q has max_seeds = %d. Give arm %q no more than that.", matched.Name, matched.MaxSeeds, a.Name)
+	case a.Lives() && liveSteps(a.Arm) != liveSteps(matched.Arm):
+		f.report("match", "Lives differ in steps", "Each live step matches the other arm's, and arm %q takes %d where %q takes %d. Skip the same ones in both.",
+			a.Name, liveSteps(a.Arm), matched.Name, liveSteps(matched.Arm))
+	case !a.Lives() && !fixedLengths(a.Arm):
 		f.report("match", "Steps are not declared", "A match is shared out by the steps that each training declares, and one of arm %q declares none. Set steps in each train and sleep step.", a.Name)
 	default:
 		budget.Match, budget.Unit = matched.Name, unit

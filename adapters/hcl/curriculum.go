@@ -15,13 +15,14 @@ import (
 
 var curriculumShape = schema.Shape{
 	Kind: "curriculum", Label: schema.Name, Many: true,
-	Attributes: []string{"for_each", "verified", "file", "source_url", "license", "map", "from"},
+	Attributes: []string{"for_each", "verified", "file", "source_url", "license", "map", "from", "tasks"},
 	Blocks: []schema.Shape{
 		lessonShape,
-		{Kind: "generate", Label: schema.Variant, Many: true, Attributes: []string{"count"}, Variants: map[string][]string{
-			string(curriculum.Facts):       {"relations", "per_subject"},
-			string(curriculum.Repeats):     {"of"},
-			string(curriculum.Corrections): {"of"},
+		{Kind: "generate", Label: schema.Variant, Many: true, Variants: map[string][]string{
+			string(curriculum.Facts):       {"count", "relations", "per_subject"},
+			string(curriculum.Repeats):     {"count", "of"},
+			string(curriculum.Corrections): {"count", "of"},
+			string(curriculum.WholeWorld):  {"size"},
 		}},
 		{Kind: "filter", Attributes: []string{"where", "except", "limit"}},
 		{Kind: "split", Attributes: []string{"parts", "size", "by"}},
@@ -55,6 +56,7 @@ func (l *loader) readCurriculum(i instance, thing *eval.Thing) bool {
 			recipe.Lessons = append(recipe.Lessons, readLesson(block.Label, inner, options, doubtful))
 		})
 	}
+	recipe.Lessons = l.readTaskFile(f, recipe.Lessons)
 	for _, block := range i.All("generate") {
 		read(block, func(inner *fields) { recipe.Generate = append(recipe.Generate, readGenerator(block.Label, inner)) })
 	}
@@ -143,7 +145,27 @@ func (l *loader) readLessonFile(f *fields, options ports.LessonOptions) []curric
 	return lessons
 }
 
+// readTaskFile returns a curriculum's own lessons with their tasks.
+func (l *loader) readTaskFile(f *fields, lessons []curriculum.Lesson) []curriculum.Lesson {
+	failed := f.failed
+	file := l.open(f, "tasks", taught)
+	if file == nil || failed {
+		return lessons
+	}
+	tasks, err := l.options.Material.Tasks(file.path, file.bytes)
+	if !file.accept(f, "tasks", taught, err) {
+		return lessons
+	}
+	if lessons, err = curriculum.WithTasks(lessons, tasks); err != nil {
+		f.report("tasks", "Unknown lesson", "%s Tasks go with the lessons of the same block's file or lesson blocks.", phrase.Sentence(err))
+	}
+	return lessons
+}
+
 func readGenerator(kind string, f *fields) curriculum.Generator {
+	if kind == string(curriculum.WholeWorld) {
+		return curriculum.Generator{Kind: curriculum.WholeWorld, Size: choice(f, "size", curriculum.Sizes()...)}
+	}
 	f.need("count", "24")
 	g := curriculum.Generator{Kind: curriculum.GeneratorKind(kind), Count: f.whole("count", 1, 1, curriculum.MostGenerated)}
 	if g.Kind != curriculum.Facts {

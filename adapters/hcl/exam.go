@@ -18,7 +18,7 @@ const defaultTextTokens = 2048
 var (
 	examSources = []string{"curriculum", "file", "text", "feedback"}
 	examOptions = map[string][]string{
-		"curriculum": {"wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns", "drop_trained", "answer", "recall", "tools"},
+		"curriculum": {"wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns", "tasks", "limit", "drop_trained", "answer", "recall", "tools"},
 		"file":       {"wording", "about", "unknown", "drop_trained", "answer", "recall", "tools"},
 		"feedback":   {"variants", "answer", "recall", "tools"},
 		"text":       {"tokens"},
@@ -42,6 +42,7 @@ func (l *loader) readExam(name string, f *fields) experiment.Exam {
 			f.report("only_unknown", "Empty exam", "The exam asks only about unknown subjects, and has none. Add unknown = 12, or another count.")
 		}
 		readQuestioning(&exam, f)
+		readTasks(&exam, f)
 	case "file":
 		exam.File, exam.Wording = l.readPaper(f, source, examined), choice(f, "wording", fact.HeldOut, fact.Trained)
 		if f.has("about") {
@@ -101,6 +102,21 @@ func readQuestioning(exam *experiment.Exam, f *fields) {
 	}
 	if !ok || c.Answer == "" || (c.Question == "") == (c.Opening == "") {
 		f.refuse("columns", wanted)
+	}
+}
+
+// readTasks reads what an exam asks of a world. The tasks decide the wording.
+func readTasks(exam *experiment.Exam, f *fields) {
+	if !f.has("tasks") {
+		f.onlyWith("tasks", "limit")
+		return
+	}
+	exam.Tasks, exam.Limit = choice(f, "tasks", experiment.TaskSets()...), f.whole("limit", 0, 1, mostLessons)
+	if f.has("wording") || f.has("columns") || exam.Reverse || exam.Unknown > 0 && exam.Tasks != experiment.TaskSet(curriculum.Wording) {
+		f.report("tasks", "Conflicting attributes", `"tasks" goes with none of "wording", "columns" and "reverse", and with "unknown" only if it is "wording". Remove one.`)
+	}
+	if !curriculum.Use(exam.Tasks).HeldOut() {
+		exam.Wording = fact.Trained
 	}
 }
 

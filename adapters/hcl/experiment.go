@@ -10,10 +10,11 @@ import (
 
 	"sbox/adapters/hcl/internal/schema"
 	"sbox/domain/curriculum"
+	"sbox/domain/experiment"
 	"sbox/domain/life"
 )
 
-var experimentShape = schema.Shape{Kind: "experiment", Label: schema.Name, Attributes: []string{"question", "seeds", "start", "matrix"}}
+var experimentShape = schema.Shape{Kind: "experiment", Label: schema.Name, Attributes: []string{"question", "seeds", "start", "matrix", "curve"}}
 
 const (
 	defaultSeed = 1234
@@ -45,7 +46,7 @@ func (l *loader) declareExperiment(root *schema.Block) header {
 		l.spec.Name, where = h.block.Label, h.block.Where
 	}
 	h.readSeeds = l.once("seeds", where, func() cty.Value {
-		if seeds := readSeeds(l.read(h.block, scope{names: l.names}, "question", "start", "matrix")); seeds != nil {
+		if seeds := readSeeds(l.read(h.block, scope{names: l.names}, "question", "start", "matrix", "curve")); seeds != nil {
 			l.spec.Seeds = seeds
 		}
 		return cty.True
@@ -93,6 +94,9 @@ func (h header) read() matrix {
 	h.readSeeds()
 	f := l.read(h.block, scope{names: l.names}, "seeds")
 	l.spec.Question, l.spec.Start = f.text("question"), f.date("start", life.Birth())
+	if l.spec.Curve = f.word("curve"); f.has("curve") && l.spec.Curve == "" {
+		l.doubts[experiment.Overall] = true
+	}
 	ref, ok := referent[curriculum.Ref](f, "matrix", "curriculum")
 	if ok {
 		parts := l.shelf.get(ref).Parts
@@ -106,4 +110,14 @@ func (h header) read() matrix {
 		l.gaps, l.doubts[""] = true, true
 	}
 	return matrix{}
+}
+
+// checkCurve needs the arms.
+func (h header) checkCurve() {
+	l := h.loader
+	drawn := slices.ContainsFunc(l.spec.Keys(), func(key experiment.Key) bool { return key.Metric == experiment.MeanAccuracy })
+	if l.spec.Curve != "" && !drawn && !l.gaps && len(l.doubts) == 0 {
+		l.doubts[experiment.Overall] = true
+		l.files.Report(h.block.Attributes["curve"].SrcRange, "Unknown exam", "No arm sits an exam of questions named %q. Name one that is sat after each training.", l.spec.Curve)
+	}
 }

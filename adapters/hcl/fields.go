@@ -227,10 +227,7 @@ func numeral(number float64) string { return strconv.FormatFloat(number, 'f', -1
 
 // choice returns one of the options, of which the first is the default.
 func choice[T ~string](f *fields, name string, options ...T) T {
-	names := make([]string, len(options))
-	for i, option := range options {
-		names[i] = string(option)
-	}
+	names := namesOf(options)
 	value, ok := f.as(name, cty.String, phrase.List(names, "or"))
 	if !ok {
 		return options[0]

@@ -74,7 +74,7 @@ func Load(path string, options Options) (loaded Experiment, err error) {
 }
 
 var fileShape = schema.Shape{Blocks: []schema.Shape{
-	experimentShape, variableShape, localsShape, modelShape, memoryShape, retrievalShape, promptShape, capShape,
+	experimentShape, variableShape, localsShape, modelShape, memoryShape, retrievalShape, promptShape, capShape, lifeShape,
 	curriculumShape, procedureShape, armShape, phaseShape, criterionShape,
 }}
 
@@ -99,6 +99,8 @@ type loader struct {
 	data  map[string]*dataFile
 	// declared has the curricula that say whether they are verified.
 	declared map[string]bool
+	// gapsIn has the prerequisites that name no lesson, in each world.
+	gapsIn map[curriculum.Ref][]curriculum.Gap
 	// gaps is true if a mistake has left the steps incomplete.
 	gaps bool
 	// doubts has the labels of the arms, phases and exams whose results a mistake
@@ -121,7 +123,7 @@ func newLoader(options Options) *loader {
 			"difference": "Use it only in a criterion's condition.",
 		}},
 		names: map[string]cty.Value{}, data: map[string]*dataFile{}, doubts: map[string]bool{}, declared: map[string]bool{},
-		variables: map[string]string{},
+		variables: map[string]string{}, gapsIn: map[curriculum.Ref][]curriculum.Gap{},
 		spec: experiment.Spec{
 			Header: experiment.SpecHeader(), Curricula: []curriculum.Recipe{}, Criteria: []experiment.Criterion{}, Inputs: []experiment.Input{},
 		},
@@ -187,6 +189,7 @@ func (l *loader) load(root *schema.Block) {
 	phases := l.readPhases(root.All("phase"), matrix)
 	arms := l.readArms(root, phases, matrix)
 	l.checkOrder(arms)
+	header.checkCurve()
 	l.readCriteria(root.All("criterion"))
 
 	for _, path := range slices.Sorted(maps.Keys(l.data)) {

@@ -9,15 +9,8 @@ import (
 
 var (
 	memoryShape    = schema.Shape{Kind: "memory", Attributes: []string{"store", "text", "vectors", "embedder", "reranker"}}
-	retrievalShape = schema.Shape{Kind: "retrieval", Attributes: partNames()}
+	retrievalShape = schema.Shape{Kind: "retrieval", Attributes: namesOf(experiment.AllParts())}
 )
-
-func partNames() (names []string) {
-	for _, part := range experiment.AllParts() {
-		names = append(names, string(part))
-	}
-	return names
-}
 
 func (l *loader) readMemory(f *fields) experiment.Memory {
 	usual := experiment.DefaultMemory()

@@ -31,7 +31,7 @@ func (a *arm) taken() iter.Seq[step] {
 func (a *arm) syllabus() string {
 	var text strings.Builder
 	for s := range a.taken() {
-		if s.Kind == experiment.Teach || s.Kind == experiment.Verify || s.Kind == experiment.Correct {
+		if s.Kind == experiment.Teach || s.Kind == experiment.Verify || s.Kind == experiment.Correct || s.Kind == experiment.Live {
 			fmt.Fprintf(&text, "%s %q %q %q\n", s.Kind, s.Curriculum, s.Lessons, s.Correction)
 		}
 	}
@@ -102,7 +102,7 @@ func (r register) take(s step) (err error) {
 		}
 	}
 	switch s.Kind {
-	case experiment.Teach, experiment.Correct:
+	case experiment.Teach, experiment.Correct, experiment.Live:
 		_, err = r.taught.Teach(given.Lessons)
 	case experiment.Verify:
 		err = r.taught.Need(slices.Concat(s.Lessons, given.IDs())...)
@@ -118,7 +118,7 @@ func (r register) report(s step, err error) {
 		s.fields.report("value", "Invalid correction", "%s", phrase.Sentence(err))
 		return
 	case !ok:
-		s.fields.report(attribute, "Circular corrections", "%s Remove one of their \"supersedes\".", phrase.Sentence(err))
+		s.fields.report(attribute, "Circular lessons", "%s Remove one of those links.", phrase.Sentence(err))
 		return
 	case untaught.By != "":
 		claim = fmt.Sprintf("Lesson %q supersedes", untaught.By)

@@ -21,6 +21,10 @@ func (l *loader) readPhases(blocks []*schema.Block, m matrix) []phase {
 			l.doubts[block.Label] = true
 			l.files.Report(block.Where, "Reserved name", "The matrix has a phase %q of its own. Rename this one.", block.Label)
 		}
+		if l.spec.Curve != "" && m.name == "" && block.Label == experiment.Overall {
+			l.doubts[block.Label] = true
+			l.files.Report(block.Where, "Reserved name", "The curve has a phase %q of its own. Rename this one.", block.Label)
+		}
 		for _, i := range l.instances(block, scope{names: l.names}) {
 			p := phase{name: i.name(), steps: l.readSteps(i, m)}
 			if i.ghost || block.Flawed {

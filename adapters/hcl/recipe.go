@@ -68,11 +68,7 @@ func (l *loader) readRecipe(a *arm, r training.Recipe) training.Recipe {
 }
 
 func readForms(f *fields) []fact.Form {
-	var known []string
-	for _, form := range fact.Forms() {
-		known = append(known, string(form))
-	}
-	written := f.someTexts("forms")
+	known, written := namesOf(fact.Forms()), f.someTexts("forms")
 	for _, name := range written {
 		if !slices.Contains(known, name) {
 			f.report("forms", "Unknown form", "The forms are %s. %s", phrase.List(known, "and"), phrase.Remedy(name, known, "Choose among them."))

@@ -79,7 +79,9 @@ func (s *shelf) admit(recipe curriculum.Recipe, f *fields) bool {
 		count += len(s.get(ref).Lessons)
 	}
 	for _, generator := range recipe.Generate {
-		count += generator.Count
+		if count += generator.Count; generator.Kind == curriculum.WholeWorld {
+			count += len(curriculum.InventWorld(0, generator.Size))
+		}
 	}
 	if count == 0 {
 		f.report("", "Empty curriculum", "%q has no lessons. Give it a file, another curriculum to draw from, a lesson block or a generate block.", recipe.Name)

@@ -40,11 +40,12 @@ var stepKinds = []stepKind{
 		slices.Concat(regimenAttributes, []string{"min_learning", "max_forgetting", "max_perplexity_rise", "mend"}),
 		[][]string{{"steps", "exposures"}},
 	},
+	{experiment.Live, slices.Concat([]string{"curriculum", "days", "max_lessons"}, regimenAttributes[1:]), nil},
 	{experiment.Restart, nil, nil},
 	{
 		experiment.Examine,
 		[]string{
-			"curriculum", "wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns",
+			"curriculum", "wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns", "tasks", "limit",
 			"file", "about", "drop_trained", "text", "tokens", "feedback", "variants", "answer", "recall", "tools",
 		},
 		[][]string{examSources},
@@ -90,6 +91,11 @@ func (l *loader) readStep(kind experiment.StepKind, name string, where hcl.Range
 		s.Hours = 24*f.number("days", 0, longestWait) + f.number("hours", 0, 24*longestWait)
 	case experiment.Train:
 		s.Regimen, s.Drill = readRegimen(f, training.DefaultRegimen()), readDrill(f)
+	case experiment.Live:
+		f.need("curriculum", "curriculum.NAME")
+		l.readWorld(f, s.Curriculum)
+		s.Span = experiment.Span{Days: f.whole("days", 0, 1, longestWait), Lessons: f.whole("max_lessons", 0, 1, mostLessons)}
+		s.Regimen = readRegimen(f, training.NightRegimen())
 	case experiment.Feedback:
 		f.need("file", `"problems.jsonl"`)
 		s.File = l.readPaper(f, "file", taught)

@@ -38,6 +38,9 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 				add(s.where, "nothing new is taught before this train step, so arm %q will have no new fact to learn, and fail; add a teach step", a.Name)
 			}
 			told = !s.Trains() && told || s.Kind == experiment.Teach || s.Kind == experiment.Correct || s.Kind == experiment.Verify
+			if gaps := l.gapsIn[s.Curriculum]; s.Kind == experiment.Live && gaps != nil {
+				add(s.where, "these prerequisites name no lesson, and hold none up: %v", gaps)
+			}
 		}
 		if a.LoRA != nil && !trains(a.Arm) {
 			add(a.where, "arm %q has a lora block but takes no train step, so its weights never change; add train {} to a phase", a.Name)

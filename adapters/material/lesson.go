@@ -14,7 +14,7 @@ import (
 // lessonKeys has no alias that is a likely column to filter or split by, such as
 // "topic", "level" or "date", since those must reach [curriculum.Lesson.Columns].
 var lessonKeys = [][]string{
-	{"id", "lesson_id", "fact_id", "uid", "uuid", "identifier"},
+	{"id", "lesson_id", "fact_id", "uid", "uuid", "identifier", "tag"},
 	{"summary", "text", "content", "body", "fact", "statement", "sentence", "description"},
 	{"source_url", "url", "source_link", "link", "source"},
 	{"license", "licence"},

@@ -31,7 +31,7 @@ type page struct {
 	// Each of these is a section's tables, and empty if it has nothing to show.
 	Failures, Results, Diagnostics, Transfers, Matrices   []table
 	Trainings, Omissions, Costs, Seeds, Parts, Provenance []table
-	Retention, Losses                                     []chart
+	Compute, Retention, Losses                            []chart
 	Legend                                                []curve
 	Answers                                               []armAnswers
 	Sources                                               []episode.Source
@@ -53,7 +53,7 @@ func HTML(w io.Writer, run experiment.Run) error {
 		"anchor":   func(key experiment.Key) string { return anchors[examOf(key).key(key.Arm, "")] },
 		"hundreds": func(share float64) float64 { return place(0, 100, share) },
 		"figure":   func(value float64) string { return figure(value, 3) },
-		"sentence": sentence, "repeats": table.repeats, "isWeb": isWeb, "oneLine": oneLine,
+		"row":      legendRow, "sentence": sentence, "repeats": table.repeats, "isWeb": isWeb, "oneLine": oneLine,
 		"unequalCompute": func() string { return unequalCompute },
 	}).ParseFS(templates, "page/*.html")
 	if err != nil {
@@ -73,9 +73,9 @@ func (s *study) page() page {
 		Criteria: s.criteria(), Failures: shown(s.failures()),
 		Results:     banded(s.accuracy(), s.otherMetrics(), s.perplexity()),
 		Diagnostics: banded(s.diagnostics()), Transfers: shown(s.transfers()), Matrices: shown(s.matrices()...),
-		Trainings: shown(s.trainings(false)), Omissions: shown(s.skips(), s.unexamined()),
+		Trainings: shown(s.lives(), s.trainings(false)), Omissions: shown(s.skips(), s.unexamined()),
 		Costs: shown(s.costs(), s.helperCosts()), Provenance: shown(s.settings(), s.manifest()),
-		Retention: s.retention(), Losses: s.losses(), Sources: episode.Sources(),
+		Compute: s.compute(), Retention: s.retention(), Losses: s.losses(), Sources: episode.Sources(),
 		Style: template.CSS(styleSheet), Script: template.JS(filterScript),
 		Policy: "default-src 'none'; base-uri 'none'; style-src 'unsafe-inline'; script-src 'sha256-" +
 			base64.StdEncoding.EncodeToString(digest[:]) + "'",

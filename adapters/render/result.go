@@ -16,6 +16,7 @@ var (
 	telling   = []experiment.Metric{
 		experiment.KnownAccuracy, experiment.Refusal, experiment.FalseRefusal, experiment.WrongAnswer, experiment.Stale, experiment.ExactReplay, experiment.Paraphrase,
 		experiment.UnseenNumbers, experiment.Confusion, experiment.ForcedTokens, experiment.Reload, experiment.Memorization,
+		experiment.Consistency, experiment.MeanAccuracy,
 	}
 	transfer = []experiment.Metric{experiment.ACC, experiment.BackwardTransfer, experiment.ForwardTransfer, experiment.Forgetting}
 )

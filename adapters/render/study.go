@@ -127,5 +127,5 @@ func (s *study) progress() string {
 	}
 	return cmp.Or(string(s.Report.Status), "not started") + ": " + joined(", ",
 		counted(len(s.arms.all), "arm"), counted(len(s.seeds.all), "seed"),
-		count(finished)+" of "+counted(max(len(s.Trials), len(s.Manifest.Arms)*len(s.Manifest.Seeds)), "trial")+" finished", duration(s.Report.Seconds))
+		count(finished)+" of "+counted(max(len(s.Trials), s.Manifest.Trials("")), "trial")+" finished", duration(s.Report.Seconds))
 }

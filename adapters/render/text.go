@@ -32,6 +32,7 @@ func Text(w io.Writer, run experiment.Run) error {
 	out.table(meansOnly(s.otherMetrics()))
 	out.table(s.perplexity())
 	out.table(s.transfers())
+	out.table(s.lives())
 	trained := s.trainings(false)
 	if len(trained.Rows) > mostTrainings {
 		trained = s.trainings(true)

@@ -16,7 +16,7 @@ import (
 func (s *study) trainings(whole bool) table {
 	t := table{Title: "Trained on", Note: "in each trial; a range is over seeds", Lead: 2, Columns: slices.Concat(
 		words("arm", "phase"), numbers("", "steps", "declared"), numbers("facts", "new", "old", "unreached"),
-		numbers("rows", "new", "old", "refusals", "anchors", "solved", "synthetic"), numbers("", "last loss", "threshold"), words("budget", "check"), []column{{Group: "old rows", Name: "by phase"}})}
+		numbers("rows", "new", "old", "refusals", "anchors", "solved", "synthetic", "tasks"), numbers("", "last loss", "threshold"), words("budget", "check"), []column{{Group: "old rows", Name: "by phase"}})}
 	for _, arm := range s.arms.all {
 		var steps [][]experiment.Training // by train step, then seed
 		for _, trial := range s.Trials {
@@ -67,7 +67,7 @@ func sum(trainings []experiment.Training) experiment.Training {
 
 // training describes one train step over seeds.
 func (s *study) training(seeds []experiment.Training) []string {
-	var steps, declared, newFacts, oldFacts, unreached, newRows, oldRows, refusals, anchors, solved, synthetic []int
+	var steps, declared, newFacts, oldFacts, unreached, newRows, oldRows, refusals, anchors, solved, synthetic, tasks []int
 	var losses, thresholds []float64
 	var kept training.Tally
 	byPhase, capped := map[string][]int{}, false
@@ -80,7 +80,7 @@ func (s *study) training(seeds []experiment.Training) []string {
 		other := t.OtherRows
 		refusals = append(refusals, other[training.UnknownName]+other[training.NearMiss]+other[training.UntaughtRelation]+other[training.Dropped])
 		solved, synthetic = append(solved, other[training.Solved]), append(synthetic, other[training.Synthetic])
-		anchors = append(anchors, other[training.GeneralText]+other[training.Neighbor])
+		anchors, tasks = append(anchors, other[training.GeneralText]+other[training.Neighbor]), append(tasks, other[training.Task])
 		if t.Check != nil {
 			if kept.Of++; t.Check.Kept {
 				kept.Right++
@@ -104,7 +104,7 @@ func (s *study) training(seeds []experiment.Training) []string {
 		seeds[0].Phase, span(steps, count), when(!slices.Equal(steps, declared), span(declared, count)),
 		span(newFacts, count), span(oldFacts, count), when(slices.Max(unreached) > 0, span(unreached, count)),
 		span(newRows, count), span(oldRows, count), when(slices.Max(refusals) > 0, span(refusals, count)), when(slices.Max(anchors) > 0, span(anchors, count)),
-		when(slices.Max(solved) > 0, span(solved, count)), when(slices.Max(synthetic) > 0, span(synthetic, count)),
+		when(slices.Max(solved) > 0, span(solved, count)), when(slices.Max(synthetic) > 0, span(synthetic, count)), when(slices.Max(tasks) > 0, span(tasks, count)),
 		span(losses, short), when(slices.Max(thresholds) > 0, span(thresholds, short)),
 		when(capped, "capped"), when(kept.Of > 0, fmt.Sprintf("%d of %d kept", kept.Right, kept.Of)), strings.Join(origins, ", "),
 	}

@@ -6,7 +6,10 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"sbox/domain/curriculum"
+	"sbox/domain/episode"
 	"sbox/domain/experiment"
+	"sbox/domain/life"
 	"sbox/domain/prompt"
 	"sbox/ports"
 )
@@ -27,7 +30,40 @@ type Settings struct {
 	Prompt      prompt.Frame         `json:"prompt"`
 	// Without has the parts of retrieval that are switched off.
 	Without experiment.Parts `json:"without,omitempty"`
+	// Life is nil until the box has been told to live.
+	Life *Life `json:"life,omitempty"`
 }
+
+// Life says where and how a box lives.
+type Life struct {
+	World          World        `json:"world"`
+	Mode           episode.Mode `json:"mode"`
+	NoRecall       bool         `json:"no_recall,omitempty"`
+	NoTrain        bool         `json:"no_train,omitempty"`
+	RequireMastery bool         `json:"require_mastery,omitempty"`
+	Without        []life.Part  `json:"without,omitempty"`
+}
+
+// The worlds that are no file: the invented one, and the box's own lessons.
+const (
+	Invented = "invented"
+	Own      = "own"
+)
+
+// A World says where to find one.
+type World struct {
+	// Source is [Invented], [Own] or the absolute path of a file of lessons.
+	Source string          `json:"source"`
+	Size   curriculum.Size `json:"size,omitempty"`
+	// The rest go with a file.
+	Tasks     string            `json:"tasks,omitempty"`
+	SourceURL string            `json:"source_url,omitempty"`
+	License   string            `json:"license,omitempty"`
+	Map       map[string]string `json:"map,omitempty"`
+}
+
+// IsFile reports whether the source is a path.
+func (w World) IsFile() bool { return w.Source != "" && w.Source != Invented && w.Source != Own }
 
 // ReadSettings returns the settings of the box in dir. It fails with
 // [ports.ErrNotFound] where a box could be made, and with [ports.ErrInvalid] for

@@ -46,7 +46,7 @@ func TestShippedExperiments(t *testing.T) {
 	params := scenario(map[string]string{"experiments": "experiments", "curricula": "curricula", "tiny": "testdata/tiny-gpt2", "data": "testdata/scripts/shipped/data"})
 	for _, file := range files {
 		name, source, small := strings.TrimSuffix(filepath.Base(file), ".hcl"), contents(t, file), ""
-		for _, setting := range []string{"steps=2", "ranks=[2]", "ratios=[1]", "facts=10", "exposures=1", "synthetic=2", "part=1", `data="../data"`} {
+		for _, setting := range []string{"steps=2", "ranks=[2]", "ratios=[1]", "facts=10", "exposures=1", "synthetic=2", "part=1", `size="small"`, "days=1", "questions=4", `data="../data"`} {
 			if variable, _, _ := strings.Cut(setting, "="); strings.Contains(source, `variable "`+variable+`"`) {
 				small += setting + "\n"
 			}

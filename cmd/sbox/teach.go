@@ -38,6 +38,7 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 					return err
 				}
 				p.showConflicts(learned.Conflicts)
+				p.showGaps(learned.Gaps)
 				if !verify && learned.Facts > 0 {
 					p.log.Info().Msg("these facts are unverified, so safe answers will not use them; teach the file again with --verify once you have checked it")
 				}

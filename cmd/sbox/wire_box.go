@@ -71,8 +71,10 @@ type use struct {
 	// embeds is true if texts are added or searched, and searches if they are searched.
 	embeds, searches bool
 	tools            bool
-	without          experiment.Parts
-	moment           fact.Moment
+	// trains is true if the model is needed whatever the mode.
+	trains  bool
+	without experiment.Parts
+	moment  fact.Moment
 }
 
 // withBox calls do with the box, which must exist. No model is loaded.
@@ -125,7 +127,7 @@ func (b *openBox) equip(ctx context.Context, u use) (err error) {
 	if b.Box, err = app.OpenBox(ctx, b.storage, options); err != nil {
 		return err
 	}
-	if source := cmp.Or(chosen.Model, defaultModel); options.Answer != episode.Safe {
+	if source := cmp.Or(chosen.Model, defaultModel); options.Answer != episode.Safe || u.trains {
 		model, _, err := b.models.load(ctx, app.ModelChoice{Source: source, Precision: chosen.Precision})
 		if err == nil {
 			err = b.Use(ctx, model)

@@ -35,6 +35,23 @@ type Reply struct {
 type query struct {
 	text    string
 	working []episode.Episode
+	// before has the questions and answers that the prompt shows first.
+	before [][2]string
+}
+
+// A Talk is a question after some others, each with the answer that it got.
+type Talk struct {
+	Before   [][2]string
+	Question string
+}
+
+// Continue is [Learner.Respond], with the earlier turns in the model's prompt.
+func (l Learner) Continue(ctx context.Context, talks []Talk) ([]Reply, error) {
+	queries := make([]query, len(talks))
+	for i, talk := range talks {
+		queries[i] = query{text: talk.Question, before: talk.Before}
+	}
+	return l.respond(ctx, queries)
 }
 
 // Respond answers each question, in order, and leaves no trace in the learner.
@@ -103,7 +120,9 @@ func (l Learner) speak(ctx context.Context, questions []query, replies []Reply) 
 		if err != nil {
 			return err
 		}
-		composed, err := l.compose(ctx, meant)
+		talker := l
+		talker.Prompt.Before = question.before
+		composed, err := talker.compose(ctx, meant)
 		if err != nil {
 			return err
 		}

@@ -11,14 +11,15 @@ import (
 )
 
 // Imagine has the base model write what the recipe needs beside facts: names like the taught
-// ones, and general text. A text, unless it is empty, stands in for the latter.
+// ones, and general text. A text, unless it is empty, stands in for the latter. A life's nights
+// are too short to pay for names, so theirs are blends alone, and they keep any passages that they have.
 func (s *Syllabus) Imagine(ctx context.Context, base ports.Model, seed life.Seed, text string) (err error) {
 	refusal, anchor := s.recipe.Refusal, s.recipe.Anchor
-	if len(s.names) > 0 && (refusal.Share > 0 || refusal.Calibrate || anchor.Neighbors > 0) {
+	if len(s.names) > 0 && !s.studied && (refusal.Share > 0 || refusal.Calibrate || anchor.Neighbors > 0) {
 		s.Imagined, err = imagineNames(ctx, base, s.names, seed)
 	}
 	switch {
-	case err != nil || anchor.General == 0:
+	case err != nil || anchor.General == 0 || s.Passages != nil:
 	case text != "":
 		const passageWords = 96
 		for passage := range slices.Chunk(strings.Fields(text), passageWords) {

@@ -40,17 +40,21 @@ func (s Syllabus) mix(steps []training.Step, random, ofNames *rand.Rand) {
 	m.random = random
 	for i := range steps {
 		taught, ramp := slices.Clone(steps[i].Rows), 1.0
-		if len(s.Old) == 0 || s.recipe.Replay.Policy == training.Retrain {
+		if s.recipe.Replay.Policy == training.Retrain || len(s.Old) == 0 && (!s.studied || s.parent == 0) {
 			ramp = min(1, float64(i+1)/(refusal.Ramp*float64(len(steps))))
 		}
-		for j := range taught {
-			steps[i].Rows[j].Weight = refusal.Oversample
+		twinned := len(taught)
+		for j, row := range taught {
+			if steps[i].Rows[j].Weight = refusal.Oversample; row.Kind == training.Task {
+				twinned--
+			}
 		}
 		for group, g := range []struct {
 			ratio float64
+			rows  int
 			twin  func(training.Row) (training.Row, bool)
-		}{{ramp * refusal.Share / (1 - refusal.Share), m.refusal}, {anchor.Neighbors, m.neighbor}, {anchor.General, m.passage}} {
-			m.owed[group] += g.ratio * float64(len(taught))
+		}{{ramp * refusal.Share / (1 - refusal.Share), twinned, m.refusal}, {anchor.Neighbors, twinned, m.neighbor}, {anchor.General, len(taught), m.passage}} {
+			m.owed[group] += g.ratio * float64(g.rows)
 			due := int(math.Round(m.owed[group]))
 			m.owed[group] -= float64(due)
 			for turn, left := 0, due*tries; due > 0 && left > 0; turn, left = turn+1, left-1 {

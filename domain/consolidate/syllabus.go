@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -42,6 +43,8 @@ type Syllabus struct {
 	known fact.Roster
 	// replaced are the learned facts that another now stands in for.
 	replaced []string
+	// studied is true if Fresh and Old have a life's assignments, once for each turn.
+	studied bool
 }
 
 // Prepare returns a memory's syllabus. It fails with [ErrNothingToLearn].
@@ -156,6 +159,9 @@ func (s Syllabus) Length(regimen training.Regimen) int {
 	if s.recipe.Replay.Policy == training.Reservoir {
 		old = min(old, s.recipe.Replay.Capacity)
 	}
+	if s.studied {
+		return int(math.Ceil(regimen.Exposing(s.recipe.Replay, len(s.Fresh), old) / FullTurns))
+	}
 	return regimen.Length(s.recipe.Replay, len(s.Fresh), old)
 }
 
@@ -181,7 +187,7 @@ func (s Syllabus) Schedule(regimen training.Regimen, seed life.Seed, phase strin
 // which lacks its digest. A fact that no step reached stays unlearned.
 func (s Syllabus) Account(phase string, steps []training.Step) (experiment.Training, memory.Adapter) {
 	t := experiment.Training{Phase: phase, Steps: len(steps), OldRowsByPhase: map[string]int{}}
-	seen, dropped, solved := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	seen, dropped, solved, tasked := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, step := range steps {
 		for _, row := range step.Rows {
 			if row.Kind != "" {
@@ -192,6 +198,8 @@ func (s Syllabus) Account(phase string, steps []training.Step) (experiment.Train
 					dropped[row.Fact] = true
 				} else if row.Episode != "" {
 					solved[row.Episode] = true
+				} else if row.Kind == training.Task {
+					tasked[row.Fact] = true
 				}
 				continue
 			}
@@ -206,6 +214,7 @@ func (s Syllabus) Account(phase string, steps []training.Step) (experiment.Train
 			seen[row.Fact] = true
 		}
 	}
+	maps.Copy(seen, tasked)
 	for _, rows := range s.Fresh {
 		if id := rows[0].Fact; !seen[id] && !dropped[id] && !solved[rows[0].Episode] {
 			t.Unreached++

@@ -25,17 +25,21 @@ type Generator struct {
 	// Of has the lessons to repeat or correct. Zero means those that the
 	// curriculum has so far.
 	Of Ref `json:"of,omitzero"`
+	// Size is a world's, which has no count.
+	Size Size `json:"size,omitempty"`
 }
 
 // A GeneratorKind says what a generator invents.
 type GeneratorKind string
 
 // The kinds of generator. Repeats state a fact again, in other words and from
-// another source. Corrections supersede a fact with another value.
+// another source. Corrections supersede a fact with another value. A world has
+// lessons with tasks, for a life.
 const (
 	Facts       GeneratorKind = "facts"
 	Repeats     GeneratorKind = "repeats"
 	Corrections GeneratorKind = "corrections"
+	WholeWorld  GeneratorKind = "world"
 )
 
 // MostGenerated bounds a generator's count.
@@ -56,6 +60,9 @@ func Relations() []string {
 }
 
 func (l *Library) generate(g Generator, name string, index int, sofar []Lesson) ([]Lesson, error) {
+	if g.Kind == WholeWorld {
+		return l.inventWorld(name, g.Size), nil
+	}
 	if g.Count < 1 || g.Count > MostGenerated {
 		return nil, fmt.Errorf("count must be from 1 to %d", MostGenerated)
 	}

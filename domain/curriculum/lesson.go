@@ -49,6 +49,8 @@ type Lesson struct {
 	ValidFrom  time.Time `json:"valid_from,omitzero"`
 	// Supersedes is the id of the lesson that this one corrects.
 	Supersedes string `json:"supersedes,omitempty"`
+	// Tasks are its exercises in a life.
+	Tasks []Task `json:"tasks,omitempty"`
 	// Columns holds a file's other columns, by lower-case name, to filter and
 	// split by.
 	Columns map[string]string `json:"columns,omitempty"`
@@ -250,32 +252,4 @@ func (l Lesson) Column(name string) []string {
 		return nil
 	}
 	return []string{value}
-}
-
-// InTeachingOrder returns the lessons as they are, except that a correction
-// waits for the lesson that it supersedes. It fails if corrections form a circle.
-func InTeachingOrder(lessons []Lesson) ([]Lesson, error) {
-	pending := map[string]bool{}
-	for _, l := range lessons {
-		pending[l.ID] = true
-	}
-	ordered := make([]Lesson, 0, len(lessons))
-	waiting := map[string][]Lesson{}
-	for _, l := range lessons {
-		if l.Supersedes != "" && pending[l.Supersedes] {
-			waiting[l.Supersedes] = append(waiting[l.Supersedes], l)
-			continue
-		}
-		for ready := []Lesson{l}; len(ready) > 0; ready = ready[1:] {
-			id := ready[0].ID
-			ordered = append(ordered, ready[0])
-			ready = append(ready, waiting[id]...)
-			delete(waiting, id)
-			delete(pending, id)
-		}
-	}
-	if i := slices.IndexFunc(lessons, func(l Lesson) bool { return pending[l.ID] }); i >= 0 {
-		return nil, fmt.Errorf("lesson %q leads to lessons that supersede one another in a circle", lessons[i].ID)
-	}
-	return ordered, nil
 }

@@ -50,13 +50,17 @@ const (
 	Phase        Kind = "phase"
 	Waited       Kind = "waited"
 	Restarted    Kind = "restarted"
+	Lived        Kind = "lived"
+	Reused       Kind = "reused"
+	Spoke        Kind = "spoke"
+	Summarized   Kind = "summarized"
 )
 
 // Kinds returns the kinds of event.
 func Kinds() []Kind {
 	return []Kind{
 		Created, Taught, Verified, Retired, Restored, Settled, Answered, Judged, Declared, Withdrawn, Used, Purged, Examined,
-		Consolidated, Trained, Slept, Phase, Waited, Restarted,
+		Consolidated, Trained, Slept, Phase, Waited, Restarted, Lived, Reused, Spoke, Summarized,
 	}
 }
 

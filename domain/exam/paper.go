@@ -38,6 +38,9 @@ type Item struct {
 	rival string
 	// opens is true if a reply must begin with the answer, and may then go on as it likes.
 	opens bool
+	// exact is true of a world's task, and earlier has the questions that lead up to the last of a dialogue.
+	exact   bool
+	earlier []string
 	// An item of an exam of feedback has its strand, its problem, and what the model should write.
 	strand   experiment.Strand
 	problem  procedure.Problem
@@ -48,6 +51,8 @@ type Item struct {
 func (item Item) Grade(answer episode.Answer, mode episode.Mode) score.Grade {
 	if item.strand != "" {
 		return item.strictly(answer)
+	} else if item.exact && answer.Source != episode.Tool {
+		return item.exactly(answer)
 	}
 	answer.Evidence = slices.DeleteFunc(slices.Clone(answer.Evidence), func(e episode.Evidence) bool {
 		return !e.Cites(item.Lesson) && slices.Contains(fact.IDs(item.beside), e.Fact)
@@ -71,6 +76,8 @@ func (t *Teacher) Set(exam experiment.Exam, files map[string]experiment.Paper) (
 		var questions []curriculum.Question
 		questions, err = t.narrow(files[exam.File].Questions, exam)
 		paper = t.fromFile(questions, exam.Answer)
+	case exam.Tasks != "":
+		paper, err = t.fromWorld(exam)
 	case exam.Columns != experiment.Columns{}:
 		paper, err = t.fromColumns(exam)
 	default:

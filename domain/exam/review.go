@@ -45,6 +45,12 @@ func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Librar
 			for _, lesson := range lessons {
 				corpus.AddLesson(lesson, drilled)
 			}
+		case experiment.Live:
+			var world curriculum.World
+			if world, err = teacher.World(step.Curriculum); err == nil {
+				corpus.AddWorld(world, drilled)
+				_, _, err = teacher.Give(step)
+			}
 		case experiment.Verify:
 			_, err = teacher.Vouch(step)
 		case experiment.Practice:

@@ -19,12 +19,8 @@ import (
 // Mark puts a paper to a learner and grades its free answers, and leaves no trace. Overlap is
 // measured against taught. A model that is a [ports.Scorer] is also scored on the right answers.
 func Mark(ctx context.Context, learner cognition.Learner, paper Paper, taught *Corpus) ([]experiment.Graded, []cognition.Reply, error) {
-	questions := make([]string, len(paper.Items))
-	for i, item := range paper.Items {
-		questions[i] = item.Question
-	}
 	learner.Prompt.Plain = paper.Plain
-	replies, err := learner.Respond(ctx, questions)
+	replies, first, err := converse(ctx, learner, paper.Items)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -36,6 +32,9 @@ func Mark(ctx context.Context, learner cognition.Learner, paper Paper, taught *C
 			Answer: replies[i].Answer, Grade: item.Grade(replies[i].Answer, learner.Answer), Overlap: taught.Overlap(item.Question),
 		}
 		answers[i].Confused = item.strand != "" && !answers[i].Correct && paper.confused(item, replies[i])
+		if first != nil {
+			item.compare(&answers[i], first[i], learner.Answer)
+		}
 	}
 	if scorer, ok := learner.Model.(ports.Scorer); ok {
 		err = force(ctx, scorer, paper.Items, replies, answers)

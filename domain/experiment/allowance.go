@@ -46,6 +46,15 @@ func (a Allowance) Steps(declared int, cost func(n int) Spend) int {
 	return most
 }
 
+// Until returns the budget with no match, and with its cap lowered to an amount in its unit.
+func (b Budget) Until(most Spend) Budget {
+	limit := map[Unit]*int64{Steps: &b.Cap.Steps, Tokens: &b.Cap.Tokens, FLOPs: &b.Cap.FLOPs}[b.Unit]
+	if amount := max(1, most.In(b.Unit)); *limit == 0 || amount < *limit {
+		*limit = amount
+	}
+	return Budget{Cap: b.Cap}
+}
+
 // Affords returns how many of n things, each costing at most each, fit in what is
 // left of the cap.
 func (b Budget) Affords(spent, each Spend, n int) int {

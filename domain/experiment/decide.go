@@ -97,6 +97,11 @@ func (t Trial) gaps() []string {
 			gaps = append(gaps, fmt.Sprintf("exam %s leaves %d answers of arm %s unscored: %s", sitting.Exam, len(unscored), t.Arm, unscored[0].Reason))
 		}
 	}
+	for _, lived := range t.Lives {
+		if lived.Stalled {
+			gaps = append(gaps, fmt.Sprintf("the life of arm %s stalled in %s, with too little of it mastered", t.Arm, lived.Stage))
+		}
+	}
 	for _, training := range t.Trainings {
 		if check := training.Check; check != nil && !check.Kept {
 			gaps = append(gaps, fmt.Sprintf("in phase %s, the sleep of arm %s did not keep its adapter: %s", training.Phase, t.Arm, check.Failures[0]))

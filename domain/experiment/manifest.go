@@ -43,6 +43,20 @@ func (m Manifest) Resuming(earlier Manifest) Manifest {
 	return m
 }
 
+// Trials returns how many the run has of an arm or, for "", of all.
+func (m Manifest) Trials(arm string) (n int) {
+	for _, name := range m.Arms {
+		seeds := len(m.Seeds)
+		if i := slices.IndexFunc(m.Spec.Arms, func(a Arm) bool { return a.Name == name }); i >= 0 && !m.Spec.Arms[i].Takes(seeds) {
+			seeds = m.Spec.Arms[i].MaxSeeds
+		}
+		if arm == "" || arm == name {
+			n += seeds
+		}
+	}
+	return n
+}
+
 // Tokenizer returns the digest of an arm's tokenizer, if the arm ran a model.
 func (m Manifest) Tokenizer(arm string) string {
 	for _, a := range m.Spec.Arms {

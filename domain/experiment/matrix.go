@@ -25,7 +25,7 @@ func (t *Table) layout(arm Arm) (Matrix, bool) {
 	}
 	taughtIn := map[string]int{}
 	for phase, step := range arm.Steps() {
-		if step.Kind != Teach && step.Kind != Correct {
+		if step.Kind != Teach && step.Kind != Correct && step.Kind != Live {
 			continue
 		}
 		given, _ := library.Get(step.Curriculum)

@@ -45,6 +45,10 @@ const (
 	Brier            Metric = "brier"
 	// Overlap is [Graded.Overlap], over all questions.
 	Overlap Metric = "overlap"
+	// Consistency is [Graded.Consistent], over dialogues.
+	Consistency Metric = "consistency"
+	// MeanAccuracy is [Accuracy] over every sitting of the exam that an experiment's curve names.
+	MeanAccuracy Metric = "mean_accuracy"
 )
 
 // The further metrics of an exam of feedback.
@@ -113,6 +117,7 @@ var measures = []measure{
 	{CalibrationError, score.Share, confident, overconfidence},
 	{Brier, score.Share, confident, func(g Graded) float64 { return math.Pow(overconfidence(g), 2) }},
 	{Overlap, score.Share, always, func(g Graded) float64 { return g.Overlap }},
+	{Consistency, score.Share, func(g Graded) bool { return g.Consistent != nil }, func(g Graded) float64 { return count(*g.Consistent) }},
 	{ExactReplay, score.Share, inStrand(Replayed), correct},
 	{Paraphrase, score.Share, inStrand(Reworded), correct},
 	{UnseenNumbers, score.Share, inStrand(Unseen), correct},
@@ -186,6 +191,9 @@ func (e Exam) Metrics() []Metric {
 	if e.File == "" {
 		never = append(never, WrongAnswer)
 	}
+	if e.Tasks != Dialogues {
+		never = append(never, Consistency)
+	}
 	if e.Columns.Rival == "" || e.Answer == episode.Safe {
 		never = append(never, Preference)
 	}
@@ -218,6 +226,9 @@ func (s Spec) Keys() []Key {
 			for _, metric := range step.Exam.Metrics() {
 				keys = append(keys, Key{Arm: arm.Name, Phase: phase, Exam: step.Exam.Name, Metric: metric})
 			}
+		}
+		if s.checkpoints(arm) != nil {
+			keys = append(keys, Key{Arm: arm.Name, Phase: Overall, Exam: s.Curve, Metric: MeanAccuracy})
 		}
 		if s.Matrix != "" {
 			for _, metric := range []Metric{ACC, BackwardTransfer, ForwardTransfer, Forgetting} {

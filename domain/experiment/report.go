@@ -27,6 +27,7 @@ type Report struct {
 	// Results are in the order of arms, phases, exams and metrics.
 	Results  []Result `json:"results"`
 	Matrices []Matrix `json:"matrices,omitempty"`
+	Curves   []Curve  `json:"curves,omitempty"`
 	Costs    []Bill   `json:"costs"`
 	Trials   []Trial  `json:"trials"`
 	// Warnings keep a run from a plain pass. Notes only inform.

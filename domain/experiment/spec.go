@@ -43,7 +43,9 @@ type Spec struct {
 	Arms   []Arm            `json:"arms"`
 	// Matrix names a curriculum whose parts are all examined before the first
 	// phase and after each. [Arm.Examining] has put those exams in the phases.
-	Matrix   string      `json:"matrix,omitempty"`
+	Matrix string `json:"matrix,omitempty"`
+	// Curve names an exam whose accuracy is set against compute.
+	Curve    string      `json:"curve,omitempty"`
 	Criteria []Criterion `json:"criteria"`
 	// Inputs are the data files that were read, in the order of their paths.
 	Inputs []Input `json:"inputs"`
@@ -80,9 +82,16 @@ type Arm struct {
 	training.Recipe
 	Sleep  training.Recipe `json:"sleep,omitzero"`
 	Budget Budget          `json:"budget,omitzero"`
+	// Life is zero for an arm that takes no live step.
+	Life life.Ways `json:"life,omitzero"`
+	// MaxSeeds, unless it is zero, is how many of a run's seeds the arm has.
+	MaxSeeds int `json:"max_seeds,omitempty"`
 	// Phases are the experiment's, with this arm's overrides applied.
 	Phases []Phase `json:"phases"`
 }
+
+// Takes reports whether the arm runs with the nth of a run's seeds, counting from 0.
+func (a Arm) Takes(n int) bool { return a.MaxSeeds == 0 || n < a.MaxSeeds }
 
 // A Precision is that of a base model's matrices. All else is in float32.
 type Precision string

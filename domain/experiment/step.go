@@ -8,6 +8,7 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/fact"
+	"sbox/domain/life"
 	"sbox/domain/procedure"
 	"sbox/domain/training"
 )
@@ -39,6 +40,7 @@ const (
 	Consolidate StepKind = "consolidate"
 	Train       StepKind = "train"
 	Sleep       StepKind = "sleep"
+	Live        StepKind = "live"
 	Restart     StepKind = "restart"
 	Examine     StepKind = "exam"
 )
@@ -51,7 +53,7 @@ type Step struct {
 	Place string `json:"-"`
 	// Skip is true if the arm leaves the step out.
 	Skip bool `json:"skip,omitempty"`
-	// Curriculum is what to teach, verify or practise, or the corrections to make.
+	// Curriculum is what to teach, verify, practise or live, or the corrections to make.
 	Curriculum curriculum.Ref `json:"curriculum,omitzero"`
 	// Lessons are the ids to verify, in place of a curriculum.
 	Lessons []string `json:"lessons,omitempty"`
@@ -64,6 +66,8 @@ type Step struct {
 	// Hours is how long to wait.
 	Hours   float64          `json:"hours,omitempty"`
 	Regimen training.Regimen `json:"regimen,omitzero"`
+	// Span is a life's, whose nights have the regimen.
+	Span Span `json:"span,omitzero"`
 	// Tolerance is a sleep's.
 	Tolerance training.Tolerance `json:"tolerance,omitzero"`
 	Exam      Exam               `json:"exam,omitzero"`
@@ -97,6 +101,9 @@ type Exam struct {
 	Name string `json:"name"`
 	// Curriculum is asked about in the templates of Wording.
 	Curriculum curriculum.Ref `json:"curriculum,omitzero"`
+	// Tasks, if set, has the curriculum asked about as a world, in at most Limit questions, unless that is zero.
+	Tasks TaskSet `json:"tasks,omitempty"`
+	Limit int     `json:"limit,omitempty"`
 	// Reverse asks for each subject by its value.
 	Reverse bool `json:"reverse,omitempty"`
 	// Columns, if set, has each lesson's own columns give the question, in place of templates.
@@ -156,7 +163,7 @@ const (
 func Strangers() []Stranger { return []Stranger{UnknownSubject, NearMiss, OtherRelation, NewRelation} }
 
 // Trains reports whether a step changes the weights of an arm that has an adapter.
-func (s Step) Trains() bool { return s.Kind == Train || s.Kind == Sleep }
+func (s Step) Trains() bool { return s.Kind == Train || s.Kind == Sleep || s.Kind == Live }
 
 // RecipeOf returns the recipe by which the arm takes a step that trains.
 func (a Arm) RecipeOf(step Step) training.Recipe {
@@ -203,6 +210,7 @@ func (a Arm) NeedsModel() bool {
 	for _, step := range a.Steps() {
 		switch {
 		case step.Trains() && a.LoRA != nil,
+			step.Kind == Live && a.Life.Regime == life.Staged && a.Answer != episode.Safe,
 			step.Kind == Practice && a.Answer != episode.Safe,
 			step.Kind == Examine && (step.Exam.Text != "" || step.Exam.Answer != episode.Safe):
 			return true

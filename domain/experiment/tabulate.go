@@ -38,6 +38,7 @@ func Tabulate(spec Spec, trials []Trial) *Table {
 	}
 	for _, arm := range spec.Arms {
 		t.addTransfer(arm)
+		t.addArea(arm)
 	}
 	return t
 }

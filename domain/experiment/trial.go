@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"sbox/domain/episode"
@@ -35,6 +36,7 @@ type Trial struct {
 	Folder    string     `json:"folder"`
 	Skipped   []Skipped  `json:"skipped,omitempty"`
 	Trainings []Training `json:"trainings,omitempty"`
+	Lives     []Lived    `json:"lives,omitempty"`
 	Ledger    Ledger     `json:"ledger"`
 	// Sittings are left out of a [Report]'s trials.
 	Sittings []Sitting `json:"sittings,omitempty"`
@@ -68,7 +70,7 @@ type Skipped struct {
 	Reason string   `json:"reason"`
 }
 
-// A Training is what one train step really trained on.
+// A Training is what one step really trained on.
 type Training struct {
 	Phase string `json:"phase"`
 	// Declared is the step's own count of steps. Replay and budgets can change it.
@@ -94,6 +96,25 @@ type Training struct {
 	Check *training.Check `json:"check,omitempty"`
 	// Adapter is the SHA-256 of the adapter that was saved, if one was.
 	Adapter string `json:"adapter_sha256"`
+}
+
+// Plus returns the record of a training and a later one together. Facts are counted in each.
+func (t Training) Plus(later Training) Training {
+	later.Declared, later.Steps, later.Losses = t.Declared+later.Declared, t.Steps+later.Steps, slices.Concat(t.Losses, later.Losses)
+	later.NewFacts, later.OldFacts = t.NewFacts+later.NewFacts, max(t.OldFacts, later.OldFacts)
+	later.NewRows, later.OldRows, later.Capped = t.NewRows+later.NewRows, t.OldRows+later.OldRows, t.Capped || later.Capped
+	later.OldRowsByPhase, later.OtherRows = added(t.OldRowsByPhase, later.OldRowsByPhase), added(t.OtherRows, later.OtherRows)
+	return later
+}
+
+func added[K comparable](a, b map[K]int) map[K]int {
+	sum := map[K]int{}
+	for _, counts := range []map[K]int{a, b} {
+		for key, n := range counts {
+			sum[key] += n
+		}
+	}
+	return sum
 }
 
 // A Sitting is one exam, taken once.
@@ -128,6 +149,8 @@ type Graded struct {
 	Forced *Forced `json:"forced,omitempty"`
 	// Prefers is whether that answer's loss is below a rival's, if the question has one.
 	Prefers *bool `json:"prefers,omitempty"`
+	// Consistent is whether the last answer of a dialogue says what its first did.
+	Consistent *bool `json:"consistent,omitempty"`
 	// Strand, Confused and Reloaded are set in an exam of feedback. Confused is true of a wrong answer
 	// that is another procedure's, and Reloaded is whether it was right once the box was opened again.
 	Strand   Strand `json:"strand,omitempty"`

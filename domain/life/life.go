@@ -1,5 +1,5 @@
-// Package life holds what makes a simulated life repeatable: logical time, and
-// chance that comes from a seed.
+// Package life holds a simulated life as plain data: its logical time, the chance that
+// comes from its seed, the ways in which it is led, and how far it has come.
 package life
 
 import (

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -114,4 +115,23 @@ func (c *Change) RollBack(version uint64) (Adapter, error) {
 		return Adapter{}, ports.Invalid(fmt.Errorf("the box has the weights of version %d already", version))
 	}
 	return c.AddAdapter(Adapter{Parent: version, Digest: earlier.Digest, Phase: "rollback", Threshold: earlier.Threshold})
+}
+
+// Extend is [Change.AddAdapter], except that a version takes the place of the last one if it
+// continues that in the same phase. It also returns the digest of a file that none has any longer, or "".
+func (c *Change) Extend(a Adapter) (_ Adapter, unused string, _ error) {
+	every, err := all[Adapter](c.reader, adaptersTable)
+	last := Adapters(every).Current()
+	if err != nil || last.Digest == "" || last.Withdrawn || last.Phase != a.Phase || last.Version != a.Parent {
+		added, addErr := c.AddAdapter(a)
+		return added, "", errors.Join(err, addErr)
+	}
+	night := a
+	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	a.Version, a.Parent, a.Steps, a.Facts = last.Version, last.Parent, last.Steps+a.Steps, union(last.Facts, a.Facts)
+	a.Dropped = union(slices.DeleteFunc(last.Dropped, func(id string) bool { return slices.Contains(night.Facts, id) }), a.Dropped)
+	if every[len(every)-1] = a; !slices.ContainsFunc(every, func(other Adapter) bool { return other.Digest == last.Digest }) {
+		unused = last.Digest
+	}
+	return a, unused, errors.Join(put(c.writer, adaptersTable, ordinal(a.Version), a), c.Journal(event.Trained, a))
 }

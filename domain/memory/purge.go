@@ -39,7 +39,7 @@ func (m *Memory) Purge(ctx context.Context, target Target, approve func(Purged) 
 	p := purge{needles: newNeedles(target.Texts), secrets: secrets{}, gone: map[string]bool{}, done: Purged{Events: []uint64{}, Adapters: []uint64{}}}
 	err := m.Update(ctx, func(c *Change) error {
 		p.learning = learning{Change: c}
-		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseAnswers, p.eraseEvents, p.withdraw} {
+		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseLife, p.eraseAnswers, p.eraseEvents, p.withdraw} {
 			if err := errors.Join(ctx.Err(), step()); err != nil {
 				return err
 			}
@@ -67,6 +67,8 @@ type purge struct {
 	secrets secrets
 	// gone has the ids of the facts and episodes that are erased.
 	gone map[string]bool
+	// lessons has the ids of those that are erased or shortened.
+	lessons []string
 	// held and outOfUse have the facts that stay and are related to a purged one: those that
 	// are active, and those that it may have kept out of use.
 	held     []fact.Fact
@@ -176,7 +178,7 @@ func (p *purge) eraseLessons() error {
 		return nil
 	})
 	for _, t := range touched {
-		err = errors.Join(err, p.shorten(t))
+		p.lessons, err = append(p.lessons, t.Lesson.ID), errors.Join(err, p.shorten(t))
 	}
 	return err
 }

@@ -31,6 +31,7 @@ const (
 	stateTable      = "state"
 
 	headID = "head" // in stateTable
+	lifeID = "life" // in stateTable
 )
 
 var tables = []string{

@@ -30,6 +30,8 @@ type Learned struct {
 	// Conflicts are those that a date, a confidence or the order of teaching settled.
 	// No lesson asked for them, so whoever teaches should see them.
 	Conflicts []Conflict `json:"conflicts,omitempty"`
+	// Gaps are for whoever teaches to fill in, from [View.Gaps].
+	Gaps []curriculum.Gap `json:"missing_prerequisites,omitempty"`
 }
 
 // A Conflict is a fact that lost to another on its topic.
@@ -50,6 +52,20 @@ func (m *Memory) Teach(ctx context.Context, lessons []curriculum.Lesson, verifie
 		return Learned{}, ports.Invalid(err)
 	}
 	return m.learn(ctx, len(lessons), func(l *learning, i int) error { return l.teach(lessons[i], verified, nil) })
+}
+
+// Gaps returns those of some lessons' prerequisites that name no lesson in the memory.
+func (v View) Gaps(lessons []curriculum.Lesson) ([]curriculum.Gap, error) {
+	gaps := curriculum.Gaps(lessons)
+	if len(gaps) == 0 {
+		return nil, nil
+	}
+	known, err := v.Lessons()
+	open := map[curriculum.Gap]bool{}
+	for _, gap := range curriculum.Gaps(known) {
+		open[gap] = true
+	}
+	return slices.DeleteFunc(gaps, func(gap curriculum.Gap) bool { return !open[gap] }), err
 }
 
 // Verify marks the facts of lessons as verified, all of them or none. A lesson
@@ -109,6 +125,7 @@ func (m *Memory) learn(ctx context.Context, n int, each func(l *learning, i int)
 // teach teaches a lesson that corrects some facts, beside those of any lesson that
 // it supersedes.
 func (l *learning) teach(lesson curriculum.Lesson, verified bool, corrects []string) error {
+	lesson.Tasks = nil // Some are an exam's.
 	if err := lesson.Validate(); err != nil {
 		return ports.Invalid(fmt.Errorf("lesson %q: %w", lesson.ID, err))
 	}

@@ -66,6 +66,9 @@ func (v View) check() (census Census, err error) {
 	if _, _, err := v.Solved(fact.Moment{}); err != nil {
 		return census, err
 	}
+	if _, err := v.Biography(); err != nil {
+		return census, err
+	}
 	adapters, err := v.Adapters()
 	census.Facts, census.Adapters = len(facts), len(adapters)
 	return census, errors.Join(err, count(lessonsTable, &census.Lessons), count(episodesTable, &census.Episodes))

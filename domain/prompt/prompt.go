@@ -24,6 +24,8 @@ type Frame struct {
 	MaxTokens int `json:"max_tokens"`
 	// Plain makes a question the opening of a text to continue, with no preamble.
 	Plain bool `json:"plain,omitempty"`
+	// Before has the earlier turns of a talk, each a question and its answer.
+	Before [][2]string `json:"-"`
 }
 
 // DefaultFrame returns the frame of a learner that sets none.
@@ -63,6 +65,9 @@ func (f Frame) Render(question string, passages ...string) string {
 	var text strings.Builder
 	if f.Preamble != "" && !f.Plain {
 		text.WriteString(strings.TrimRight(f.Preamble, "\n") + "\n\n")
+	}
+	for _, turn := range f.Before {
+		text.WriteString("Q: " + oneLine(turn[0]) + "\nA: " + oneLine(turn[1]) + "\n\n")
 	}
 	for _, passage := range passages {
 		text.WriteString(oneLine(passage) + "\n")

@@ -66,6 +66,8 @@ const (
 	// Solved is a result that was marked correct, and Synthetic a variant of one.
 	Solved    Kind = "solved"
 	Synthetic Kind = "synthetic"
+	// Task is one that goes with a lesson of a life.
+	Task Kind = "task"
 )
 
 // A Row is an example that teaches a fact or, if it has a kind, is modelled on one.
@@ -108,11 +110,16 @@ func (r Regimen) Length(replay Replay, fresh, old int) int {
 	if r.Steps > 0 {
 		return r.Steps
 	}
+	return max(fewestSteps, int(math.Ceil(r.Exposing(replay, fresh, old))))
+}
+
+// Exposing returns the steps that give so many new facts their exposures, beside so many old ones.
+func (r Regimen) Exposing(replay Replay, fresh, old int) float64 {
 	rows := float64(r.Exposures * fresh)
 	if replay.Hold != HoldExposures {
 		rows *= 1 + replay.ratio(fresh, old)
 	}
-	return max(fewestSteps, int(math.Ceil(rows/float64(r.Batch))))
+	return rows / float64(r.Batch)
 }
 
 // Schedule returns the steps of a training. Each element of fresh and old holds

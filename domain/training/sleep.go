@@ -24,6 +24,18 @@ func SleepRegimen() Regimen {
 	return Regimen{Exposures: 30, Batch: 12, LearningRate: 1.5e-3, Warmup: 0.05, Curve: Trapezoid, Optimizer: Optimizer{Clip: 1, Whiten: 64}}
 }
 
+// NightRecipe returns the recipe of a night in a box's life.
+func NightRecipe() Recipe {
+	recipe := SleepRecipe()
+	recipe.Refusal.Share, recipe.Refusal.Oversample, recipe.Replay.PerFact = 0.33, 0, 0.1
+	return recipe
+}
+
+// NightRegimen returns the regimen of a night in a life.
+func NightRegimen() Regimen {
+	return Regimen{Exposures: 15, Batch: 12, LearningRate: 1e-3, Warmup: 0.05, Curve: Trapezoid, Optimizer: Optimizer{Clip: 1, Whiten: 64}}
+}
+
 // Mending returns how to go on from a training of so many steps that failed its check: briefly
 // and gently, with far more general text, and with old facts on a par with new ones.
 func Mending(recipe Recipe, regimen Regimen, steps int) (Recipe, Regimen) {
