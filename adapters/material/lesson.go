@@ -130,7 +130,12 @@ func keyedLessons(rows []record, keys *schema, options ports.LessonOptions, foun
 	var missing gaps
 	lessons := newDistinct[curriculum.Lesson](len(rows))
 	for _, row := range rows {
-		lesson, complete := lessonOf(keys.read(row, found), options), true
+		e := keys.read(row, found)
+		lesson, complete := lessonOf(e, options), true
+		// A graph of prerequisites often has nodes that are yet to be written, and that others need.
+		if lesson.Text() == "" && e.field("prerequisites").kind == list && e.field("summary").kind != absent {
+			lesson.Summary = lesson.Title
+		}
 		need := func(has bool, key, remedy string) {
 			if complete = complete && has; !has {
 				missing.add(row, key, remedy)

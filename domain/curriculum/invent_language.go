@@ -28,7 +28,7 @@ func (w *inventor) words(kind string, meanings []string, n int, stage func(i int
 	for i, meaning := range shuffled(w.random(kind), meanings) {
 		if word := (word{numbered(kind, i), w.name(), meaning}); i < n {
 			words = append(words, word)
-			w.add(Lesson{ID: word.id, Claim: fact.Claim{Subject: word.text, Relation: "meaning", Value: meaning}}, "language", stage(i))
+			w.add(Lesson{ID: word.id, Claim: fact.Claim{Subject: word.text, Relation: "translation", Value: meaning}}, "language", stage(i))
 		}
 	}
 	return words
@@ -48,7 +48,7 @@ func (w *inventor) language() {
 	}
 	spare := shuffled(w.random("shifts"), spareNouns)
 	for i := range len(spare) / 2 {
-		if l := (Lesson{ID: numbered("shift", i), Claim: fact.Claim{Subject: w.name(), Relation: "meaning", Value: spare[2*i]}}); i < w.share(2, 4, 4) {
+		if l := (Lesson{ID: numbered("shift", i), Claim: fact.Claim{Subject: w.name(), Relation: "translation", Value: spare[2*i]}}); i < w.share(2, 4, 4) {
 			w.revise(l, "language", life.Childhood, []life.Stage{life.School, life.Adulthood}[i%2], spare[2*i+1])
 		}
 	}

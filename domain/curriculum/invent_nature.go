@@ -20,7 +20,7 @@ var laws = []struct{ id, property, values, setting, outcomes string }{
 	{"hardness", "grain", "fine coarse mixed", "under a hammer", "bends shatters rings"},
 	{"electricity", "origin", "volcano glacier meteor", "in a circuit", "conducts sparks blocks"},
 	{"rhythms", "food", "seeds fish leaves", "at night", "sings hunts digs"},
-	{"growth", "root", "deep shallow hollow", "in a drought", "wilts blooms spreads"},
+	{"growth", "bark", "thick thin scaly", "in a drought", "wilts blooms spreads"},
 }
 
 // science gives each law nine specimens. What three of them do is practised, what four do is

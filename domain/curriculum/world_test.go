@@ -113,6 +113,11 @@ func TestAnInventedWorldIsSound(t *testing.T) {
 				if err := l.Validate(); err != nil || len(l.Facts()) != 1 || len(u.Tasks) != len(l.Tasks) || string(u.Stage) != l.Stage {
 					t.Errorf("seed %d, %s: %s is in %s, with %d facts and %d of its %d tasks: %v", seed, size, l.ID, u.Stage, len(l.Facts()), len(u.Tasks), len(l.Tasks), err)
 				}
+				if f, other := l.Facts()[0], l.Facts()[0]; l.Structured() {
+					if other.Value = "else"; f.Topic() != other.Topic() {
+						t.Errorf("%q may have several values", l.Relation)
+					}
+				}
 				if larger.Units != nil && !larger.Unit(l.ID).SameAs(l) {
 					t.Errorf("seed %d: %s differs between sizes", seed, l.ID)
 				}

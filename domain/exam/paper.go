@@ -173,7 +173,7 @@ func (t truth) outdatedAnswers() []string {
 	_, now := t.Ask(fact.Trained)
 	var outdated []string
 	for _, old := range t.outdated {
-		if old.Structured() && t.Structured() && old.Topic() != t.Topic() {
+		if old.Structured() && t.Structured() && old.Topic() != t.Topic() && !old.Beside(t.Fact) {
 			continue
 		}
 		if _, was := old.Ask(fact.Trained); was != "" && words.Key(was) != words.Key(now) && !slices.Contains(outdated, was) {

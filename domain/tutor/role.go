@@ -138,7 +138,7 @@ func (d *day) company() (options []*option) {
 }
 
 // telling returns a unit as a role states it: with another value, if that is false. It has an id of
-// its own, so that the lesson itself can supersede it. Only a lesson that is one claim can be misstated.
+// its own, so that the lesson itself can supersede it.
 func (t *Tutor) telling(b *life.Biography, u *curriculum.Unit, word life.Word) curriculum.Lesson {
 	told := curriculum.Lesson{
 		ID: u.ID + "~" + string(word.Role), Claim: u.Claim, Supersedes: u.Supersedes, Concepts: u.Concepts, SourceURL: "urn:sbox:role:" + string(word.Role), License: u.License,
@@ -149,8 +149,15 @@ func (t *Tutor) telling(b *life.Biography, u *curriculum.Unit, word life.Word) c
 	return told
 }
 
+// misstatable reports whether a unit is one claim, and would supersede a false value of it.
 func (t *Tutor) misstatable(u *curriculum.Unit) bool {
-	return u.Structured() && !u.Multiple && len(u.Facts()) == 1 && len(t.bank.Rivals(u)) > 0
+	facts, rivals := u.Facts(), t.bank.Rivals(u)
+	if !u.Structured() || len(facts) != 1 || len(rivals) == 0 || u.Confidence != nil || !u.ValidFrom.IsZero() {
+		return false
+	}
+	rival := facts[0]
+	rival.Value = rivals[0]
+	return rival.Topic() == facts[0].Topic()
 }
 
 // held returns a unit as the learner has it: as a role has misstated it, until that is found out.
