@@ -78,7 +78,7 @@ remembers the world and the ways of living in it. Ctrl-C loses at most the day o
 	flags.IntVar(&f.span.Days, "days", 0, "live `n` days")
 	flags.StringVar(&f.world.Source, "world", "", "a `file` of lessons, or "+workspace.Invented+", or "+workspace.Own+" for the box's lessons")
 	flags.BoolVar(&f.verify, "verify", false, "say that you have reviewed the sources of --world's file")
-	f.worldFlags.add(command)
+	f.add(command)
 	flags.StringVar((*string)(&f.Mode), "mode", string(episode.Hybrid), "`how` the learner answers: safe, hybrid or model")
 	flags.BoolVar(&f.NoRecall, "no-recall", false, "answer from the weights alone")
 	flags.BoolVar(&f.NoTrain, "no-train", false, "leave the weights alone")

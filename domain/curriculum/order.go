@@ -83,6 +83,6 @@ func InTeachingOrder(lessons []Lesson) ([]Lesson, error) {
 		path = append(path, fmt.Sprintf("%q", id))
 		at[id] = len(path)
 	}
-	circle := append(path[at[id]-1:], path[at[id]-1])
-	return nil, fmt.Errorf("lessons need or supersede one another in a circle: %s", strings.Join(circle, " → "))
+	path = append(path, path[at[id]-1])
+	return nil, fmt.Errorf("lessons need or supersede one another in a circle: %s", strings.Join(path[at[id]-1:], " → "))
 }

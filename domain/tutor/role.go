@@ -71,7 +71,7 @@ func (d *day) bond(role life.Role, by float64) {
 // drift weakens a friendship that the day had no time for.
 func (d *day) drift() {
 	const neglect = -0.04
-	if d.b.Stage != life.Infancy && d.present(life.Friend) && !d.met[life.Friend] {
+	if met, invited := d.met[life.Friend]; invited && !met {
 		d.bond(life.Friend, neglect)
 	}
 }
@@ -131,7 +131,7 @@ func (d *day) company() (options []*option) {
 	}
 	for _, o := range []*option{talk, project} {
 		if o.effort = len(o.asks) + 2; len(o.asks) > 0 && d.b.Stage != life.Infancy && d.present(o.role) {
-			options = append(options, o)
+			options, d.met[o.role] = append(options, o), false
 		}
 	}
 	return options

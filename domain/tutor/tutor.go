@@ -64,7 +64,7 @@ type day struct {
 	left   Limits
 	report Report
 	notes  []note
-	// met has the roles whose company was kept.
+	// met has the roles whose company was offered, and whether it was kept.
 	met map[life.Role]bool
 }
 
