@@ -63,7 +63,7 @@ func (b *Box) Holding(ctx context.Context) (lessons []curriculum.Lesson, taught 
 		lessons = slices.DeleteFunc(lessons, func(l curriculum.Lesson) bool {
 			_, fault, readErr := v.Holds(l.ID, fact.Moment{Today: b.learner.Memory.Now()})
 			err = cmp.Or(err, readErr)
-			return fault != ""
+			return fault != "" || tutor.Retold(l)
 		})
 		return err
 	})

@@ -25,6 +25,7 @@ func (Reader) Tasks(name string, data []byte) ([]curriculum.Task, error) {
 	rows := records(text, formatOf(name, text, keys), keys, found)
 	var missing gaps
 	var tasks []curriculum.Task
+	first := map[string]int{}
 	for _, row := range rows {
 		e := keys.read(row, found)
 		task := curriculum.Task{
@@ -39,9 +40,11 @@ func (Reader) Tasks(name string, data []byte) ([]curriculum.Task, error) {
 		if len(task.Answers) == 0 {
 			missing.add(row, "answers", "give the right answer")
 		}
-		// A slip in this name would have an exam's tasks trained on.
-		if hint := keys.misspelling(row, "use"); hint != "" && e.field("use").kind == absent {
-			found.add(row.line, `"use" is missing%s`, hint)
+		// A slip in the first of these names would have an exam's tasks trained on.
+		for _, key := range []string{"use", "difficulty", "needs"} {
+			if hint := keys.misspelling(row, key); hint != "" && e.field(key).kind == absent {
+				found.add(row.line, "%q is missing%s", key, hint)
+			}
 		}
 		if use := e.text("use"); use != "" {
 			if task.Use = curriculum.Use(strings.ToLower(use)); !slices.Contains(curriculum.Uses(), task.Use) {
@@ -53,6 +56,12 @@ func (Reader) Tasks(name string, data []byte) ([]curriculum.Task, error) {
 			if task.Difficulty = int(level); float64(task.Difficulty) != level || level < 1 || level > hardest {
 				found.add(row.line, `"difficulty" is %s; give a whole number from 1 to %d`, excerpt(written), hardest)
 			}
+		}
+		asked := strings.ToLower(task.Question)
+		if at, seen := first[asked]; !seen {
+			first[asked] = len(tasks)
+		} else if other := tasks[at]; asked != "" && (other.Use.HeldOut() != task.Use.HeldOut() || !slices.Equal(other.Answers, task.Answers)) {
+			found.add(row.line, "the question is on line %d too, with other answers, or is held out in only one of the two; keep one", rows[at].line)
 		}
 		tasks = append(tasks, task)
 	}

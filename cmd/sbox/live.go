@@ -132,12 +132,15 @@ func (p *program) lifeSettings(f liveFlags) (workspace.Life, error) {
 }
 
 func (p *program) printDay(r tutor.Report) error {
+	for _, id := range r.Closed {
+		p.log.Warn().Msgf("lesson %q has been corrected or retired in the box, so the life asks about it no more", id)
+	}
 	return p.print(r, func(w io.Writer) error {
 		text := ""
 		for _, summary := range r.Ended {
 			text += render.Stage(summary) + "\n"
 		}
-		_, err := fmt.Fprintf(w, "Day %d, %s: %s, %d mastered, %d of %d answers right.\n%s", r.Day, r.Stage, count(r.Lessons, "new lesson", "new lessons"), r.Mastered, r.Right, r.Questions, text)
+		_, err := fmt.Fprintf(w, "Day %d, %s: %s, %d newly mastered, %d of %d answers right.\n%s", r.Day, r.Stage, count(r.Lessons, "new lesson", "new lessons"), r.Mastered, r.Right, r.Questions, text)
 		return err
 	})
 }

@@ -59,7 +59,9 @@ func (p *program) statusCommand() *cobra.Command {
 					return err
 				}
 				s := statusOf(b)
-				s.Model, s.Adapter, s.Hardware = cmp.Or(box.settings.Model, defaultModel), versions.Current().Version, hardware()
+				if s.Model, s.Hardware = cmp.Or(box.settings.Model, defaultModel), hardware(); versions.Current().Digest != "" {
+					s.Adapter = versions.Current().Version
+				}
 				s.CUDA, _ = gomlx.CUDA(pluginDir()) // sbox doctor says why there is none.
 				return p.print(s, func(w io.Writer) error { return s.write(w, b) })
 			})

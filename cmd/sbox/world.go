@@ -42,7 +42,7 @@ func (f *worldFlags) add(command *cobra.Command) {
 
 // over returns the world that the flags name, or else an earlier one at the size that they give.
 func (f worldFlags) over(earlier workspace.World, given func(string) bool) (w workspace.World, err error) {
-	if w = f.world; w.Source == "" {
+	if w = f.world; w.Source == "" || w.Source == workspace.Invented && earlier.Source == w.Source {
 		w, w.Size = earlier, cmp.Or(f.world.Size, earlier.Size)
 	}
 	if w.Source == "" && w.Size != "" {
@@ -53,6 +53,8 @@ func (f worldFlags) over(earlier workspace.World, given func(string) bool) (w wo
 		return w, usagef("--size must be small, medium or full, and goes only with the invented world")
 	case !f.world.IsFile() && slices.ContainsFunc([]string{"tasks", "source", "license", "map"}, given):
 		return w, usagef("--tasks, --source, --license and --map go only with a file of lessons, named beside them")
+	case w.Source == "-" || w.Tasks == "-":
+		return w, usagef("a world is read again each time, so it cannot come from standard input; save it in a file")
 	case w.IsFile():
 		if w.Source, err = filepath.Abs(w.Source); err == nil && w.Tasks != "" {
 			w.Tasks, err = filepath.Abs(w.Tasks)
@@ -79,7 +81,9 @@ func readWorld(w workspace.World, seed life.Seed) (curriculum.World, error) {
 			tasks, err = material.Reader{}.Tasks(w.Tasks, data)
 		}
 		if err == nil {
-			lessons, err = curriculum.WithTasks(lessons, tasks)
+			if lessons, err = curriculum.WithTasks(lessons, tasks); err != nil {
+				err = fmt.Errorf("%s: %w", w.Tasks, err)
+			}
 		}
 	}
 	if err != nil {
@@ -101,7 +105,11 @@ func (p *program) boxWorld(ctx context.Context, box *openBox, w *workspace.World
 	} else if b != nil {
 		seed = b.Seed
 	}
-	if w.Source == "" {
+	if w.Source == "" && b != nil {
+		return world, usagef("this life began in an experiment, so the box does not know its world; give --world a file, or %s, or %s for the lessons that it has", workspace.Invented, workspace.Own)
+	} else if earlier := box.settings.Life; earlier != nil && earlier.World.Source != w.Source {
+		p.log.Warn().Msgf("the life moves from the world %s to %s; lessons that only the first has are closed until it returns", earlier.World.Source, w.Source)
+	} else if w.Source == "" {
 		w.Source = map[bool]string{true: workspace.Own, false: workspace.Invented}[taught]
 	}
 	switch world = read; {
@@ -159,6 +167,11 @@ they can be taught. A prerequisite that names no lesson is a warning, and a circ
 				return err
 			} else if len(world.Units) == 0 {
 				return usagef("give a file of lessons, or none for the invented world")
+			}
+			for _, u := range world.Units {
+				if u.Supersedes != "" && u.Revises == nil {
+					p.log.Warn().Msgf("lesson %q supersedes %q, which the file lacks; only a box that has it can live here", u.ID, u.Supersedes)
+				}
 			}
 			if p.showGaps(world.Gaps); out != "" {
 				return p.writeWorld(out, world)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -204,6 +205,14 @@ func (b *Biography) Bars(lesson string) bool {
 
 // Purge takes out some lessons, which it bars, and any field that holds something to be erased.
 func (b *Biography) Purge(lessons []string, erased func(field string) bool) {
+	for _, id := range lessons {
+		// A lesson goes with a role's statement of it, if that is all that the learner has.
+		for _, role := range Roles() {
+			if told, ok := strings.CutSuffix(id, role.Telling("")); ok && (b.Lessons[told] == nil || role != Friend && slices.Contains(b.Lessons[told].Words, Word{role, true})) {
+				lessons = append(lessons, told)
+			}
+		}
+	}
 	for _, id := range lessons {
 		if p := b.Lessons[id]; p != nil {
 			b.Offered[p.Stage]--

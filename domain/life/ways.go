@@ -37,6 +37,9 @@ const (
 // Roles returns the roles.
 func Roles() []Role { return []Role{Parent, Teacher, Friend, Mentor, Employer, Researcher} }
 
+// Telling returns the id under which the role's own statement of a lesson is stored.
+func (r Role) Telling(lesson string) string { return lesson + "~" + string(r) }
+
 // A Part of a life can be switched off.
 type Part string
 

@@ -2,6 +2,7 @@ package tutor
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"sbox/domain/curriculum"
@@ -9,6 +10,7 @@ import (
 	"sbox/domain/fact"
 	"sbox/domain/life"
 	"sbox/domain/memory"
+	"sbox/ports"
 )
 
 // wake brings the biography in line with the world and the memory, either of which may have been
@@ -35,8 +37,14 @@ func (d *day) wake(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			mute := len(d.bank.Exercises(u, curriculum.Practice)) == 0
-			p.Stage, p.Closed = u.Stage, fault != "" || mute || u.RevisedBy != nil && d.b.Lessons[u.RevisedBy.ID] != nil
+			if stored, err := v.Lesson(u.ID); err == nil && !stored.SameAs(u.Lesson) {
+				return ports.Invalid(fmt.Errorf(`lesson %q has changed since it was given as %q; put that back, and add a lesson with "supersedes": %q`, u.ID, stored.Text(), u.ID))
+			}
+			over := len(d.bank.Exercises(u, curriculum.Practice)) == 0 || u.RevisedBy != nil && d.b.Lessons[u.RevisedBy.ID] != nil
+			if fault != "" && !over && !p.Closed {
+				d.report.Closed = append(d.report.Closed, u.ID)
+			}
+			p.Stage, p.Closed = u.Stage, fault != "" || over
 		}
 		return nil
 	})

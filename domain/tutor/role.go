@@ -137,11 +137,17 @@ func (d *day) company() (options []*option) {
 	return options
 }
 
+// byRole opens the source of whatever a role says in words of its own.
+const byRole = "urn:sbox:role:"
+
+// Retold reports whether a lesson is a role's, and not a world's.
+func Retold(l curriculum.Lesson) bool { return strings.HasPrefix(l.SourceURL, byRole) }
+
 // telling returns a unit as a role states it: with another value, if that is false. It has an id of
 // its own, so that the lesson itself can supersede it.
 func (t *Tutor) telling(b *life.Biography, u *curriculum.Unit, word life.Word) curriculum.Lesson {
 	told := curriculum.Lesson{
-		ID: u.ID + "~" + string(word.Role), Claim: u.Claim, Supersedes: u.Supersedes, Concepts: u.Concepts, SourceURL: "urn:sbox:role:" + string(word.Role), License: u.License,
+		ID: word.Role.Telling(u.ID), Claim: u.Claim, Supersedes: u.Supersedes, Concepts: u.Concepts, SourceURL: byRole + string(word.Role), License: u.License,
 	}
 	if rivals := t.bank.Rivals(u); word.False && len(rivals) > 0 {
 		told.Value = rivals[b.Seed.Stream("falsehood", told.ID).IntN(len(rivals))]
@@ -243,5 +249,5 @@ func (d *day) speak(ctx context.Context, o *option) error {
 	if d.notes = append(d.notes, note{event.Spoke, s}); s.Words == "" {
 		return nil
 	}
-	return d.store(ctx, curriculum.Lesson{ID: fmt.Sprintf("%s~%.6s", o.role, fact.ID(s.Words, 0)), Summary: s.Words, SourceURL: "urn:sbox:role:" + string(o.role), License: about.License}, false)
+	return d.store(ctx, curriculum.Lesson{ID: fmt.Sprintf("%s~%.6s", o.role, fact.ID(s.Words, 0)), Summary: s.Words, SourceURL: byRole + string(o.role), License: about.License}, false)
 }

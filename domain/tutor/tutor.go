@@ -48,6 +48,8 @@ type Report struct {
 	Mastered  int `json:"mastered"`
 	Questions int `json:"questions"`
 	Right     int `json:"right"`
+	// Closed has the lessons that were found to have been corrected or retired in the memory.
+	Closed []string `json:"closed,omitempty"`
 	// Ended has the stages that did.
 	Ended []life.Summary `json:"ended,omitempty"`
 	// Settled is true if only reviews were left: the life is complete, or cannot go on to its next stage.

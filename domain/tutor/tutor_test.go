@@ -264,3 +264,18 @@ func TestAPurgedLessonIsNeverGivenAgain(t *testing.T) {
 		t.Errorf("the rest stand at %+v", all)
 	}
 }
+
+func TestALessonThatWasPurgedAsHearsayIsNeverGiven(t *testing.T) {
+	s := begin(t.Context(), chain(4, life.Childhood), nil)
+	for len(s.b.Ties[life.Friend].Hearsay) == 0 {
+		s.day()
+	}
+	must(s.learner.Memory.Purge(t.Context(), memory.Target{Texts: []string{"Zc2"}}, func(memory.Purged) bool { return true }))
+	must(0, s.learner.Memory.View(t.Context(), func(v memory.View) (err error) {
+		s.b, err = v.Biography()
+		return err
+	}))
+	if s.settle(); !s.b.Complete || s.b.Lessons["c2"] != nil || s.b.Lessons["c3"] == nil {
+		t.Errorf("the lessons are %v", s.b.Lessons)
+	}
+}
