@@ -4,6 +4,7 @@ go 1.27.3
 
 require (
 	github.com/agext/levenshtein v1.2.1
+	github.com/ardanlabs/jinja v1.14.0
 	github.com/blevesearch/bleve/v2 v2.6.3
 	github.com/blevesearch/bleve_index_api v1.4.1
 	github.com/blevesearch/gtreap v0.1.1

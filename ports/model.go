@@ -11,7 +11,7 @@ import (
 var ErrTooLong = errors.New("too long for the model's context")
 
 // A Model is a language model. Every model generates. One that can do more also
-// implements [Tokenizer], [Scorer] or [Trainer].
+// implements [Tokenizer], [Streamer], [Scorer], [Revealer] or [Trainer].
 type Model interface {
 	Generator
 	Info() ModelInfo
@@ -31,18 +31,24 @@ type ModelInfo struct {
 	// Adapter is the SHA-256 of the attached adapter, if there is one.
 	Adapter   string `json:"adapter_sha256,omitempty"`
 	Precision string `json:"precision"`
-	// Device is "cpu" or "cuda".
+	// Chat says that prompts and answers go through the model's chat template.
+	Chat bool `json:"chat,omitempty"`
+	// Device is "cpu", "cuda" or [OnServer].
 	Device string `json:"device"`
 	// Kernels names the code that computes, such as "avx2".
 	Kernels string `json:"kernels"`
 }
+
+// OnServer is the device of a model that is asked over the network. Its digests are those
+// of its address, so nothing tells when it has changed.
+const OnServer = "server"
 
 // A ModelFolder is a model's files on this machine.
 type ModelFolder struct {
 	Path string
 	// Revision is the hub's commit, and empty for a folder of the user's own.
 	Revision string
-	// SHA256 has the hexadecimal digest of each of the model's files, by name.
+	// SHA256 has the hexadecimal digest of each of the model's files, by its path from the folder.
 	SHA256 map[string]string
 }
 
@@ -54,9 +60,21 @@ type Generator interface {
 	Generate(ctx context.Context, prompts []Prompt) ([]Completion, error)
 }
 
+// A Streamer shows a completion as it is written. It is safe for concurrent use.
+type Streamer interface {
+	// Stream is Generate for one prompt. It calls show with pieces that join to give the
+	// completion's text. After a failure, what was shown is no answer.
+	Stream(ctx context.Context, prompt Prompt, show func(piece string)) (Completion, error)
+}
+
 // A Prompt is a text to continue. An empty text means the start of a document.
 type Prompt struct {
-	Text      string `json:"text"`
+	Text string `json:"text"`
+	// Messages, if there are any, are a conversation to reply to, in the place of the text.
+	// A model with no chat template fails with [ErrInvalid].
+	Messages []Message `json:"messages,omitempty"`
+	// Tools are what the reply may call. Only a server's model takes any.
+	Tools     []Tool `json:"tools,omitempty"`
 	MaxTokens int    `json:"max_tokens"`
 	// Stop ends the completion where one of these texts first appears.
 	Stop []string `json:"stop,omitempty"`
@@ -71,8 +89,11 @@ type Prompt struct {
 type Completion struct {
 	// Text is valid UTF-8, and holds neither the stop text nor the end token.
 	Text string `json:"text"`
-	// Tokens are all that were generated, the one that ended the text included.
+	// Tokens are all that were generated, the one that ended the text included. They are
+	// empty if a server gives no log-probabilities, and Unscored then counts them.
 	Tokens       []Prediction `json:"tokens"`
+	Unscored     int          `json:"unscored,omitempty"`
+	Calls        []Call       `json:"calls,omitempty"`
 	PromptTokens int          `json:"prompt_tokens"`
 	Finish       Finish       `json:"finish"`
 }
@@ -89,6 +110,7 @@ const (
 
 // A Prediction is a token with the model's opinion of it, at temperature 1.
 type Prediction struct {
+	// ID is -1 if a server does not give it.
 	ID      int     `json:"id"`
 	LogProb float64 `json:"logprob"`
 	// Likeliest is true if the model ranked no other token above this one.
@@ -108,6 +130,20 @@ type Likelihood struct {
 	Targets []Prediction `json:"targets"`
 	// Tokens counts the whole example, as [training.Size] does.
 	Tokens int `json:"tokens"`
+}
+
+// A Revealer gives a model's hidden states. It is safe for concurrent use.
+type Revealer interface {
+	// States returns the state at each token that the model reads for a text, a start token
+	// included. It fails with [ErrTooLong].
+	States(ctx context.Context, text string) ([]State, error)
+}
+
+// A State is what the output layer reads at a token.
+type State struct {
+	ID     int       `json:"id"`
+	Text   string    `json:"token"`
+	Values []float32 `json:"state"`
 }
 
 // A Tokenizer cuts text as a model reads it. It is safe for concurrent use.

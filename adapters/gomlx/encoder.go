@@ -1,6 +1,7 @@
 package gomlx
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,7 @@ import (
 
 	"sbox/adapters/gomlx/internal/bert"
 	"sbox/adapters/gomlx/internal/engine"
-	"sbox/adapters/gomlx/internal/layer"
+	"sbox/adapters/gomlx/internal/tensorfile"
 	"sbox/adapters/internal/wordpiece"
 	"sbox/ports"
 )
@@ -66,15 +67,19 @@ func openEncoder(folder ports.ModelFolder, config bert.Config, readout bert.Read
 	if e.words, err = openWordPiece(folder, config, reading); err != nil {
 		return nil, err
 	}
-	weightsSum, tokenizerSum, err := digests(folder, tokenizerFile)
-	if err != nil {
+	weightsSum, weightsErr := digest(folder, configFile, weightsFile)
+	tokenizerSum, tokenizerErr := digest(folder, tokenizerFile)
+	if err := cmp.Or(weightsErr, tokenizerErr); err != nil {
 		return nil, err
 	}
-	network, weights, err := openWeights(folder, func(from *layer.Loader) (*bert.Model, error) {
-		return bert.Load(config, readout, from)
-	})
+	var weights openFiles
+	var network *bert.Model
+	from, err := weights.loader(folder, []string{weightsFile}, tensorfile.Open)
+	if err == nil {
+		network, err = bert.Load(config, readout, from)
+	}
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, weights.Close())
 	}
 	// An index holds vectors from many days, which only the CPU's kernels make alike to the bit.
 	on, err := onCPU("float32")

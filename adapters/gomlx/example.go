@@ -30,12 +30,14 @@ func (b *base) encode(example training.Example) (sequence, error) {
 	if !finiteAndNotNegative(example.Weight) {
 		return sequence{}, fmt.Errorf("the example %s has the weight %v, which must be a finite number from 0 up", excerpt(example.Prompt), example.Weight)
 	}
-	s := sequence{tokens: b.bpe.Encode(example.Prompt + example.Answer), anchor: example.Anchor, weight: float32(cmp.Or(example.Weight, 1))}
-	for uncovered := len(example.Answer); uncovered > 0; s.targets++ {
-		uncovered -= len(b.bpe.Text(s.tokens[len(s.tokens)-1-s.targets]))
-	}
-	if example.End {
-		s.tokens, s.targets = append(s.tokens, b.spec.End), s.targets+1
+	s := sequence{anchor: example.Anchor, weight: float32(cmp.Or(example.Weight, 1))}
+	if b.info.Chat && example.Prompt != "" {
+		var err error
+		if s.tokens, s.targets, err = b.asReply(example); err != nil {
+			return sequence{}, err
+		}
+	} else {
+		s.tokens, s.targets = b.asText(example)
 	}
 	if s.targets == 0 {
 		return sequence{}, fmt.Errorf("the example %s has no target: give it an answer", excerpt(example.Prompt))
@@ -48,6 +50,20 @@ func (b *base) encode(example training.Example) (sequence, error) {
 			excerpt(example.Prompt+example.Answer), ports.ErrTooLong, len(s.tokens), b.spec.Context)
 	}
 	return s, nil
+}
+
+// asText returns an example's tokens, and counts those that reach into its answer.
+func (b *base) asText(example training.Example) (tokens []int, targets int) {
+	tokens = slices.Clone(b.bpe.Prefix)
+	for _, token := range b.bpe.Cut(example.Prompt + example.Answer) {
+		if tokens = append(tokens, token.ID); token.End > len(example.Prompt) {
+			targets++
+		}
+	}
+	if example.End {
+		return append(tokens, b.spec.Ends[0]), targets + 1
+	}
+	return tokens, targets
 }
 
 func (b *base) encodeAll(examples []training.Example) ([]sequence, error) {

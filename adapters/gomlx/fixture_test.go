@@ -2,13 +2,8 @@ package gomlx
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/binary"
-	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"io"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -16,11 +11,16 @@ import (
 	"testing"
 
 	"sbox/adapters/gomlx/internal/tensorfile"
+	"sbox/adapters/hub"
 	"sbox/domain/training"
 	"sbox/ports"
 )
 
-const tinyPath = "../../testdata/tiny-gpt2"
+const (
+	tinyPath       = "../../testdata/tiny-gpt2"
+	llamaPath      = "../../testdata/tiny-llama"
+	checkpointPath = "../../testdata/checkpoints/"
+)
 
 func check(tb testing.TB, err error) {
 	tb.Helper()
@@ -60,17 +60,14 @@ func wantClose(t *testing.T, what string, got, want []float32, tolerance float64
 // folderAt digests whichever of a model's files are at path.
 func folderAt(tb testing.TB, path string) ports.ModelFolder {
 	tb.Helper()
+	if folder, err := hub.New(hub.Options{Getenv: func(string) string { return "" }}).Model(tb.Context(), path); err == nil {
+		return folder
+	}
 	folder := ports.ModelFolder{Path: path, SHA256: map[string]string{}}
 	for _, name := range []string{configFile, weightsFile, tokenizerFile, vocabularyFile, mergesFile} {
-		file, err := os.Open(filepath.Join(path, name))
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
+		if data, err := os.ReadFile(filepath.Join(path, name)); err == nil {
+			folder.SHA256[name] = sha256Of(data)
 		}
-		check(tb, err)
-		sum := sha256.New()
-		_, err = io.Copy(sum, file)
-		check(tb, errors.Join(err, file.Close()))
-		folder.SHA256[name] = hex.EncodeToString(sum.Sum(nil))
 	}
 	return folder
 }

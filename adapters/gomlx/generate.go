@@ -2,11 +2,13 @@ package gomlx
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"sbox/adapters/gomlx/internal/engine"
 	"sbox/adapters/gomlx/internal/trie"
@@ -19,20 +21,38 @@ type draft struct {
 	random *rand.Rand
 	// node is the last token that the model has been given.
 	node int
+	// ends are the tokens that finish it.
+	ends []int
+	// show, if set, has been given the first shown bytes of the text.
+	show  func(string)
+	shown int
 	ports.Completion
 }
 
 // Generate implements [ports.Generator].
 func (v *view) Generate(ctx context.Context, prompts []ports.Prompt) ([]ports.Completion, error) {
+	return v.generate(ctx, prompts, nil)
+}
+
+// Stream implements [ports.Streamer].
+func (v *view) Stream(ctx context.Context, prompt ports.Prompt, show func(string)) (ports.Completion, error) {
+	completions, err := v.generate(ctx, []ports.Prompt{prompt}, show)
+	if err != nil {
+		return ports.Completion{}, err
+	}
+	return completions[0], nil
+}
+
+func (v *view) generate(ctx context.Context, prompts []ports.Prompt, show func(string)) ([]ports.Completion, error) {
 	drafts := make([]draft, len(prompts))
 	var rows []trie.Row
 	var open []*draft
 	for i, prompt := range prompts {
-		tokens, err := v.encodePrompt(prompt)
+		tokens, ends, err := v.encodePrompt(prompt)
 		if err != nil {
 			return nil, err
 		}
-		drafts[i] = draft{prompt: prompt, random: rand.New(rand.NewPCG(prompt.Seed, 0))}
+		drafts[i] = draft{prompt: prompt, random: rand.New(rand.NewPCG(prompt.Seed, 0)), ends: ends, show: show}
 		drafts[i].PromptTokens = len(tokens)
 		if prompt.MaxTokens == 0 {
 			drafts[i].Finish = ports.FinishLength
@@ -60,25 +80,40 @@ func (v *view) Generate(ctx context.Context, prompts []ports.Prompt) ([]ports.Co
 	completions := make([]ports.Completion, len(drafts))
 	for i, d := range drafts {
 		completions[i] = d.Completion
-		completions[i].Text = strings.ToValidUTF8(d.Text, "\uFFFD")
+		completions[i].Text = valid(d.Text)
 	}
 	return completions, nil
 }
 
-func (b *base) encodePrompt(p ports.Prompt) ([]int, error) {
+// valid replaces each byte that is no part of a character.
+func valid(text string) string { return string([]rune(text)) }
+
+// encodePrompt also returns the tokens that end a completion.
+func (b *base) encodePrompt(p ports.Prompt) (tokens, ends []int, _ error) {
 	if p.MaxTokens < 0 || p.TopK < 0 || !finiteAndNotNegative(p.Temperature) {
-		return nil, fmt.Errorf("the prompt %s has max_tokens %d, top_k %d and temperature %v: each must be a finite number from 0 up",
+		return nil, nil, fmt.Errorf("the prompt %s has max_tokens %d, top_k %d and temperature %v: each must be a finite number from 0 up",
 			excerpt(p.Text), p.MaxTokens, p.TopK, p.Temperature)
 	}
-	tokens := b.bpe.Encode(p.Text)
-	if len(tokens) == 0 {
+	if len(p.Tools) > 0 {
+		return nil, nil, ports.Invalid(errors.New("only a server's model can be offered tools"))
+	}
+	if b.info.Chat && len(p.Messages) == 0 && p.Text != "" {
+		p.Messages = []ports.Message{{Role: ports.FromUser, Content: p.Text}}
+	}
+	if ends = b.spec.Ends; len(p.Messages) > 0 {
+		t, end, err := b.transcribe(p.Messages...)
+		if err != nil {
+			return nil, nil, err
+		}
+		tokens, ends, p.Text = t.Tokens, append(slices.Clip(ends), end), p.Messages[len(p.Messages)-1].Content
+	} else if tokens = slices.Concat(b.bpe.Prefix, b.bpe.Encode(p.Text)); len(tokens) == 0 {
 		tokens = []int{b.spec.Start}
 	}
 	if p.MaxTokens > b.spec.Context-len(tokens) {
-		return nil, fmt.Errorf("the prompt %s is %w: it has %d tokens and asks for %d more, and the limit is %d",
+		return nil, nil, fmt.Errorf("the prompt %s is %w: it has %d tokens and asks for %d more, and the limit is %d",
 			excerpt(p.Text), ports.ErrTooLong, len(tokens), p.MaxTokens, b.spec.Context)
 	}
-	return tokens, nil
+	return tokens, ends, nil
 }
 
 func finiteAndNotNegative(x float64) bool { return x >= 0 && !math.IsInf(x, 0) }
@@ -112,7 +147,10 @@ func (b *base) write(d *draft, next engine.Distribution) {
 		token = sample(logits, d.prompt.Temperature, d.prompt.TopK, d.random)
 	}
 	d.Tokens = append(d.Tokens, opinion(next, token))
-	if token == b.spec.End {
+	if d.show != nil {
+		defer d.showSettled()
+	}
+	if slices.Contains(d.ends, token) {
 		d.Finish = ports.FinishEnd
 		return
 	}
@@ -126,5 +164,22 @@ func (b *base) write(d *draft, next engine.Distribution) {
 	d.Text = d.Text[:end]
 	if d.Finish == "" && len(d.Tokens) == d.prompt.MaxTokens {
 		d.Finish = ports.FinishLength
+	}
+}
+
+// showSettled holds back what may yet be part of a stop text, or of a character.
+func (d *draft) showSettled() {
+	end := d.shown
+	for end < len(d.Text) {
+		rest := d.Text[end:]
+		if d.Finish == "" && (!utf8.FullRuneInString(rest) || slices.ContainsFunc(d.prompt.Stop, func(stop string) bool { return strings.HasPrefix(stop, rest) })) {
+			break
+		}
+		_, size := utf8.DecodeRuneInString(rest)
+		end += size
+	}
+	if end > d.shown {
+		d.show(valid(d.Text[d.shown:end]))
+		d.shown = end
 	}
 }

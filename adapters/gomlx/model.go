@@ -6,14 +6,15 @@ package gomlx
 import (
 	"fmt"
 
+	"sbox/adapters/gomlx/internal/chat"
 	"sbox/adapters/gomlx/internal/engine"
 	"sbox/adapters/gomlx/internal/layer"
 	"sbox/adapters/gomlx/internal/lora"
 	"sbox/ports"
 )
 
-// A Model is a base model. It implements [ports.Model], [ports.Tokenizer],
-// [ports.Scorer], [ports.Trainer] and [ports.Exchanger], and is safe for concurrent use.
+// A Model is a base model. It implements [ports.Model], [ports.Tokenizer], [ports.Streamer],
+// [ports.Scorer], [ports.Revealer], [ports.Trainer] and [ports.Exchanger], and is safe for concurrent use.
 type Model struct {
 	view
 	close func() error
@@ -26,6 +27,7 @@ func (m *Model) Close() error { return m.close() }
 // A base is what a model shares with its adapted models.
 type base struct {
 	tokenizer
+	format    func() (chat.Format, error)
 	spec      layer.Spec
 	info      ports.ModelInfo
 	adaptable lora.Base

@@ -2,6 +2,7 @@ package gomlx
 
 import (
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"math"
 	"os"
@@ -27,11 +28,12 @@ func variant(t *testing.T, edits ...edit) string {
 func variantOf(t *testing.T, original string, edits ...edit) string {
 	t.Helper()
 	files := map[string][]byte{}
-	for _, name := range []string{configFile, weightsFile, tokenizerFile, modulesFile, poolingFile, sentenceFile} {
-		if _, err := os.Stat(filepath.Join(original, name)); err == nil {
+	check(t, fs.WalkDir(os.DirFS(original), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
 			files[name] = read(t, original, name)
 		}
-	}
+		return err
+	}))
 	for _, edit := range edits {
 		edit(t, files)
 	}

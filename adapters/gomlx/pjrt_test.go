@@ -36,9 +36,15 @@ func TestRealPluginKeepsTheContracts(t *testing.T) {
 }
 
 func TestRealPluginMatchesTheTinyReferences(t *testing.T) {
-	model := openPlugged(t, tinyPath, "float32")
-	checkInference(t, model, readReference(t, "tiny-gpt2"), 1e-4)
-	checkAdapters(t, model)
+	model, r := openPlugged(t, tinyPath, "float32"), readReference(t, "tiny-gpt2")
+	checkInference(t, model, r, 1e-4)
+	checkAdapters(t, model, r)
+}
+
+func TestRealPluginRunsEveryFamily(t *testing.T) {
+	open := func(t *testing.T, path string) *Model { return openPlugged(t, path, "float32") }
+	checkTinyModels(t, open)
+	checkCheckpoints(t, open)
 }
 
 func TestRealPluginGivesTheSameBitsSideBySide(t *testing.T) {
@@ -48,7 +54,7 @@ func TestRealPluginGivesTheSameBitsSideBySide(t *testing.T) {
 func TestRealPluginMatchesGPT2References(t *testing.T) {
 	model := openPlugged(t, realPath(t), "float32")
 	checkInference(t, model, readReference(t, "gpt2"), 1e-3)
-	checkRealTraining(t, model)
+	checkRealTraining(t, model, "gpt2")
 }
 
 // SBOX_PJRT_MODEL may name another model's folder than the tiny one's.

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"testing"
 
+	"sbox/adapters/hub"
 	"sbox/domain/training"
 	"sbox/ports"
 )
@@ -94,10 +95,18 @@ func TestRealLossOfALongExampleIsItsScore(t *testing.T) {
 
 // Large matrices take other kernels than the tiny model's do. A new adapter would
 // hide errors in them, so both sides fill theirs from one formula.
-func TestRealTrainingMatchesPEFT(t *testing.T) { checkRealTraining(t, openAt(t, realPath(t))) }
+func TestRealTrainingMatchesPEFT(t *testing.T) { checkRealTraining(t, openAt(t, realPath(t)), "gpt2") }
 
-func checkRealTraining(t *testing.T, model *Model) {
-	want := readReference(t, "gpt2").Training
+func TestRealSmolLM2MatchesTransformersAndPEFT(t *testing.T) {
+	folder, err := hub.New(hub.Options{}).Model(t.Context(), "HuggingFaceTB/SmolLM2-135M-Instruct")
+	check(t, err)
+	model := openAt(t, folder.Path)
+	checkInference(t, model, readReference(t, "smollm2"), 1e-3)
+	checkRealTraining(t, model, "smollm2")
+}
+
+func checkRealTraining(t *testing.T, model *Model, name string) {
+	want := readReference(t, name).Training
 	start := ports.TrainingStart{LoRA: want.LoRA, Optimizer: want.Optimizer}
 	file := unpack(t, adapterOf(t, begin(t, model, start)))
 	for key, tensor := range file.tensors {

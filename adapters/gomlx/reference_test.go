@@ -3,6 +3,7 @@ package gomlx
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -26,6 +27,10 @@ type reference struct {
 		Text     string
 		Greedy   []int
 		LogProbs []float32
+	}
+	Chat struct {
+		Messages []ports.Message
+		IDs      []int
 	}
 	Training struct {
 		LoRA         training.LoRA
@@ -73,7 +78,7 @@ func (r reference) logits(t *testing.T, v *view) []float32 {
 	t.Helper()
 	tree, last := &trie.Trie{}, []int{}
 	for _, prompt := range r.Prompts {
-		tokens, err := v.encodePrompt(ports.Prompt{Text: prompt.Text})
+		tokens, _, err := v.encodePrompt(ports.Prompt{Text: prompt.Text})
 		check(t, err)
 		last = append(last, tree.Insert(tokens)[len(tokens)-1])
 	}
@@ -106,6 +111,19 @@ func checkInference(t *testing.T, model *Model, r reference, tolerance float64) 
 	checkTokens(t, model, r.Texts)
 	wantClose(t, "logits", r.logits(t, &model.view), r.tensors["logits"].Values, tolerance)
 
+	states, err := model.States(t.Context(), r.Prompts[2].Text)
+	check(t, err)
+	var values []float32
+	for _, state := range states {
+		values = append(values, state.Values...)
+	}
+	wantClose(t, "states", values, r.tensors["states"].Values, tolerance)
+	if r.Chat.Messages != nil {
+		if got, _, err := model.encodePrompt(ports.Prompt{Messages: r.Chat.Messages}); err != nil || !slices.Equal(got, r.Chat.IDs) {
+			t.Errorf("the conversation is %v, %v; want %v", got, err, r.Chat.IDs)
+		}
+	}
+
 	var prompts []ports.Prompt
 	for _, prompt := range r.Prompts {
 		prompts = append(prompts, ports.Prompt{Text: prompt.Text, MaxTokens: r.MaxTokens})
@@ -134,14 +152,21 @@ func checkInference(t *testing.T, model *Model, r reference, tolerance float64) 
 	}
 }
 
-func TestTinyModelMatchesTransformers(t *testing.T) {
-	checkInference(t, openAt(t, tinyPath), readReference(t, "tiny-gpt2"), 1e-4)
+func TestTinyModelsMatchTransformersAndPEFT(t *testing.T) {
+	checkTinyModels(t, func(t *testing.T, path string) *Model { return openAt(t, path) })
 }
 
-func TestAdaptersMatchPEFT(t *testing.T) { checkAdapters(t, openAt(t, tinyPath)) }
+func checkTinyModels(t *testing.T, open func(*testing.T, string) *Model) {
+	for _, path := range []string{tinyPath, llamaPath} {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			model, r := open(t, path), readReference(t, filepath.Base(path))
+			checkInference(t, model, r, 1e-4)
+			checkAdapters(t, model, r)
+		})
+	}
+}
 
-func checkAdapters(t *testing.T, tiny *Model) {
-	r := readReference(t, "tiny-gpt2")
+func checkAdapters(t *testing.T, tiny *Model, r reference) {
 	t.Run("logits", func(t *testing.T) { checkAdaptedLogits(t, tiny, r) })
 	t.Run("gradients", func(t *testing.T) { checkGradients(t, tiny, r) })
 	t.Run("ten steps", func(t *testing.T) { checkTenSteps(t, tiny, r) })

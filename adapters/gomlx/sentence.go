@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -29,7 +28,7 @@ const (
 // readOptional leaves into as it is if the file is absent.
 func readOptional(folder ports.ModelFolder, name string, into any) error {
 	file := filepath.Join(folder.Path, name)
-	data, err := os.ReadFile(file)
+	data, err := readWhole(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -117,7 +116,7 @@ func readReading(folder ports.ModelFolder, config bert.Config) (reading, error) 
 
 func openWordPiece(folder ports.ModelFolder, config bert.Config, how reading) (*wordpiece.Tokenizer, error) {
 	file := filepath.Join(folder.Path, tokenizerFile)
-	data, err := os.ReadFile(file)
+	data, err := readWhole(file)
 	if err != nil {
 		return nil, fmt.Errorf("%w; an embedder or a reranker needs %s", err, tokenizerFile)
 	}

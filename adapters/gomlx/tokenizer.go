@@ -14,26 +14,27 @@ const (
 	tokenizerFile  = "tokenizer.json"
 	vocabularyFile = "vocab.json"
 	mergesFile     = "merges.txt"
+	pickleFile     = "tokenizer.pkl"
 )
 
-// OpenTokenizer reads a folder's tokenizer.json, or else its vocab.json and
-// merges.txt. It needs no other file.
+// OpenTokenizer reads a folder's tokenizer.json, its vocab.json and merges.txt, or its
+// tokenizer.pkl. It needs no other file.
 func OpenTokenizer(folder ports.ModelFolder) (ports.Tokenizer, error) {
-	t, err := openTokenizer(folder)
+	words, _, err := openTokenizer(folder)
 	if err != nil {
 		return nil, err
 	}
-	return t, nil
+	return tokenizer{words}, nil
 }
 
 type tokenizer struct{ bpe *bpe.Tokenizer }
 
 // Tokenize implements [ports.Tokenizer].
 func (t tokenizer) Tokenize(text string) []ports.Token {
-	ids := t.bpe.Encode(text)
-	tokens := make([]ports.Token, len(ids))
-	for i, id := range ids {
-		tokens[i] = ports.Token{ID: id, Text: t.bpe.Text(id)}
+	cut, from := t.bpe.Cut(text), 0
+	tokens := make([]ports.Token, len(cut))
+	for i, token := range cut {
+		tokens[i], from = ports.Token{ID: token.ID, Text: text[from:token.End]}, token.End
 	}
 	return tokens
 }
@@ -45,28 +46,38 @@ func tokenizerFiles(folder ports.ModelFolder) []string {
 		_, err := os.Stat(filepath.Join(folder.Path, name))
 		return err == nil
 	}
-	if folder.SHA256[tokenizerFile] == "" &&
-		(folder.SHA256[vocabularyFile] != "" || !exists(tokenizerFile) && exists(vocabularyFile)) {
+	for _, names := range [][]string{{tokenizerFile}, {pickleFile}, {vocabularyFile, mergesFile}} {
+		if found := filesLike(folder, names[0]); len(found) > 0 {
+			for i, name := range names {
+				names[i] = filepath.Join(filepath.Dir(found[0]), name)
+			}
+			return names
+		}
+	}
+	if !exists(tokenizerFile) && exists(vocabularyFile) {
 		return []string{vocabularyFile, mergesFile}
 	}
 	return []string{tokenizerFile}
 }
 
-func openTokenizer(folder ports.ModelFolder) (t tokenizer, err error) {
-	names := tokenizerFiles(folder)
+func openTokenizer(folder ports.ModelFolder) (t *bpe.Tokenizer, names []string, err error) {
+	names = tokenizerFiles(folder)
 	contents := make([][]byte, len(names))
 	for i, name := range names {
-		if contents[i], err = os.ReadFile(filepath.Join(folder.Path, name)); err != nil {
-			return t, fmt.Errorf("%w; a model needs %s, or %s and %s", err, tokenizerFile, vocabularyFile, mergesFile)
+		if contents[i], err = readWhole(filepath.Join(folder.Path, name)); err != nil {
+			return nil, nil, fmt.Errorf("%w; a model needs %s, or %s and %s", err, tokenizerFile, vocabularyFile, mergesFile)
 		}
 	}
-	if len(contents) == 1 {
-		t.bpe, err = bpe.FromJSON(contents[0])
-	} else {
-		t.bpe, err = bpe.FromVocabulary(contents[0], contents[1])
+	switch filepath.Base(names[0]) {
+	case tokenizerFile:
+		t, err = bpe.FromJSON(contents[0])
+	case pickleFile:
+		t, err = bpe.FromPickle(contents[0])
+	default:
+		t, err = bpe.FromVocabulary(contents[0], contents[1])
 	}
 	if err != nil {
-		return t, fmt.Errorf("%s: %w", filepath.Join(folder.Path, strings.Join(names, " and ")), err)
+		return nil, nil, fmt.Errorf("%s: %w", filepath.Join(folder.Path, strings.Join(names, " and ")), err)
 	}
-	return t, nil
+	return t, names, nil
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -27,7 +28,7 @@ type Options struct {
 	UserAgent string
 }
 
-// A Client resolves sources. A source is a folder, if it exists or looks like a
+// A Client resolves sources. A source is a folder or a checkpoint, if it exists or looks like a
 // path, and otherwise a hub's "owner/name" or "name", with an optional
 // "@revision". It is safe for concurrent use, and processes may share a cache.
 type Client struct {
@@ -54,11 +55,25 @@ func New(options Options) *Client {
 // [ports.ErrDamaged] if a file has the wrong digest and cannot be replaced. After
 // a failure the cache holds only sound files, and a partial download to resume.
 func (c *Client) Model(ctx context.Context, source string) (ports.ModelFolder, error) {
-	return c.resolve(ctx, source, modelParts)
+	if path, ok := c.checkpointOf(source); ok {
+		return c.readCheckpoint(ctx, path)
+	}
+	folder, err := c.resolve(ctx, source, modelParts)
+	if err != nil {
+		return folder, err
+	}
+	further, err := furtherParts(folder.Path, folder.SHA256)
+	if err != nil || len(further) == 0 {
+		return folder, err
+	}
+	return c.resolve(ctx, source, slices.Concat(modelParts, further))
 }
 
 // Tokenizer is [Client.Model] without the weights.
 func (c *Client) Tokenizer(ctx context.Context, source string) (ports.ModelFolder, error) {
+	if path, ok := c.checkpointOf(source); ok {
+		return c.readCheckpoint(ctx, path)
+	}
 	return c.resolve(ctx, source, tokenizerParts)
 }
 
@@ -80,8 +95,13 @@ func (c *Client) Cached(source string) bool {
 		}
 		dir = repo.snapshotDir(repo.cachedCommit())
 	}
-	_, lacking := filesIn(dir, modelParts)
-	return lacking == nil
+	names, lacking := filesIn(dir, modelParts)
+	if slices.Contains(names, indexFile) {
+		shards, _ := furtherParts(dir, map[string]string{indexFile: "there"})
+		_, lacking = filesIn(dir, shards)
+	}
+	_, isCheckpoint := c.checkpointOf(source)
+	return lacking == nil || isCheckpoint
 }
 
 // CacheDir returns the cache's folder, which may not exist yet. It is empty if

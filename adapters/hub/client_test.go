@@ -161,7 +161,7 @@ func TestOwnFolder(t *testing.T) {
 	}
 	m.must(os.Remove("acme/mine/" + weights))
 	for source, phrase := range map[string]string{
-		"acme/mine":             "model.safetensors not found in",
+		"acme/mine":             "model.safetensors or model.safetensors.index.json not found in",
 		"acme/mine/config.json": "is a file",
 		"./tiny":                "check the path",
 		"models/acme/tiny":      "check the path",

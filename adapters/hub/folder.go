@@ -37,12 +37,16 @@ func (c *Client) readFolder(ctx context.Context, dir string, parts []part) (port
 	case err != nil:
 		return ports.ModelFolder{}, err
 	case !info.IsDir():
-		return ports.ModelFolder{}, fmt.Errorf("%s is a file; name the folder that holds the model's config.json", dir)
+		return ports.ModelFolder{}, fmt.Errorf("%s is a file; name the folder that holds the model's config.json, or a checkpoint that ends in .pt", dir)
 	}
 	names, lacking := filesIn(dir, parts)
 	if lacking != nil {
 		return ports.ModelFolder{}, lacking.missing(dir)
 	}
+	return c.describe(ctx, dir, names)
+}
+
+func (c *Client) describe(ctx context.Context, dir string, names []string) (_ ports.ModelFolder, err error) {
 	folder := ports.ModelFolder{Path: dir, SHA256: map[string]string{}}
 	for _, name := range names {
 		if folder.SHA256[name], err = c.memo.digest(ctx, filepath.Join(dir, name), ""); err != nil {

@@ -1,9 +1,14 @@
 package hub
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,17 +35,59 @@ var (
 	}
 	weightsPart = part{
 		choices: [][]string{{"model.safetensors"}},
-		remedy:  "sbox reads weights from that one file, so save the model unsharded with Transformers' save_pretrained, and name that folder",
+		remedy:  "sbox reads only safetensors here, so save the model with Transformers' save_pretrained, and name that folder",
 	}
 
 	tokenizerParts = []part{configPart, tokenizerPart}
-	modelParts     = []part{configPart, tokenizerPart, weightsPart}
+	modelParts     = []part{configPart, tokenizerPart, {choices: [][]string{{"model.safetensors"}, {indexFile}}, remedy: weightsPart.remedy}}
 	encoderParts   = []part{
 		configPart, {choices: tokenizerPart.choices[:1], remedy: tokenizerPart.remedy},
 		optionalPart("modules.json"), optionalPart("1_Pooling/config.json"),
 		optionalPart("sentence_bert_config.json"), optionalPart("tokenizer_config.json"), weightsPart,
 	}
 )
+
+const indexFile = "model.safetensors.index.json"
+
+// furtherParts returns what a model needs beyond the first parts, which it has in dir: the shards
+// that an index names, and any chat template. GPT-2 is not asked for one.
+func furtherParts(dir string, has map[string]string) (parts []part, _ error) {
+	var file struct {
+		ModelType string            `json:"model_type"`
+		Shards    map[string]string `json:"weight_map"`
+	}
+	if readJSON(filepath.Join(dir, "config.json"), &file) == nil && file.ModelType == "llama" {
+		parts = []part{optionalPart("tokenizer_config.json"), optionalPart("chat_template.jinja")}
+	}
+	if has[indexFile] == "" {
+		return parts, nil
+	}
+	err := readJSON(filepath.Join(dir, indexFile), &file)
+	if err == nil && len(file.Shards) == 0 {
+		err = errors.New("it names no shard")
+	}
+	for _, name := range slices.Compact(slices.Sorted(maps.Values(file.Shards))) {
+		if !shardPattern.MatchString(name) {
+			err = fmt.Errorf("%.80q is not the name of a safetensors file beside it", name)
+		}
+		parts = append(parts, part{choices: [][]string{{name}}, remedy: indexFile + " names it, so download or save the model again"})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Join(dir, indexFile), err)
+	}
+	return parts, nil
+}
+
+var shardPattern = regexp.MustCompile(`^\w[\w.-]*\.safetensors$`)
+
+func readJSON(path string, into any) error {
+	const largest = 64 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(json.NewDecoder(io.LimitReader(file, largest)).Decode(into), file.Close())
+}
 
 func optionalPart(name string) part { return part{choices: [][]string{{name}}, optional: true} }
 
@@ -66,10 +113,7 @@ func (p part) missing(place string) error {
 // filesIn returns the files in dir that supply the parts, and the first needed
 // part that it lacks, if any.
 func filesIn(dir string, parts []part) (names []string, lacking *part) {
-	absent := func(name string) bool {
-		info, err := os.Stat(filepath.Join(dir, name))
-		return err != nil || !info.Mode().IsRegular()
-	}
+	absent := func(name string) bool { return !isFile(filepath.Join(dir, name)) }
 	for _, p := range parts {
 		best := slices.IndexFunc(p.choices, func(names []string) bool { return !slices.ContainsFunc(names, absent) })
 		if best >= 0 {

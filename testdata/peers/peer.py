@@ -8,7 +8,7 @@ import torch
 from huggingface_hub import snapshot_download
 from peft import LoraConfig, PeftModel
 from tokenizers import Tokenizer
-from transformers import GPT2LMHeadModel
+from transformers import GPT2LMHeadModel, PreTrainedModel
 
 TESTDATA = Path(__file__).resolve().parent.parent
 PROJECTIONS = ["attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj"]
@@ -37,20 +37,28 @@ def load(folder: Path, activation: str = "gelu_new") -> tuple[GPT2LMHeadModel, T
         folder, dtype=torch.float32, activation_function=activation
     )
     model.eval()
+    return model, plain_tokenizer(folder)
+
+
+def plain_tokenizer(folder: Path) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.encode_special_tokens = True
-    return model, tokenizer
+    return tokenizer
 
 
-def adapt(model: GPT2LMHeadModel, rank: int, alpha: int) -> PeftModel:
-    """Attach a new adapter to all four projections."""
-    config = LoraConfig(r=rank, lora_alpha=alpha, target_modules=PROJECTIONS, fan_in_fan_out=True)
+def adapt(model: PreTrainedModel, rank: int, alpha: int) -> PeftModel:
+    """Attach a new adapter to every projection of the blocks."""
+    gpt2 = isinstance(model, GPT2LMHeadModel)
+    targets = PROJECTIONS if gpt2 else "all-linear"
+    config = LoraConfig(r=rank, lora_alpha=alpha, target_modules=targets, fan_in_fan_out=gpt2)
     adapted = PeftModel(model, config)
     adapted.eval()
     return adapted
 
 
-def encode(tokenizer: Tokenizer, example: Example, end: int) -> tuple[list[int], int]:
+def encode(
+    tokenizer: Tokenizer, example: Example, end: int, start: int | None = None
+) -> tuple[list[int], int]:
     """Return an example's tokens, and how many of the last ones are targets."""
     encoding = tokenizer.encode(example.prompt + example.answer)
     tokens = list(encoding.ids)
@@ -58,5 +66,5 @@ def encode(tokenizer: Tokenizer, example: Example, end: int) -> tuple[list[int],
     if example.end:
         tokens, targets = [*tokens, end], targets + 1
     if targets == len(tokens):
-        tokens = [end, *tokens]
+        tokens = [end if start is None else start, *tokens]
     return tokens, targets

@@ -24,6 +24,8 @@ from transformers import (
     GPT2LMHeadModel,
 )
 
+import llamas
+
 HERE = Path(__file__).parent
 END = "<|endoftext|>"
 VOCABULARY = 512
@@ -149,6 +151,7 @@ def write_encoders() -> None:
 def main() -> None:
     write_gpt2()
     write_encoders()
+    llamas.write_model()
 
 
 if __name__ == "__main__":

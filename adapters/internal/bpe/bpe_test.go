@@ -55,8 +55,15 @@ func (t *Tokenizer) pieces(text string) []string {
 }
 
 func TestSplitFollowsThePattern(t *testing.T) {
-	pattern := regexp2.MustCompile(`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`)
-	texts := rapid.StringOfN(rapid.RuneFrom([]rune("   '''strevmldS1²é東\u0301.!\n\t\u00a0\u2003\x1c🍵")), 1, 30, -1)
+	const later = `(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`
+	checkSplit(t, `'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`, wordLength)
+	checkSplit(t, later, splitBy(later))
+	checkSplit(t, `\p{N}|\P{N}+`, digitLength)
+}
+
+func checkSplit(t *testing.T, expression string, wordLength split) {
+	pattern := regexp2.MustCompile(expression)
+	texts := rapid.StringOfN(rapid.RuneFrom([]rune("   '''strevmldSL11\r²é東\u0301.!\n\t\u00a0\u2003\x1c🍵")), 1, 30, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		for text := texts.Draw(t, "text"); text != ""; text = text[wordLength(text):] {
 			match, err := pattern.FindStringMatch(text)
@@ -121,14 +128,16 @@ func TestBadFilesAreRefused(t *testing.T) {
 	for want, edit := range map[string]func(file, model object){
 		"WordPiece":        func(_, m object) { m["type"] = "WordPiece" },
 		"dropout":          func(_, m object) { m["dropout"] = 0.1 },
-		"ignore_merges":    func(_, m object) { m["ignore_merges"] = true },
+		"byte_fallback":    func(_, m object) { m["byte_fallback"] = true },
 		"suffix":           func(_, m object) { m["end_of_word_suffix"] = "</w>" },
 		"normalizer":       func(f, _ object) { f["normalizer"] = object{"type": "NFC"} },
 		"Metaspace":        func(f, _ object) { f["pre_tokenizer"] = object{"type": "Metaspace"} },
 		"add_prefix_space": func(f, _ object) { f["pre_tokenizer"] = object{"type": "ByteLevel", "add_prefix_space": true} },
-		"use_regex":        func(f, _ object) { f["pre_tokenizer"] = object{"type": "ByteLevel", "use_regex": false} },
+		"Split": func(f, _ object) {
+			f["pre_tokenizer"] = object{"type": "Sequence", "pretokenizers": []object{{"type": "Split", "behavior": "Isolated", "pattern": object{"Regex": `\w+`}}, {"type": "ByteLevel"}}}
+		},
 		"post_processor":   func(f, _ object) { f["post_processor"] = object{"type": "RobertaProcessing"} },
-		`token "new"`:      func(f, _ object) { f["added_tokens"] = []object{{"id": 265, "content": "new"}} },
+		`token "new"`:      func(f, _ object) { f["added_tokens"] = []object{{"id": 265, "content": "new", "lstrip": true}} },
 		"is empty":         func(_, m object) { delete(m, "vocab") },
 		"not a pair":       func(_, m object) { m["merges"] = []any{[]string{"a"}} },
 		"vocabulary lacks": func(_, m object) { m["merges"] = []string{"a z"} },

@@ -4,10 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 )
+
+// EndOfText is GPT-2's one special token.
+const EndOfText = "<|endoftext|>"
 
 // FromVocabulary reads the contents of vocab.json and merges.txt.
 func FromVocabulary(vocabJSON, mergesText []byte) (*Tokenizer, error) {
@@ -22,81 +23,11 @@ func FromVocabulary(vocabJSON, mergesText []byte) (*Tokenizer, error) {
 			rules = append(rules, strings.Split(line, " "))
 		}
 	}
-	return build(vocabulary, rules, nil)
-}
-
-// FromJSON reads the contents of tokenizer.json. It refuses any setting under
-// which Hugging Face would cut ordinary text differently.
-func FromJSON(data []byte) (*Tokenizer, error) {
-	var file tokenizerFile
-	if err := json.Unmarshal(data, &file); err != nil {
-		return nil, fmt.Errorf("read the tokenizer: %w", err)
+	t := &Tokenizer{splits: []split{wordLength}}
+	if id, ok := vocabulary[EndOfText]; ok {
+		t.special.add(EndOfText, id)
 	}
-	if setting := file.unsupported(); setting != "" {
-		return nil, fmt.Errorf("%s is not supported: only GPT-2's byte-level BPE is", setting)
-	}
-	special := map[string]int{}
-	for _, token := range file.AddedTokens {
-		special[token.Content] = token.ID
-	}
-	return build(file.Model.Vocab, file.Model.Merges, special)
-}
-
-type tokenizerFile struct {
-	AddedTokens []struct {
-		ID      int    `json:"id"`
-		Content string `json:"content"`
-		Special bool   `json:"special"`
-	} `json:"added_tokens"`
-	Normalizer   any `json:"normalizer"`
-	PreTokenizer struct {
-		Type           string `json:"type"`
-		AddPrefixSpace bool   `json:"add_prefix_space"`
-		UseRegex       *bool  `json:"use_regex"`
-	} `json:"pre_tokenizer"`
-	PostProcessor struct {
-		Type          string         `json:"type"`
-		SpecialTokens map[string]any `json:"special_tokens"`
-	} `json:"post_processor"`
-	Model struct {
-		Type         string         `json:"type"`
-		Dropout      float64        `json:"dropout"`
-		Prefix       string         `json:"continuing_subword_prefix"`
-		Suffix       string         `json:"end_of_word_suffix"`
-		IgnoreMerges bool           `json:"ignore_merges"`
-		Vocab        map[string]int `json:"vocab"`
-		Merges       []rule         `json:"merges"`
-	} `json:"model"`
-}
-
-func (f *tokenizerFile) unsupported() string {
-	pre, post, model := f.PreTokenizer, f.PostProcessor, f.Model
-	switch {
-	case model.Type != "" && model.Type != "BPE":
-		return fmt.Sprintf("the model type %q", model.Type)
-	case f.Normalizer != nil:
-		return "a normalizer"
-	case pre.Type != "ByteLevel":
-		return fmt.Sprintf("the pre_tokenizer %q", pre.Type)
-	case pre.AddPrefixSpace:
-		return "add_prefix_space"
-	case pre.UseRegex != nil && !*pre.UseRegex:
-		return "use_regex = false"
-	case !slices.Contains([]string{"", "ByteLevel", "TemplateProcessing"}, post.Type), len(post.SpecialTokens) > 0:
-		return "a post_processor that adds tokens"
-	case model.Dropout != 0:
-		return "dropout"
-	case model.Prefix != "" || model.Suffix != "":
-		return "a subword prefix or suffix"
-	case model.IgnoreMerges:
-		return "ignore_merges"
-	}
-	for _, token := range f.AddedTokens {
-		if !token.Special {
-			return fmt.Sprintf("the added token %q", token.Content)
-		}
-	}
-	return ""
+	return t, t.build(vocabulary, rules)
 }
 
 // A rule names the two tokens of a merge. Files write it as "a b" or ["a", "b"].
@@ -112,39 +43,72 @@ func (r *rule) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-func build(vocabulary map[string]int, rules []rule, special map[string]int) (*Tokenizer, error) {
+// build takes the names of all tokens, the added ones included. It is for SentencePiece if letters is set.
+func (t *Tokenizer) build(vocabulary map[string]int, rules []rule) error {
 	if len(vocabulary) == 0 {
-		return nil, errors.New("the vocabulary is empty")
+		return errors.New("the vocabulary is empty")
 	}
-	maps.Copy(vocabulary, special)
-	t := &Tokenizer{texts: make([]string, len(vocabulary)), merges: make(map[pair]merge, len(rules))}
+	t.texts, t.merges = make([]string, len(vocabulary)), make(map[pair]merge, len(rules))
 	letters := alphabet()
 	for name, id := range vocabulary {
 		if name == "" || id < 0 || id >= len(t.texts) || t.texts[id] != "" {
-			return nil, fmt.Errorf("the vocabulary does not have one token for each id from 0 to %d", len(t.texts)-1)
+			return fmt.Errorf("the vocabulary does not have one token for each id from 0 to %d", len(t.texts)-1)
 		}
-		t.texts[id] = spell(name, letters)
+		_, special := t.special.ids[name]
+		_, plain := t.plain.ids[name]
+		switch runes := []rune(name); {
+		case special || plain:
+			t.texts[id] = name
+		case t.letters != nil:
+			if t.texts[id] = strings.ReplaceAll(name, string(spaceMark), " "); len(runes) == 1 {
+				t.letters[runes[0]] = id
+			}
+		default:
+			if t.texts[id] = spell(name, letters); t.whole != nil {
+				t.whole[t.texts[id]] = id
+			}
+		}
 	}
-	for _, r := range slices.Sorted(maps.Keys(letters)) {
-		id, ok := vocabulary[string(r)]
-		if !ok {
-			return nil, fmt.Errorf("the vocabulary has no token for the byte %#02x", letters[r])
-		}
-		t.bytes[letters[r]] = id
+	if err := t.findBytes(vocabulary, letters); err != nil {
+		return err
 	}
 	for rank, r := range rules {
 		if len(r) != 2 {
-			return nil, fmt.Errorf("merge %d, %q, is not a pair of tokens", rank+1, []string(r))
+			return fmt.Errorf("merge %d, %.80q, is not a pair of tokens", rank+1, strings.Join(r, " "))
 		}
 		left, hasLeft := vocabulary[r[0]]
 		right, hasRight := vocabulary[r[1]]
 		id, hasBoth := vocabulary[r[0]+r[1]]
 		if !hasLeft || !hasRight || !hasBoth {
-			return nil, fmt.Errorf("merge %d, %q, needs a token that the vocabulary lacks", rank+1, []string(r))
+			return fmt.Errorf("merge %d, %.80q, needs a token that the vocabulary lacks", rank+1, []string(r))
 		}
 		t.merges[pair{left, right}] = merge{rank: rank, id: id}
 	}
-	return t, nil
+	return nil
+}
+
+// findBytes requires a token for each printable byte of ASCII. Some vocabularies lack others.
+func (t *Tokenizer) findBytes(vocabulary map[string]int, letters map[rune]byte) error {
+	var names [256]string
+	for r, b := range letters {
+		if names[b] = string(r); t.letters != nil {
+			names[b] = fmt.Sprintf("<0x%02X>", b)
+		}
+	}
+	for b, name := range names {
+		if id, ok := vocabulary[name]; ok {
+			t.bytes[b], t.texts[id] = id, string([]byte{byte(b)})
+		} else if t.bytes[b] = absent; b >= ' ' && b <= '~' {
+			return fmt.Errorf("the vocabulary has no token for the byte %#02x", b)
+		}
+	}
+	if t.letters != nil {
+		id, ok := t.letters[spaceMark]
+		if t.letters[' '] = id; !ok {
+			return errors.New("the vocabulary has no token for a space")
+		}
+	}
+	return nil
 }
 
 // alphabet maps the characters of a vocabulary file to the bytes they stand for.

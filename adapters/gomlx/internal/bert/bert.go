@@ -74,7 +74,7 @@ func Load(c Config, readout Readout, from *layer.Loader) (*Model, error) {
 		from.Ignore("bert.pooler.dense.bias")
 	}
 	var err error
-	if m.spec.Parameters, err = from.Finish(); err != nil {
+	if m.spec.Parameters, err = from.Count(); err != nil {
 		return nil, err
 	}
 	return m, nil
@@ -88,7 +88,7 @@ func (m *Model) Encode(pass *layer.Pass) *graph.Node {
 	x := graph.Add(m.tokens.Forward(pass, pass.Tokens), m.types.Forward(pass, pass.Types))
 	x = m.norm.Forward(pass, graph.Add(x, m.positions.Forward(pass, pass.Positions))) // [T, W]
 	for i, b := range m.blocks {
-		mixed := pass.Attention(pass.Join(b.query.Forward(pass, x), b.key.Forward(pass, x), b.value.Forward(pass, x)), i, m.heads)
+		mixed := pass.Attention(pass.Join(b.query.Forward(pass, x), b.key.Forward(pass, x), b.value.Forward(pass, x)), i, m.heads, 0)
 		if i == len(m.blocks)-1 && m.spec.FirstOnly {
 			// No token reads another from here on, so only the outputs matter.
 			x, mixed = pass.Narrow(x), pass.Narrow(mixed) // [N, W]

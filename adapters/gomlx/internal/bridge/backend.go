@@ -151,14 +151,25 @@ func (f *function) withAxes(
 	}, x)
 }
 
+// alike reports whether two values are matrices of floats, of one shape.
+func alike(x, y value) (a, b *step, ok bool) {
+	a, b = device.As[*step](x), device.As[*step](y)
+	return a, b, a.shape.DType == dtypes.Float32 && a.shape.Rank() == 2 && a.shape.Equal(b.shape)
+}
+
 func (f *function) Add(x, y value) (value, error) {
-	if a, b := device.As[*step](x), device.As[*step](y); a.shape.DType == dtypes.Float32 && a.shape.Rank() == 2 && a.shape.Equal(b.shape) {
+	if a, b, ok := alike(x, y); ok {
 		return f.sum(a, b), nil
 	}
 	return f.binary("add", compute.Function.Add, x, y)
 }
 
-func (f *function) Mul(x, y value) (value, error) { return f.binary("mul", compute.Function.Mul, x, y) }
+func (f *function) Mul(x, y value) (value, error) {
+	if a, b, ok := alike(x, y); ok {
+		return f.times(a, b), nil
+	}
+	return f.binary("mul", compute.Function.Mul, x, y)
+}
 
 func (f *function) Reshape(x value, dims ...int) (value, error) {
 	return f.withAxes("reshape", compute.Function.Reshape, x, dims)
@@ -176,22 +187,4 @@ func (f *function) BroadcastInDim(x value, s shapes.Shape, axes []int) (value, e
 	return f.forward([]any{"broadcast", s.Dimensions, axes}, func(f compute.Function, in []compute.Value) (compute.Value, error) {
 		return f.BroadcastInDim(in[0], toCompute(s), axes)
 	}, x)
-}
-
-func (f *function) Gather(
-	x, indices value, indexAxis int, offsetAxes, collapsedAxes, indexMap, sizes []int, sorted bool,
-) (value, error) {
-	settings := []any{"gather", indexAxis, offsetAxes, collapsedAxes, indexMap, sizes, sorted}
-	return f.forward(settings, func(f compute.Function, in []compute.Value) (compute.Value, error) {
-		return f.Gather(in[0], in[1], indexAxis, offsetAxes, collapsedAxes, indexMap, sizes, sorted)
-	}, x, indices)
-}
-
-func (f *function) ScatterSum(
-	x, indices, updates value, indexAxis int, windowAxes, insertedAxes, indexMap []int, sorted, unique bool,
-) (value, error) {
-	settings := []any{"scatter", indexAxis, windowAxes, insertedAxes, indexMap, sorted, unique}
-	return f.forward(settings, func(f compute.Function, in []compute.Value) (compute.Value, error) {
-		return f.ScatterSum(in[0], in[1], in[2], indexAxis, windowAxes, insertedAxes, indexMap, sorted, unique)
-	}, x, indices, updates)
 }

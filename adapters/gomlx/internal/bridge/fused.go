@@ -36,10 +36,10 @@ func (p *program) Logits(x *graph.Node, matrix *device.Weight) *graph.Node {
 	return p.Dense(scaled, s.Matrix, device.OutIn, nil)
 }
 
-func (p *program) Attention(qkv *graph.Node, layer, heads int) *graph.Node {
+func (p *program) Attention(qkv *graph.Node, layer, heads, window int) *graph.Node {
 	rows, width, cached := qkv.Shape().Dim(0), qkv.Shape().Dim(1)/3, p.cache
 	attention := func(l *lane) *kernel.Attention {
-		a := &kernel.Attention{Heads: heads, Sights: l.scene.Sights, Offset: l.scene.Offset}
+		a := &kernel.Attention{Heads: heads, Sights: l.scene.Within(window), Offset: l.scene.Offset}
 		if cached > 0 {
 			a.Cache = l.cacheOf(layer, 2*cached*width)
 		}
@@ -92,7 +92,26 @@ func (p *program) ExactGELU(x *graph.Node) *graph.Node {
 	return p.call(inPlace(x, func(desk *crew.Desk, out []float32, in rows) { kernel.ExactGELU(desk, out, in.of(0)) }), nil, x)
 }
 
-func (*program) Pick(x, indexes *graph.Node) *graph.Node { return graph.Gather(x, indexes) }
+func (p *program) Pick(x, indexes *graph.Node) *graph.Node {
+	width := x.Shape().Dim(1)
+	each := func(indexes []float32, visit func(row, source int)) {
+		for row, source := range pages.As[int32](indexes) {
+			visit(row*width, int(source)*width)
+		}
+	}
+	forward := step{shape: floats(indexes.Shape().Dim(0), width), run: func(_ *lane, out []float32, in [][]float32) {
+		each(in[1], func(row, source int) { copy(out[row:][:width], in[0][source:]) })
+	}}
+	backward := step{shape: x.Shape(), accumulates: true, run: func(_ *lane, out []float32, in [][]float32) {
+		if len(in) == 2 {
+			clear(out)
+		} else if &out[0] != &in[2][0] {
+			copy(out, in[2])
+		}
+		each(in[1], func(row, source int) { kernel.Add(out[source:][:width], out[source:], in[0][row:]) })
+	}}
+	return p.call(forward, func(v *graph.Node) *graph.Node { return p.call(backward, nil, v, indexes) }, x, indexes)
+}
 
 func (p *program) Join(parts ...*graph.Node) *graph.Node {
 	width := 0

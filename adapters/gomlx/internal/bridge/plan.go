@@ -23,6 +23,8 @@ type step struct {
 	accumulates bool
 	// adds says that the step is the sum of its two inputs.
 	adds bool
+	// transposes says that it is the transpose of its one input.
+	transposes bool
 	// offset is the result's place in the arena.
 	offset int
 }

@@ -27,10 +27,13 @@ func (f *function) DotGeneral(
 	if a.shape.Rank() != 2 || b.shape.Rank() != 2 || len(leftSummed) != 1 || len(leftBatch) != 0 {
 		return nil, errors.New("only a product of two matrices is supported")
 	}
-	if rightSummed[0] == 1 {
-		b = f.transposed(b)
+	flipped, across, columns := leftSummed[0] == 0, rightSummed[0] == 1, b.shape.Dim(1-rightSummed[0])
+	if b.transposes {
+		b, across = b.inputs[0], !across
 	}
-	flipped, columns := leftSummed[0] == 0, b.columns()
+	if across && b.shape.Size() < kernel.Large {
+		b, across = f.transposed(b), false
+	}
 	return f.add(step{
 		shape: floats(a.shape.Dim(1-leftSummed[0]), columns), inputs: []*step{a, b}, accumulates: true,
 		run: func(l *lane, out []float32, in [][]float32) {
@@ -38,18 +41,21 @@ func (f *function) DotGeneral(
 			if len(in) > 2 {
 				from = kernel.NewGrid(in[2], columns)
 			}
-			x := a.grid(in[0])
+			x, y := a.grid(in[0]), b.grid(in[1])
 			if flipped {
 				x = x.Flipped()
 			}
-			kernel.Product(&l.crew, kernel.NewGrid(out, columns), from, x, b.grid(in[1]))
+			if across {
+				y = y.Flipped()
+			}
+			kernel.Product(&l.crew, kernel.NewGrid(out, columns), from, x, y)
 		},
 	}), nil
 }
 
 func (f *function) transposed(x *step) *step {
 	rows := x.shape.Dim(0)
-	return f.add(step{shape: floats(x.columns(), rows), inputs: []*step{x}, run: func(_ *lane, out []float32, in [][]float32) {
-		kernel.Transpose(kernel.NewGrid(out, rows), x.grid(in[0]))
+	return f.add(step{shape: floats(x.columns(), rows), inputs: []*step{x}, transposes: true, run: func(l *lane, out []float32, in [][]float32) {
+		kernel.TransposeAll(&l.crew, kernel.NewGrid(out, rows), x.grid(in[0]))
 	}})
 }

@@ -7,6 +7,7 @@ package device
 
 import (
 	"context"
+	"slices"
 
 	"sbox/adapters/gomlx/internal/kernel"
 )
@@ -44,4 +45,26 @@ type Scene struct {
 	Offset int
 	// Steady counts the first arguments that are as in the lane's last run.
 	Steady int
+}
+
+// Within returns the sights if each token reads only so many, itself and those just before. A window of 0 has no limit.
+func (s Scene) Within(window int) []kernel.Sight {
+	if window == 0 {
+		return s.Sights
+	}
+	sights := slices.Clone(s.Sights)
+	for i, sight := range sights {
+		sights[i].Shown = make([][]kernel.Span, len(sight.Shown))
+		for query, spans := range sight.Shown {
+			first, left := len(spans), window
+			for first > 0 && left > 0 {
+				first--
+				left -= spans[first].To - spans[first].From
+			}
+			kept := slices.Clone(spans[first:])
+			kept[0].From -= min(0, left)
+			sights[i].Shown[query] = kept
+		}
+	}
+	return sights
 }

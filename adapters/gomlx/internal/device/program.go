@@ -6,6 +6,8 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"sbox/adapters/gomlx/internal/kernel"
 )
 
 // A Builder makes a graph, and returns its outputs.
@@ -26,11 +28,16 @@ type Program interface {
 	Lookup(table *Weight, indexes *graph.Node) *graph.Node
 	// LayerNorm normalises each row of x. The gain and the bias may both be nil.
 	LayerNorm(x *graph.Node, gain, bias *Weight, epsilon float64) *graph.Node
+	// RMSNorm divides each part of a size, in each row, by its root mean square. The gain may be nil.
+	RMSNorm(x *graph.Node, gain *Weight, size int, epsilon float64) *graph.Node
 
 	// Attention mixes the tokens of [rows, 3×width], which has the queries, the keys and
 	// the values of all heads, as the run's [Scene] says. The result is [rows, width].
-	// Only a graph with no cache has a gradient.
-	Attention(qkv *graph.Node, layer, heads int) *graph.Node
+	// Only a graph with no cache has a gradient. The window is as in [Scene.Within].
+	Attention(qkv *graph.Node, layer, heads, window int) *graph.Node
+	// Rotate is [kernel.Rotate], with a row of turns for each row of x.
+	Rotate(x, turns *graph.Node) *graph.Node
+	Activate(x *graph.Node, a kernel.Activation) *graph.Node
 	// GELU applies the tanh form of the activation.
 	GELU(x *graph.Node) *graph.Node
 	// ExactGELU applies the erf form. It has no gradient.
@@ -40,6 +47,8 @@ type Program interface {
 	Pick(x, indexes *graph.Node) *graph.Node
 	// Join sets matrices of as many rows side by side. It has no gradient.
 	Join(parts ...*graph.Node) *graph.Node
+	// Blocks cuts x's columns into blocks of a size, and sets the named ones side by side. Block -1 is zeros.
+	Blocks(x *graph.Node, size int, sources []int) *graph.Node
 	Transpose(x *graph.Node) *graph.Node
 	// Repeat returns so many copies of a matrix's one row.
 	Repeat(row *graph.Node, n int) *graph.Node

@@ -11,7 +11,8 @@ import (
 // and shares it among all its graphs.
 type Weight struct {
 	Dims []int
-	// Read gives the values from an index on. It is safe for concurrent use.
+	// Read gives the values from an index on. It is safe for concurrent use. It is nil
+	// in a model that is being pretrained, whose values all come with each pass.
 	Read func(from int, into []float32) error
 }
 

@@ -35,6 +35,7 @@ type purpose int
 
 const (
 	predicting purpose = iota
+	revealing
 	teaching
 	anchoring
 	probing
@@ -78,11 +79,11 @@ func (t *Turn) execute(
 	build func(pass *layer.Pass, matrices []*graph.Node) []*graph.Node,
 ) error {
 	job.shape.tokens, job.shape.outputs, job.shape.adapter = t.engine.Bucket(len(nodes)), t.engine.Bucket(len(outputs)), t.signature
-	tokens, positions := make([]int32, job.shape.tokens), make([]int32, job.shape.tokens)
+	tokens, positions, previous := make([]int32, job.shape.tokens), make([]int32, job.shape.tokens), make([]int32, job.shape.tokens)
 	for i, node := range nodes {
-		tokens[i], positions[i] = int32(node.Token), int32(node.Position)
+		tokens[i], positions[i], previous[i] = int32(node.Token), int32(node.Position), int32(node.Previous)
 	}
-	job.arguments = slices.Concat(t.matrices, []any{tokens, positions, t.engine.padded(outputs)}, job.arguments)
+	job.arguments = slices.Concat(t.matrices, []any{tokens, positions, previous, t.engine.padded(outputs)}, job.arguments)
 	job.build = func(p device.Program) []*graph.Node { return build(t.declare(p, job.shape)) }
 	job.scene.Steady, t.steady = t.steady, len(t.matrices)
 	return t.engine.execute(ctx, t.lane, job)
@@ -102,6 +103,7 @@ func (t *Turn) declare(p device.Program, s shape) (pass *layer.Pass, matrices []
 	}
 	pass.Tokens = p.Input(dtypes.Int32, s.tokens, 1)
 	pass.Positions = p.Input(dtypes.Int32, s.tokens, 1)
+	pass.Previous = p.Input(dtypes.Int32, s.tokens, 1)
 	pass.Outputs = p.Input(dtypes.Int32, s.outputs, 1)
 	return pass, matrices
 }

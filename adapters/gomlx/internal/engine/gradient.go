@@ -23,13 +23,33 @@ type Target struct {
 // losses, and adds the gradient of that to sum, which is laid out as the adapter's values
 // are. A loss is the token's cross-entropy or, to anchor, the divergence from the base model.
 func (t *Turn) Gradient(ctx context.Context, tree *trie.Trie, targets []Target, anchor bool, sum []float32) (loss float64, err error) {
+	return t.gradient(ctx, tree.Nodes, tree.Sights(0, len(tree.Nodes)), targets, anchor, sum)
+}
+
+// GradientOfRows is [Turn.Gradient] for the cross-entropy of every token but the first of each row. Rows
+// share nothing, so that passes have one shape.
+func (t *Turn) GradientOfRows(ctx context.Context, rows [][]int, weight float32, sum []float32) (loss float64, err error) {
+	var nodes []trie.Node
+	var sights []kernel.Sight
+	var targets []Target
+	for _, row := range rows {
+		sights = append(sights, kernel.Causal(len(nodes), len(row)-1)...)
+		for position, token := range row[:len(row)-1] {
+			targets = append(targets, Target{Node: len(nodes), Token: row[position+1], Weight: weight})
+			nodes = append(nodes, trie.Node{Token: token, Position: position, Previous: row[max(0, position-1)]})
+		}
+	}
+	return t.gradient(ctx, nodes, sights, targets, false, sum)
+}
+
+func (t *Turn) gradient(ctx context.Context, nodes []trie.Node, sights []kernel.Sight, targets []Target, anchor bool, sum []float32) (loss float64, err error) {
 	labels, weights := make([]int, len(targets)), make([]float32, t.engine.Bucket(len(targets)))
 	for i, target := range targets {
 		labels[i], weights[i] = target.Token, target.Weight
 	}
 	job := run[shape]{
 		shape:     shape{purpose: teaching},
-		scene:     device.Scene{Sights: tree.Sights(0, len(tree.Nodes))},
+		scene:     device.Scene{Sights: sights},
 		arguments: []any{t.engine.padded(labels), weights},
 		read: func(results [][]float32) error {
 			loss = float64(results[0][0])
@@ -43,15 +63,15 @@ func (t *Turn) Gradient(ctx context.Context, tree *trie.Trie, targets []Target, 
 	if anchor {
 		job.shape.purpose = anchoring
 	}
-	err = t.execute(ctx, job, tree.Nodes, nodesOf(targets), func(pass *layer.Pass, matrices []*graph.Node) []*graph.Node {
+	err = t.execute(ctx, job, nodes, nodesOf(targets), func(pass *layer.Pass, matrices []*graph.Node) []*graph.Node {
 		n, network := pass.Outputs.Shape().Dim(0), t.engine.network
 		labels, weights := pass.Input(dtypes.Int32, n, 1), pass.Input(dtypes.Float32, n, 1)
 		var losses *graph.Node
 		if anchor {
-			base := network.Logits(unadapted(pass))
-			losses = pass.Divergence(network.Logits(pass), base)
+			base := layer.Logits(network, unadapted(pass))
+			losses = pass.Divergence(layer.Logits(network, pass), base)
 		} else {
-			losses = pass.CrossEntropy(network.Logits(pass), labels)
+			losses = pass.CrossEntropy(layer.Logits(network, pass), labels)
 		}
 		loss := graph.ReduceAllSum(graph.Mul(weights, losses))
 		return append([]*graph.Node{loss}, graph.Gradient(loss, matrices...)...)
@@ -86,7 +106,7 @@ func (t *Turn) Probe(ctx context.Context, tree *trie.Trie, targets []Target, sum
 				moments = append(moments, device.Cross(x, graph.Mul(device.Product(x, update.Down), counted)))
 			}
 		}
-		t.engine.network.Logits(base)
+		t.engine.network.States(base)
 		return moments
 	})
 }

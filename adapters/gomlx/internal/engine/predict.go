@@ -30,6 +30,15 @@ type Distribution struct {
 // that node. Visit must not keep the logits. The nodes with which both tree and the
 // turn's last trie begin are not run again, unless they are wanted.
 func (t *Turn) Predict(ctx context.Context, tree *trie.Trie, wanted []int, visit func(int, Distribution)) error {
+	return t.read(ctx, predicting, tree, wanted, visit)
+}
+
+// Reveal is [Turn.Predict] for the nodes' last hidden states.
+func (t *Turn) Reveal(ctx context.Context, tree *trie.Trie, wanted []int, visit func(i int, state []float32)) error {
+	return t.read(ctx, revealing, tree, wanted, func(i int, d Distribution) { visit(i, d.Logits) })
+}
+
+func (t *Turn) read(ctx context.Context, why purpose, tree *trie.Trie, wanted []int, visit func(int, Distribution)) error {
 	from, full := 0, t.engine.PassTokens()
 	for limit := min(len(t.cached), slices.Min(wanted)); from < limit && t.cached[from] == tree.Nodes[from]; {
 		from++
@@ -38,7 +47,7 @@ func (t *Turn) Predict(ctx context.Context, tree *trie.Trie, wanted []int, visit
 		left := len(tree.Nodes) - from
 		passes := (left + full - 1) / full
 		to := from + min(left, t.engine.Bucket((left+passes-1)/passes))
-		if err := t.predict(ctx, tree, from, to, wanted, visit); err != nil {
+		if err := t.predict(ctx, why, tree, from, to, wanted, visit); err != nil {
 			return err
 		}
 		t.cached = append(t.cached, tree.Nodes[from:to]...)
@@ -47,7 +56,7 @@ func (t *Turn) Predict(ctx context.Context, tree *trie.Trie, wanted []int, visit
 }
 
 // predict runs the nodes of [from, to) in one pass.
-func (t *Turn) predict(ctx context.Context, tree *trie.Trie, from, to int, wanted []int, visit func(int, Distribution)) error {
+func (t *Turn) predict(ctx context.Context, why purpose, tree *trie.Trie, from, to int, wanted []int, visit func(int, Distribution)) error {
 	var outputs []int
 	row := map[int]int{}
 	for _, node := range wanted {
@@ -56,9 +65,9 @@ func (t *Turn) predict(ctx context.Context, tree *trie.Trie, from, to int, wante
 		}
 	}
 	job := run[shape]{
-		scene: device.Scene{Sights: tree.Sights(from, to), Offset: from}, cache: t.engine.Capacity(),
+		shape: shape{purpose: why}, scene: device.Scene{Sights: tree.Sights(from, to), Offset: from}, cache: t.engine.Capacity(),
 		read: func(results [][]float32) error {
-			logits, totals := kernel.NewGrid(results[0], t.engine.spec.Vocabulary), results[1]
+			logits, totals := kernel.NewGrid(results[0], len(results[0])/len(results[1])), results[1]
 			if !kernel.Finite(totals[:len(outputs)]) {
 				return errors.New("the model's output is not finite: its weights or its adapter are too large")
 			}
@@ -71,7 +80,12 @@ func (t *Turn) predict(ctx context.Context, tree *trie.Trie, from, to int, wante
 		},
 	}
 	return t.execute(ctx, job, tree.Nodes[from:to], outputs, func(pass *layer.Pass, _ []*graph.Node) []*graph.Node {
-		logits := t.engine.network.Logits(pass)
-		return []*graph.Node{logits, pass.LogTotal(logits)}
+		var values *graph.Node
+		if why == revealing {
+			values = t.engine.network.States(pass)
+		} else {
+			values = layer.Logits(t.engine.network, pass)
+		}
+		return []*graph.Node{values, pass.LogTotal(values)}
 	})
 }

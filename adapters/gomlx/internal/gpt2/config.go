@@ -27,6 +27,18 @@ type Config struct {
 	CrossAttention bool           `json:"add_cross_attention"`
 	PrunedHeads    map[string]any `json:"pruned_heads"`
 	Quantization   any            `json:"quantization_config"`
+
+	// transposed says that projections are stored as [out, in].
+	transposed bool
+}
+
+// NanoConfig returns that of a checkpoint of build-nanogpt, from the fields of its GPTConfig.
+func NanoConfig(field func(name string) int, end int) (Config, error) {
+	c := Config{
+		Vocabulary: field("vocab_size"), Context: field("block_size"), Width: field("n_embd"), Inner: 4 * field("n_embd"),
+		Layers: field("n_layer"), Heads: field("n_head"), Epsilon: 1e-5, Start: end, End: end, transposed: true,
+	}
+	return c, c.check()
 }
 
 // ParseConfig reads config.json, with Transformers' defaults for absent keys.

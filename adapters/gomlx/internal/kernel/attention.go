@@ -35,6 +35,19 @@ func Mutual(first, n int) []Sight {
 	return sights
 }
 
+// Causal returns the sights of n rows, from one on, that each read those before and themselves.
+func Causal(first, n int) []Sight {
+	sights := Mutual(first, n)
+	for i, s := range sights {
+		before := s.First - first
+		sights[i].Keys = s.Keys[:before+len(s.Shown)]
+		for query := range s.Shown {
+			s.Shown[query] = []Span{{0, before + query + 1}}
+		}
+	}
+	return sights
+}
+
 // Attention is what one layer's heads read in one pass.
 type Attention struct {
 	Heads int

@@ -89,9 +89,16 @@ func eachPanel(c *crew.Crew, y, x Grid, work func(desk *crew.Desk, y, x Grid, co
 	})
 }
 
-// Product sets y to from + a·b. Only a may be flipped. From may be y, or the zero Grid.
+// Large is the size from which a product's right factor is copied, a part at a time, to stay in the cache.
+const Large = 1 << 16
+
+// Product sets y to from + a·b. A may be flipped, and so may a [Large] b. From may be y, or the zero Grid.
 func Product(c *crew.Crew, y, from, a, b Grid) {
 	const rows, columns = 4 * tileRows, 4 * side
+	if b.Rows*b.Columns >= Large {
+		largeProduct(c, y, from, a, b)
+		return
+	}
 	if y.Rows > rows {
 		c.Each(parts(y.Rows, rows), y.Rows*(y.Columns+a.Columns), func(_ *crew.Desk, item int) {
 			row := item * rows
@@ -102,5 +109,49 @@ func Product(c *crew.Crew, y, from, a, b Grid) {
 	c.Each(parts(y.Columns, columns), b.Rows*b.Columns, func(_ *crew.Desk, item int) {
 		column := item * columns
 		multiply(y.Strip(column, columns), from.Strip(column, columns), a, b.Strip(column, columns), lookahead{})
+	})
+}
+
+func largeProduct(c *crew.Crew, y, from, a, b Grid) {
+	// A part of b is run rows deep and, like a part of a, stays in the second-level cache.
+	const run, wide, leastRows, mostRows = 4 * side, 4 * side, 16 * tileRows, 86 * tileRows
+	strips := parts(y.Columns, wide)
+	rows := min(mostRows, max(leastRows, roundUp(parts(y.Rows, parts(2*c.Width(), strips)), tileRows)))
+	c.Each(strips*parts(y.Rows, rows), b.Rows*b.Columns, func(desk *crew.Desk, item int) {
+		row, column := item/strips*rows, item%strips*wide
+		y, from, a, b := y.Band(row, rows).Strip(column, wide), from.Band(row, rows).Strip(column, wide), a.Band(row, rows), b.Strip(column, wide)
+		panel, room := NewGrid(desk.Floats(run*side), side), desk.Floats(a.Rows*(run+narrow))
+		for in := 0; in < b.Rows; in += run {
+			left := a.Strip(in, run)
+			if left.step != 1 {
+				left = left.into(NewGrid(room, run+narrow))
+			}
+			for out := 0; out < y.Columns; out += side {
+				multiply(y.Strip(out, side), from.Strip(out, side), left, b.Band(in, run).Strip(out, side).into(panel), lookahead{})
+			}
+			from = y
+		}
+	})
+}
+
+// into copies g, flipped or not, to the corner of another grid, and returns the copy.
+func (g Grid) into(room Grid) Grid {
+	room = room.Band(0, g.Rows).Strip(0, g.Columns)
+	if g.step != 1 {
+		Transpose(room, g.Flipped())
+		return room
+	}
+	for i := range g.Rows {
+		copy(room.Row(i), g.Row(i))
+	}
+	return room
+}
+
+// TransposeAll is [Transpose], shared among a crew.
+func TransposeAll(c *crew.Crew, into, g Grid) {
+	strips := parts(g.Columns, side)
+	c.Each(strips*parts(g.Rows, 4*side), g.Rows*g.Columns/8, func(_ *crew.Desk, item int) {
+		row, column := item/strips*4*side, item%strips*side
+		Transpose(into.Band(column, side).Strip(row, 4*side), g.Band(row, 4*side).Strip(column, side))
 	})
 }

@@ -169,3 +169,22 @@ func TestRows(t *testing.T) {
 		}
 	})
 }
+
+func TestLargeProduct(t *testing.T) {
+	try(t, func(t trial) {
+		m, k := t.size("m", 9), rapid.SampledFrom([]int{5, 70, 300, 1000}).Draw(t.T, "k")
+		n := Large/k + t.size("n", 70)
+		a, b, y, from := t.grid(m, k), t.grid(k, n), t.grid(m, n), Grid{}
+		if rapid.Bool().Draw(t.T, "a is flipped") {
+			a = t.grid(k, m).Flipped()
+		}
+		if rapid.Bool().Draw(t.T, "b is flipped") {
+			b = t.grid(n, k).Flipped()
+		}
+		if rapid.Bool().Draw(t.T, "adds") {
+			from = t.grid(m, n)
+		}
+		Product(t.crew, y, from, a, b)
+		t.wantProduct(y, from, a, b)
+	})
+}

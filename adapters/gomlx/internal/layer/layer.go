@@ -11,21 +11,39 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"sbox/adapters/gomlx/internal/device"
+	"sbox/adapters/gomlx/internal/kernel"
 )
 
 // A Network is a language model of some family.
 type Network interface {
 	Spec() Spec
-	// Logits returns [N, V].
-	Logits(pass *Pass) *graph.Node
+	// States returns [N, W], which the head reads.
+	States(pass *Pass) *graph.Node
+}
+
+// Logits returns [N, V].
+func Logits(n Network, pass *Pass) *graph.Node {
+	spec, x := n.Spec(), n.States(pass)
+	head := spec.Head
+	if spec.Cap == 0 && head.matrix.Read != nil {
+		return head.changed(pass, x, pass.Logits(x, head.matrix))
+	}
+	logits := head.product(pass, x)
+	if spec.Cap == 0 {
+		return logits
+	}
+	return graph.MulScalar(pass.Activate(graph.MulScalar(logits, 1/spec.Cap), kernel.Tanh), spec.Cap)
 }
 
 // A Spec is what the engine needs to know of a network.
 type Spec struct {
 	Family              string
 	Vocabulary, Context int
-	// Start and End are the tokens that begin and end a document.
-	Start, End int
+	// Start begins a document. Any of Ends ends one, and the first is what training teaches.
+	Start int
+	Ends  []int
+	// Cap, unless it is 0, is the bound that logits tend to.
+	Cap        float64
 	Parameters int64
 	// Projections are the modules that an adapter may target.
 	Projections []*Linear
@@ -54,15 +72,15 @@ type EncoderSpec struct {
 // A Pass is one run of a network over packed tokens.
 type Pass struct {
 	device.Program
-	// Tokens and Positions are indexes of [T, 1].
-	Tokens, Positions *graph.Node
+	// Tokens, their Positions and the Previous tokens are indexes of [T, 1].
+	Tokens, Positions, Previous *graph.Node
 	// Types, of [T, 1], tells an encoder which text of a pair a token is in.
 	Types *graph.Node
 	// Outputs, of [N, 1], indexes the tokens that are read out.
 	Outputs *graph.Node
 	// Adapter has the update of each adapted module, by name.
 	Adapter map[string]LowRank
-	// Changes has what a full fine-tuning adds to each weight. A vector's is one row.
+	// Changes has what a full fine-tuning adds to each weight, or all of a weight that is being pretrained. A vector's is one row.
 	Changes map[*device.Weight]*graph.Node
 	// Seen, if set, is told of each projection's input.
 	Seen func(name string, x *graph.Node)
@@ -97,7 +115,7 @@ func (l *Linear) Forward(pass *Pass, x *graph.Node) *graph.Node {
 	if pass.Seen != nil {
 		pass.Seen(l.Name, x)
 	}
-	y := pass.shifted(l.changed(pass, x, pass.Dense(x, l.matrix, l.Layout, l.bias)), l.bias)
+	y := pass.shifted(l.product(pass, x), l.bias)
 	if update, ok := pass.Adapter[l.Name]; ok {
 		narrow := graph.MulScalar(device.Product(x, update.Down), update.Scale)
 		y = graph.Add(y, device.Product(narrow, update.Up))
@@ -105,12 +123,21 @@ func (l *Linear) Forward(pass *Pass, x *graph.Node) *graph.Node {
 	return y
 }
 
-// Logits is Forward for an output layer, which has no bias and no low-rank update.
-func (l *Linear) Logits(pass *Pass, x *graph.Node) *graph.Node {
-	return l.changed(pass, x, pass.Logits(x, l.matrix))
+// Cropped drops all but the first n outputs of a projection that is stored as [out, in], with no bias.
+func (l *Linear) Cropped(n int) *Linear {
+	l.Out, l.matrix.Dims = n, []int{n, l.In}
+	return l
 }
 
-// changed adds to y what a change of the matrix makes of x.
+// product leaves out any low-rank update, and any change of the bias.
+func (l *Linear) product(pass *Pass, x *graph.Node) *graph.Node {
+	if l.matrix.Read == nil {
+		return l.changed(pass, x, nil)
+	}
+	return l.changed(pass, x, pass.Dense(x, l.matrix, l.Layout, l.bias))
+}
+
+// changed adds to y, which may be nil, what a change of the matrix makes of x.
 func (l *Linear) changed(pass *Pass, x, y *graph.Node) *graph.Node {
 	change, ok := pass.Changes[l.matrix]
 	if !ok {
@@ -118,6 +145,9 @@ func (l *Linear) changed(pass *Pass, x, y *graph.Node) *graph.Node {
 	}
 	if l.Layout == device.OutIn {
 		change = pass.Transpose(change)
+	}
+	if y == nil {
+		return device.Product(x, change)
 	}
 	return graph.Add(y, device.Product(x, change))
 }
@@ -135,6 +165,9 @@ type Embedding struct{ table *device.Weight }
 
 // Forward maps indexes of [T, 1] to [T, W].
 func (e *Embedding) Forward(pass *Pass, indexes *graph.Node) *graph.Node {
+	if e.table.Read == nil {
+		return pass.Pick(pass.Changes[e.table], indexes)
+	}
 	rows := pass.Lookup(e.table, indexes)
 	if change, ok := pass.Changes[e.table]; ok {
 		return graph.Add(rows, pass.Pick(change, indexes))
@@ -155,9 +188,15 @@ type Norm struct {
 
 // Forward keeps the shape of x.
 func (n *Norm) Forward(pass *Pass, x *graph.Node) *graph.Node {
+	changed := func() *graph.Node {
+		return graph.Mul(pass.LayerNorm(x, nil, nil, n.epsilon), pass.Repeat(pass.Changes[n.gain], x.Shape().Dim(0)))
+	}
+	if n.gain.Read == nil {
+		return pass.shifted(changed(), n.bias)
+	}
 	y := pass.LayerNorm(x, n.gain, n.bias, n.epsilon)
-	if change, ok := pass.Changes[n.gain]; ok {
-		y = graph.Add(y, graph.Mul(pass.LayerNorm(x, nil, nil, n.epsilon), pass.Repeat(change, x.Shape().Dim(0))))
+	if pass.Changes[n.gain] != nil {
+		y = graph.Add(y, changed())
 	}
 	return pass.shifted(y, n.bias)
 }

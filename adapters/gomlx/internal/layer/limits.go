@@ -5,6 +5,9 @@ import "fmt"
 // maxSize keeps every product of two sizes far from overflow.
 const maxSize = 1 << 24
 
+// LargestHead bounds the tables that are computed for a head's channels.
+const LargestHead = 1024
+
 // Limits checks the numbers of config.json, each under its key.
 type Limits struct {
 	// Err is the first fault.

@@ -15,23 +15,25 @@ import (
 )
 
 // Attention scores every query against every key, and hides those that it must not read.
-func (p *program) Attention(qkv *graph.Node, layer, heads int) *graph.Node {
+func (p *program) Attention(qkv *graph.Node, layer, heads, window int) *graph.Node {
 	rows, width := qkv.Shape().Dim(0), qkv.Shape().Dim(1)/3
 	memory := columns(qkv, width, 3*width)
 	if p.cache > 0 {
 		memory = p.remember(memory, layer)
 	}
 	keys := memory.Shape().Dim(0)
-	if p.shown == nil {
+	if p.shown[window] == nil {
 		shape := shapes.Make(dtypes.Bool, rows, keys)
-		p.shown = p.parameter(shape, func(l *lane, s device.Scene) backends.Buffer { return l.pass(mask(s.Sights, rows, keys), shape) })
+		p.shown[window] = p.parameter(shape, func(l *lane, s device.Scene) backends.Buffer {
+			return l.pass(mask(s.Within(window), rows, keys), shape)
+		})
 	}
 	byHead := func(x *graph.Node, axes ...int) *graph.Node {
 		return graph.TransposeAllAxes(graph.Reshape(x, x.Shape().Dim(0), heads, width/heads), axes...)
 	}
 	query := graph.MulScalar(columns(qkv, 0, width), 1/math.Sqrt(float64(width/heads)))
 	scores := device.Product(byHead(query, 1, 0, 2), byHead(columns(memory, 0, width), 1, 2, 0)) // [heads, rows, keys]
-	shown := graph.BroadcastToDims(graph.Reshape(p.shown, 1, rows, keys), heads, rows, keys)
+	shown := graph.BroadcastToDims(graph.Reshape(p.shown[window], 1, rows, keys), heads, rows, keys)
 	shares := graph.Softmax(graph.Where(shown, scores, graph.Scalar(p.graph, dtypes.Float32, -1e30)), -1)
 	mixed := device.Product(shares, byHead(columns(memory, width, 2*width), 1, 0, 2))
 	return graph.Reshape(graph.TransposeAllAxes(mixed, 1, 0, 2), rows, width)

@@ -38,7 +38,7 @@ type feed func(*lane, device.Scene) backends.Buffer
 func (l *lane) Compile(ctx context.Context, cache int, build device.Builder) (_ device.Executable, err error) {
 	defer device.Recover(&err)
 	e := &executable{graph: graph.NewGraph(l.Backend, "sbox")}
-	p := &program{executable: e, on: l.accelerator, cache: cache, weights: map[held]*graph.Node{}, interrupted: ctx.Err}
+	p := &program{executable: e, on: l.accelerator, cache: cache, weights: map[held]*graph.Node{}, shown: map[int]*graph.Node{}, interrupted: ctx.Err}
 	var flat []*graph.Node
 	for _, output := range build(p) {
 		size := output.Shape().Size()

@@ -24,9 +24,10 @@ type program struct {
 	interrupted func() error
 
 	cache int
-	// shown and offset are the scene's, once a layer attends, and cached is each layer's new cache.
-	shown, offset *graph.Node
-	cached        []*graph.Node
+	// shown, by window, and offset are the scene's, once a layer attends, and cached is each layer's new cache.
+	shown  map[int]*graph.Node
+	offset *graph.Node
+	cached []*graph.Node
 }
 
 func (p *program) parameter(shape shapes.Shape, from feed) *graph.Node {

@@ -1,4 +1,4 @@
-// Package tensorfile reads and writes safetensors files.
+// Package tensorfile reads and writes safetensors files, and reads those of PyTorch.
 //
 // It reads a tensor at a time, so that a model is never in memory twice, and it
 // believes no size that the file's own length does not bear out.
@@ -31,12 +31,17 @@ const (
 	blockBytes  = 1 << 18
 )
 
-// A File is a safetensors file whose header agrees with its length.
+// A File is tensors whose sizes agree with the length of what holds them.
 type File struct {
 	Metadata map[string]string
-	source   io.ReaderAt
-	start    int64
-	tensors  map[string]safetensors.TensorInfo
+	tensors  map[string]stored
+}
+
+// A stored tensor's values lie in order in a source, from start on.
+type stored struct {
+	safetensors.TensorInfo
+	source io.ReaderAt
+	start  int64
 }
 
 // Open reads and checks the header of a file of size bytes.
@@ -49,21 +54,21 @@ func Open(source io.ReaderAt, size int64) (*File, error) {
 	if length > maxHeader || int64(length) > size-8 {
 		return nil, fmt.Errorf("the header claims %d bytes in a file of %d: it is cut short or not safetensors", length, size)
 	}
-	f := &File{source: source, start: 8 + int64(length), tensors: map[string]safetensors.TensorInfo{}}
+	f, start := &File{tensors: map[string]stored{}}, 8+int64(length)
 	header := make([]byte, length)
 	if _, err := io.ReadFull(io.NewSectionReader(source, 8, int64(length)), header); err != nil {
 		return nil, fmt.Errorf("read the header: %w", err)
 	}
-	if err := f.parse(header); err != nil {
+	if err := f.parse(header, source, start); err != nil {
 		return nil, err
 	}
-	if err := f.check(uint64(size - f.start)); err != nil {
+	if err := f.check(uint64(size - start)); err != nil {
 		return nil, err
 	}
 	return f, nil
 }
 
-func (f *File) parse(header []byte) error {
+func (f *File) parse(header []byte, source io.ReaderAt, start int64) error {
 	var entries map[string]json.RawMessage
 	if err := json.Unmarshal(header, &entries); err != nil {
 		return fmt.Errorf("read the header: %w", err)
@@ -87,7 +92,7 @@ func (f *File) parse(header []byte) error {
 		if err != nil {
 			return fmt.Errorf("tensor %q: %w", name, err)
 		}
-		f.tensors[name] = safetensors.TensorInfo{DType: dtype, Shape: entry.Shape, DataOffsets: entry.Offsets}
+		f.tensors[name] = stored{safetensors.TensorInfo{DType: dtype, Shape: entry.Shape, DataOffsets: entry.Offsets}, source, start + int64(entry.Offsets[0])}
 	}
 	return nil
 }
@@ -125,6 +130,25 @@ func (f *File) check(size uint64) error {
 	return nil
 }
 
+// Merge adds the tensors of another shard of the same model.
+func (f *File) Merge(shard *File) error {
+	for _, name := range shard.Names() {
+		if f.Has(name) {
+			return fmt.Errorf("tensor %q is in another shard too", name)
+		}
+		f.tensors[name] = shard.tensors[name]
+	}
+	return nil
+}
+
+// Dim returns a tensor's size along an axis, or 0 if there is none.
+func (f *File) Dim(name string, axis int) int {
+	if shape := f.tensors[name].Shape; axis < len(shape) {
+		return int(min(shape[axis], math.MaxInt32))
+	}
+	return 0
+}
+
 // Names returns the names of the tensors, sorted.
 func (f *File) Names() []string { return slices.Sorted(maps.Keys(f.tensors)) }
 
@@ -157,10 +181,10 @@ func (f *File) Read(name string, into []float32) error { return f.ReadPart(name,
 func (f *File) ReadPart(name string, from int, into []float32) error {
 	info := f.tensors[name]
 	width := int(info.DType.Size())
-	at := f.start + int64(info.DataOffsets[0]) + int64(from)*int64(width)
+	at := info.start + int64(from)*int64(width)
 	for values := range slices.Chunk(into, blockBytes/4) {
 		data := pages.As[byte](values)[:len(values)*width]
-		if n, err := f.source.ReadAt(data, at); n < len(data) {
+		if n, err := info.source.ReadAt(data, at); n < len(data) {
 			return fmt.Errorf("read tensor %q: %w", name, err)
 		}
 		at += int64(len(data))

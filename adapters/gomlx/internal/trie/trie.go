@@ -16,6 +16,8 @@ const Root = -1
 // A Node is a token after a particular prefix.
 type Node struct {
 	Token, Position, Parent int
+	// Previous is the parent's token, and 0 after the root.
+	Previous int
 }
 
 // A Trie is a list of nodes in which every parent comes before its children.
@@ -31,22 +33,22 @@ func (t *Trie) Insert(row []int) []int {
 		t.shared = map[Node]int{}
 	}
 	path := make([]int, len(row))
-	parent := Root
+	parent, previous := Root, 0
 	for position, token := range row {
-		node := Node{Token: token, Position: position, Parent: parent}
+		node := Node{Token: token, Position: position, Parent: parent, Previous: previous}
 		index, ok := t.shared[node]
 		if !ok {
 			index = len(t.Nodes)
 			t.Nodes, t.shared[node] = append(t.Nodes, node), index
 		}
-		path[position], parent = index, index
+		path[position], parent, previous = index, index, token
 	}
 	return path
 }
 
 // Extend adds a child of parent that no other row shares, and returns it.
 func (t *Trie) Extend(parent, token int) int {
-	t.Nodes = append(t.Nodes, Node{Token: token, Position: t.Nodes[parent].Position + 1, Parent: parent})
+	t.Nodes = append(t.Nodes, Node{Token: token, Position: t.Nodes[parent].Position + 1, Parent: parent, Previous: t.Nodes[parent].Token})
 	return len(t.Nodes) - 1
 }
 
