@@ -32,6 +32,10 @@ ci:
 bench *flags:
     source .ci/tools && need_bench && "$peers/python" testdata/peers/bench.py "$@"
 
+# Set the picks and the speed on a HellaSwag file beside lm-evaluation-harness's
+hellaswag file *flags: build
+    source .ci/tools && need_harness && "$peers/python" testdata/peers/hellaswag.py "$@"
+
 # Make the reference files in testdata/reference again, with Transformers and PEFT
 reference:
     source .ci/tools && need_peers && "$peers/python" testdata/peers/reference.py

@@ -115,7 +115,7 @@ func (r CompareRequest) wants(key experiment.Key) bool {
 	}
 	metrics := r.Metrics
 	if len(metrics) == 0 {
-		metrics = []experiment.Metric{experiment.Accuracy, experiment.Perplexity, experiment.ACC, experiment.Forgetting}
+		metrics = []experiment.Metric{experiment.Accuracy, experiment.Perplexity, experiment.ACC, experiment.ACCNorm, experiment.Forgetting}
 	}
 	return among(r.Arms, key.Arm) && among(r.Phases, key.Phase) && among(r.Exams, key.Exam) && slices.Contains(metrics, key.Metric)
 }

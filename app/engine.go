@@ -31,6 +31,8 @@ type engine struct {
 	// done and reused count the calls since then.
 	done, reused int
 	peakMemory   int64
+	// cut counts the prompts of which a server read only part.
+	cut int
 }
 
 // An entry is finished work, as the cache keeps it.
@@ -45,7 +47,21 @@ const callSize = 128
 
 // Generate implements [ports.Generator].
 func (e *engine) Generate(ctx context.Context, prompts []ports.Prompt) ([]ports.Completion, error) {
-	return inCalls(ctx, e, "generate", prompts, e.Model.Generate, generated)
+	completions, err := inCalls(ctx, e, "generate", prompts, e.Model.Generate, generated)
+	for _, c := range completions {
+		if c.Cut {
+			e.cut++
+		}
+	}
+	return completions, err
+}
+
+// asModel hides Score if the model has none.
+func (e *engine) asModel(info ports.ModelInfo) cognition.Model {
+	if info.Device == ports.OnServer {
+		return struct{ cognition.Model }{e}
+	}
+	return e
 }
 
 // Score implements [ports.Scorer].
@@ -58,7 +74,7 @@ func (e *engine) Score(ctx context.Context, examples []training.Example) ([]port
 }
 
 func generated(c ports.Completion) training.Size {
-	return training.Size{Tokens: c.PromptTokens + len(c.Tokens), Targets: len(c.Tokens)}
+	return training.Size{Tokens: c.PromptTokens + c.Written(), Targets: c.Written()}
 }
 
 func scored(l ports.Likelihood) training.Size {
@@ -107,7 +123,8 @@ func remember[T any](ctx context.Context, e *engine, request any, work func(key 
 		return done.Result, err
 	}
 	defer e.lab.turns.take(key)()
-	if e.load(ctx, key, &done) {
+	cached := e.Info().Device != ports.OnServer // Nothing tells when a server's model has changed.
+	if cached && e.load(ctx, key, &done) {
 		e.reused++
 		e.spent, e.peakMemory = e.spent.Plus(done.Cost), max(e.peakMemory, done.PeakMemoryBytes)
 		return done.Result, nil
@@ -120,7 +137,9 @@ func remember[T any](ctx context.Context, e *engine, request any, work func(key 
 	end := e.lab.Meter.Read()
 	e.done++
 	e.spent = e.spent.Plus(cost)
-	e.save(ctx, key, entry[T]{result, cost.Plus(between(start, end)), end.PeakMemoryBytes})
+	if cached {
+		e.save(ctx, key, entry[T]{result, cost.Plus(between(start, end)), end.PeakMemoryBytes})
+	}
 	return result, nil
 }
 

@@ -52,7 +52,11 @@ func (l Lab) judge(criterion experiment.Criterion, table *experiment.Table, run 
 		return verdict
 	}
 	var leftOut, unfinished, missing []string
+	tokenizers := map[string]bool{}
 	for _, key := range judgement.Used {
+		if key.Metric.PerToken() {
+			tokenizers[run.Manifest.Tokenizer(key.Arm)] = true
+		}
 		result, ok := table.Result(key)
 		switch {
 		case !slices.Contains(run.Manifest.Arms, key.Arm):
@@ -73,6 +77,8 @@ func (l Lab) judge(criterion experiment.Criterion, table *experiment.Table, run 
 		verdict.Reason = fmt.Sprintf("no answer counted towards %s", list(missing))
 	case len(leftOut) > 0:
 		verdict.Outcome, verdict.Reason = experiment.NotRun, fmt.Sprintf("the run left out %s", list(leftOut))
+	case len(tokenizers) > 1:
+		verdict.Reason = "its losses are those of models with different tokenizers, which do not compare; give each model a criterion of its own"
 	case !judgement.Known:
 		verdict.Reason = "the results that it compares share no seed"
 	default:

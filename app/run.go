@@ -163,7 +163,7 @@ func (r *runner) conduct(ctx context.Context, t *trial, earlier []experiment.Tri
 	err = errors.Join(err, t.close())
 	t.Ledger.StorageBytes, t.Ledger.PeakMemoryBytes = r.archive.BoxBytes(t.Folder), r.Meter.Read().PeakMemoryBytes
 	if t.engine != nil {
-		t.Ledger.PeakMemoryBytes = max(t.Ledger.PeakMemoryBytes, t.engine.peakMemory)
+		t.Ledger.PeakMemoryBytes, t.CutPrompts = max(t.Ledger.PeakMemoryBytes, t.engine.peakMemory), t.engine.cut
 	}
 	t.end(ctx, err)
 	if saveErr := r.archive.SaveTrial(t.Trial); saveErr != nil {

@@ -101,6 +101,10 @@ func (t *trial) examine(ctx context.Context, phase string, e experiment.Exam) (e
 		sitting, err := exam.Read(ctx, learner, phase, e, t.spec.Papers[e.Text].Text)
 		t.Sittings = append(t.Sittings, sitting)
 		return summary("%s: %d passages of %s", e.Name, len(sitting.Passages), e.Text), err
+	} else if e.HellaSwag != "" {
+		sitting, err := exam.Choose(ctx, learner, phase, e, t.spec.Papers, t.corpus)
+		t.Sittings = append(t.Sittings, sitting)
+		return summary("%s: %d scenes of %s", e.Name, len(sitting.Picks), e.HellaSwag), err
 	}
 	paper, err := t.paper(ctx, e)
 	if err != nil {

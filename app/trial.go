@@ -92,7 +92,7 @@ func (t *trial) wake(ctx context.Context) (err error) {
 	if t.base.Model == nil {
 		return nil
 	}
-	t.learner.Model = t.engine
+	t.learner.Model = t.engine.asModel(t.base.Info())
 	return t.reload(ctx)
 }
 

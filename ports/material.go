@@ -12,6 +12,8 @@ type MaterialReader interface {
 	Questions(name string, data []byte) ([]curriculum.Question, error)
 	// Tasks returns a world's, each with a lesson's id, a question and an answer.
 	Tasks(name string, data []byte) ([]curriculum.Task, error)
+	// Scenes returns HellaSwag's, from the dataset's layout or that of lm-evaluation-harness.
+	Scenes(name string, data []byte) ([]curriculum.Scene, error)
 	// Text returns a plain text, in UTF-8 with "\n" ending its lines.
 	Text(name string, data []byte) (string, error)
 }
@@ -22,4 +24,6 @@ type LessonOptions struct {
 	SourceURL, License string
 	// Map gives the file's own name for a lesson's key, as {"summary": "Note"}.
 	Map map[string]string
+	// HellaSwag declares that the file is of scenes, which are otherwise refused.
+	HellaSwag bool
 }

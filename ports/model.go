@@ -39,8 +39,8 @@ type ModelInfo struct {
 	Kernels string `json:"kernels"`
 }
 
-// OnServer is the device of a model that is asked over the network. Its digests are those
-// of its address, so nothing tells when it has changed.
+// OnServer is the device of a model that is asked over the network. Its digests rest on
+// its name, so they may stay when it changes, and its shape is zero.
 const OnServer = "server"
 
 // A ModelFolder is a model's files on this machine.
@@ -95,8 +95,13 @@ type Completion struct {
 	Unscored     int          `json:"unscored,omitempty"`
 	Calls        []Call       `json:"calls,omitempty"`
 	PromptTokens int          `json:"prompt_tokens"`
-	Finish       Finish       `json:"finish"`
+	// Cut is true if a server has read less than the whole prompt, without saying so.
+	Cut    bool   `json:"cut,omitempty"`
+	Finish Finish `json:"finish"`
 }
+
+// Written counts the tokens that were generated.
+func (c Completion) Written() int { return len(c.Tokens) + c.Unscored }
 
 // A Finish says why a completion ended.
 type Finish string

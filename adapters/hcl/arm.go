@@ -111,6 +111,7 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 	a.LoRA = readLoRA(a.settings[loraShape.Kind], own[loraShape.Kind])
 	a.failed = a.failed || f.failed
 	r.schedule(a)
+	r.checkServed(a)
 	r.readRecipes(a, own)
 	r.readLife(a, own[lifeShape.Kind])
 	a.Budget = r.readBudget(a, own[budgetShape.Kind])

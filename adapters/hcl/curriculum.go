@@ -15,7 +15,7 @@ import (
 
 var curriculumShape = schema.Shape{
 	Kind: "curriculum", Label: schema.Name, Many: true,
-	Attributes: []string{"for_each", "verified", "file", "source_url", "license", "map", "from", "tasks"},
+	Attributes: []string{"for_each", "verified", "file", "source_url", "license", "map", "from", "tasks", "hellaswag"},
 	Blocks: []schema.Shape{
 		lessonShape,
 		{Kind: "generate", Label: schema.Variant, Many: true, Variants: map[string][]string{
@@ -41,7 +41,7 @@ func (l *loader) readCurriculum(i instance, thing *eval.Thing) bool {
 	recipe.Verified = f.flag("verified", inherits && !unverified)
 	l.declared[recipe.Name] = f.has("verified")
 
-	options := ports.LessonOptions{SourceURL: f.word("source_url"), License: f.word("license"), Map: readMap(f)}
+	options := ports.LessonOptions{SourceURL: f.word("source_url"), License: f.word("license"), Map: readMap(f), HellaSwag: f.flag("hellaswag", false)}
 	recipe.Lessons = l.readLessonFile(f, options)
 	doubtful := f.has("source_url") && options.SourceURL == "" || f.has("license") && options.License == ""
 	read := func(block *schema.Block, decode func(*fields)) {
@@ -116,7 +116,7 @@ func readFrom(f *fields) []curriculum.Ref {
 
 func readMap(f *fields) map[string]string {
 	if !f.has("file") {
-		f.onlyWith("file", "map")
+		f.onlyWith("file", "map", "hellaswag")
 		return nil
 	}
 	const wanted = `an object that gives the file's name for each key, as { summary = "Note" }`

@@ -16,12 +16,13 @@ const defaultTextTokens = 2048
 
 // examSources are what an exam can be of, and examOptions what goes with each.
 var (
-	examSources = []string{"curriculum", "file", "text", "feedback"}
+	examSources = []string{"curriculum", "file", "text", "feedback", "hellaswag"}
 	examOptions = map[string][]string{
 		"curriculum": {"wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns", "tasks", "limit", "drop_trained", "answer", "recall", "tools"},
 		"file":       {"wording", "about", "unknown", "drop_trained", "answer", "recall", "tools"},
 		"feedback":   {"variants", "answer", "recall", "tools"},
 		"text":       {"tokens"},
+		"hellaswag":  {"convention", "limit", "drop_trained"},
 	}
 )
 
@@ -53,6 +54,9 @@ func (l *loader) readExam(name string, f *fields) experiment.Exam {
 		}
 	case "text":
 		exam.Text, exam.Tokens = l.readPaper(f, source, examined), f.whole("tokens", defaultTextTokens, 2, longestText)
+	case "hellaswag":
+		exam.HellaSwag, exam.Convention = l.readPaper(f, source, examined), choice(f, "convention", curriculum.Conventions()...)
+		exam.Limit, exam.DropTrained = f.whole("limit", 0, 1, mostLessons), f.flag("drop_trained", false)
 	case "feedback":
 		const usual, most = 4, 1000
 		if exam.Feedback, exam.Variants = true, f.whole("variants", usual, 1, most); !f.flag("feedback", true) {
@@ -64,11 +68,11 @@ func (l *loader) readExam(name string, f *fields) experiment.Exam {
 	for _, other := range examSources {
 		for _, option := range examOptions[other] {
 			if f.has(option) && !suits(option, source) {
-				f.report(option, "Attribute has no effect", "%q means nothing in an exam of %s. Remove it.", option, strings.Replace("a "+source, "a feedback", "feedback", 1))
+				f.report(option, "Attribute has no effect", "%q means nothing in an exam of %s. Remove it.", option, strings.NewReplacer("a feedback", "feedback", "a hellaswag", "HellaSwag").Replace("a "+source))
 			}
 		}
 	}
-	if source != "text" {
+	if source != "text" && source != "hellaswag" {
 		exam.Answer, exam.Recall = readAnswering(f)
 		exam.Tools = f.flag("tools", false)
 		if exam.DropTrained = f.flag("drop_trained", false); exam.DropTrained && exam.Wording == fact.Trained {
@@ -129,7 +133,7 @@ func readAnswering(f *fields) (episode.Mode, bool) {
 
 // takenBy returns the step, with what an exam leaves unsaid taken from an arm.
 func (s step) takenBy(arm experiment.Faculties) step {
-	if s.Kind != experiment.Examine || s.Exam.Text != "" {
+	if s.Kind != experiment.Examine || s.Exam.Scores() {
 		return s
 	}
 	if !s.fields.has("recall") {
@@ -144,7 +148,7 @@ func (s step) takenBy(arm experiment.Faculties) step {
 	return s
 }
 
-// readPaper records a file of questions or of text, and returns its path.
+// readPaper records a file of questions, text or scenes, and returns its path.
 func (l *loader) readPaper(f *fields, source string, purpose use) string {
 	file := l.open(f, source, purpose)
 	if file == nil {
@@ -157,6 +161,8 @@ func (l *loader) readPaper(f *fields, source string, purpose use) string {
 		paper.Questions, err = l.options.Material.Questions(file.path, file.bytes)
 	case source == "text" && paper.Text == "":
 		paper.Text, err = l.options.Material.Text(file.path, file.bytes)
+	case source == "hellaswag" && paper.Scenes == nil:
+		paper.Scenes, err = l.options.Material.Scenes(file.path, file.bytes)
 	}
 	if !file.accept(f, source, purpose, err) {
 		return ""

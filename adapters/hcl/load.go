@@ -74,7 +74,7 @@ func Load(path string, options Options) (loaded Experiment, err error) {
 }
 
 var fileShape = schema.Shape{Blocks: []schema.Shape{
-	experimentShape, variableShape, localsShape, modelShape, memoryShape, retrievalShape, promptShape, capShape, lifeShape,
+	experimentShape, variableShape, localsShape, serverShape, modelShape, memoryShape, retrievalShape, promptShape, capShape, lifeShape,
 	curriculumShape, procedureShape, armShape, phaseShape, criterionShape,
 }}
 
@@ -178,12 +178,15 @@ func (l *loader) load(root *schema.Block) {
 	locals := l.declareLocals(root.All("locals"))
 	curricula := l.declare("curriculum", root.All("curriculum"), l.names, l.readCurriculum)
 	l.names["local"], l.names["curriculum"] = locals.Value(), curricula.thing.Value()
+	servers := l.declareServers(root.All(serverShape.Kind))
+	l.names["server"] = servers.Value()
 
 	// The curricula come first, so that their order depends on nothing else.
 	header := l.declareExperiment(root)
 	l.shelf.open(root, header.seeds)
 	curricula.all()
 	locals.Members()
+	servers.Members()
 	l.readProcedures(root.All(procedureShape.Kind))
 	matrix := header.read()
 	phases := l.readPhases(root.All("phase"), matrix)

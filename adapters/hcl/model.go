@@ -13,7 +13,7 @@ import (
 
 var modelShape = schema.Shape{Kind: "model", Attributes: []string{"source", "precision", "device"}}
 
-// readModel returns a hub name, a path as the spec has it, or "".
+// readModel returns a hub name, a server's address, a path as the spec has it, or "".
 func (l *loader) readModel(f *fields) string {
 	if f.written() && l.options.Model == "" {
 		f.need("source", `"openai-community/gpt2"`)
@@ -39,12 +39,20 @@ func (l *loader) readSource(f *fields, name string) string {
 	if written == "" {
 		return ""
 	}
-	full := l.locate(written, f.values[name].given)
-	model, ok := l.modelAt(written, full)
-	if !ok {
-		f.report(name, "Missing model", "There is no folder %q. A path is relative to the experiment's folder. %s", written, nearMiss(written, full))
+	if experiment.Served(written) {
+		if checkAddress(f, name, written) && name == "reranker" {
+			f.report(name, "Invalid reranker", `A reranker cannot be on a server. Name one of Hugging Face's, a folder or "none".`)
+		}
+		return written
 	}
-	return model
+	return experiment.Relocate(written, func(written string) string {
+		full := l.locate(written, f.values[name].given)
+		model, ok := l.modelAt(written, full)
+		if !ok {
+			f.report(name, "Missing model", "There is no folder %q. A path is relative to the experiment's folder. %s", written, nearMiss(written, full))
+		}
+		return model
+	})
 }
 
 // optionModel returns the model that replaces every arm's, or "".
@@ -52,17 +60,19 @@ func (l *loader) optionModel(flag, written string) string {
 	if written == "" {
 		return ""
 	}
-	full := inWorkingDirectory(written)
-	model, ok := l.modelAt(written, full)
-	if !ok {
-		l.files.Report(hcl.Range{}, "Missing model", "%s names %q, and there is no such folder. %s", flag, written, nearMiss(written, full))
-	}
-	return model
+	return experiment.Relocate(written, func(written string) string {
+		full := inWorkingDirectory(written)
+		model, ok := l.modelAt(written, full)
+		if !ok {
+			l.files.Report(hcl.Range{}, "Missing model", "%s names %q, and there is no such folder. %s", flag, written, nearMiss(written, full))
+		}
+		return model
+	})
 }
 
 // modelAt reports false for a local model that is not there.
 func (l *loader) modelAt(written, full string) (string, bool) {
-	if !filepath.IsAbs(written) && !strings.HasPrefix(written, ".") && !isFolder(full) {
+	if !filepath.IsAbs(written) && !strings.HasPrefix(written, ".") && !isFolder(full) && !strings.HasSuffix(written, ".pt") {
 		return written, true
 	}
 	path, err := l.relative(full)

@@ -46,7 +46,7 @@ var stepKinds = []stepKind{
 		experiment.Examine,
 		[]string{
 			"curriculum", "wording", "unknown", "unknown_kind", "only_unknown", "reverse", "columns", "tasks", "limit",
-			"file", "about", "drop_trained", "text", "tokens", "feedback", "variants", "answer", "recall", "tools",
+			"file", "about", "drop_trained", "text", "tokens", "hellaswag", "convention", "feedback", "variants", "answer", "recall", "tools",
 		},
 		[][]string{examSources},
 	},

@@ -97,7 +97,10 @@ func (c *Client) Cached(source string) bool {
 	}
 	names, lacking := filesIn(dir, modelParts)
 	if slices.Contains(names, indexFile) {
-		shards, _ := furtherParts(dir, map[string]string{indexFile: "there"})
+		shards, err := furtherParts(dir, map[string]string{indexFile: "there"})
+		if err != nil {
+			return false
+		}
 		_, lacking = filesIn(dir, shards)
 	}
 	_, isCheckpoint := c.checkpointOf(source)

@@ -183,6 +183,25 @@ func TestOwnFolder(t *testing.T) {
 	}
 }
 
+func TestShardsAndTheChatTemplateComeWithALlama(t *testing.T) {
+	m := newMock(t)
+	const index = "model.safetensors.index.json"
+	delete(m.files, weights)
+	m.files["config.json"], m.files["chat_template.jinja"] = []byte(`{"model_type": "llama"}`), []byte("{{ x }}")
+	m.files[index] = []byte(`{"weight_map": {"a": "one.safetensors", "b": "two.safetensors", "c": "one.safetensors"}}`)
+	m.files["one.safetensors"], m.files["two.safetensors"] = []byte("1"), []byte("2")
+	for _, offline := range []string{"0", "1"} {
+		m.env["HF_HUB_OFFLINE"] = offline
+		folder, err := m.client().Model(t.Context(), model)
+		m.must(err)
+		m.expectFiles(folder, "config.json", "tokenizer.json", "chat_template.jinja", index, "one.safetensors", "two.safetensors")
+	}
+	m.env["HF_HUB_OFFLINE"], m.env["HF_HOME"] = "0", t.TempDir()
+	m.files[index] = []byte(`{"weight_map": {"a": "../one.safetensors"}}`)
+	_, err := m.client().Model(t.Context(), model)
+	m.expectFailure(err, "is not the name of a safetensors file")
+}
+
 func TestCacheDir(t *testing.T) {
 	env := map[string]string{}
 	for _, step := range []struct{ variable, value, want string }{

@@ -51,9 +51,11 @@ func (Reader) Lessons(name string, data []byte, options ports.LessonOptions) ([]
 		return nil, found.err()
 	}
 	var lessons []curriculum.Lesson
-	if form := formatOf(name, text, keys); form == markdownFormat || form == plainFormat {
+	if form := formatOf(name, text, keys); !options.HellaSwag && (form == markdownFormat || form == plainFormat) {
 		lessons = proseLessons(text, form, options, found)
-	} else if rows := records(text, form, keys, found); !isExam(rows, keys, found) && hasMapped(rows, keys, found) {
+	} else if rows := records(text, form, keys, found); options.HellaSwag || slices.ContainsFunc(rows, isScene) {
+		lessons = sceneLessons(rows, options.HellaSwag, found)
+	} else if !isExam(rows, keys, found) && hasMapped(rows, keys, found) {
 		lessons = keyedLessons(rows, keys, options, found)
 	}
 	if !found.none() {

@@ -16,7 +16,7 @@ var (
 	telling   = []experiment.Metric{
 		experiment.KnownAccuracy, experiment.Refusal, experiment.FalseRefusal, experiment.WrongAnswer, experiment.Stale, experiment.ExactReplay, experiment.Paraphrase,
 		experiment.UnseenNumbers, experiment.Confusion, experiment.ForcedTokens, experiment.Reload, experiment.Memorization,
-		experiment.Consistency, experiment.MeanAccuracy,
+		experiment.Consistency, experiment.MeanAccuracy, experiment.ACC, experiment.ACCNorm,
 	}
 	transfer = []experiment.Metric{experiment.ACC, experiment.BackwardTransfer, experiment.ForwardTransfer, experiment.Forgetting}
 )
@@ -60,7 +60,11 @@ func (s *study) accuracy() table {
 }
 
 func (s *study) perplexity() table {
-	return s.armsByExams(experiment.Perplexity, "Perplexity", intervalNote+"; lower is better")
+	note := intervalNote + "; lower is better"
+	if s.Manifest.MixesTokenizers() {
+		note += ", but only among arms with the same tokenizer, and these differ"
+	}
+	return s.armsByExams(experiment.Perplexity, "Perplexity", note)
 }
 
 func (s *study) armsByExams(metric experiment.Metric, title, note string) table {

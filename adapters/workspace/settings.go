@@ -23,7 +23,7 @@ var boxFormat = experiment.Header{Format: "sbox.box", Version: 1}
 type Settings struct {
 	experiment.Header
 	Memory experiment.Memory `json:"memory"`
-	// Model is a hub name or an absolute path, and empty until one is chosen.
+	// Model is a hub name, a server's address or an absolute path, and empty until one is chosen.
 	Model       string               `json:"model,omitempty"`
 	Precision   experiment.Precision `json:"precision,omitempty"`
 	Consolidate bool                 `json:"consolidate"`

@@ -177,7 +177,7 @@ func (p *program) exportAdapter() *cobra.Command {
 				} else if a.Digest == "" {
 					return usagef("version %d is the base model, with no adapter; name another", a.Version)
 				}
-				files, err := box.ExportAdapter(command.Context(), a, cmp.Or(box.settings.Model, defaultModel))
+				files, err := box.ExportAdapter(command.Context(), a, filesOf(cmp.Or(box.settings.Model, defaultModel)))
 				if err == nil {
 					err = workspace.WriteFolder(args[0], files)
 				}
@@ -197,7 +197,7 @@ func (p *program) importAdapter() *cobra.Command {
 		Args: needs(1, "the folder that holds adapter_config.json"),
 		RunE: func(command *cobra.Command, args []string) error {
 			return p.withVersions(command.Context(), use{mode: episode.Model, makes: true}, func(box *openBox, versions memory.Adapters) error {
-				source := cmp.Or(box.settings.Model, defaultModel)
+				source := filesOf(cmp.Or(box.settings.Model, defaultModel))
 				if trusted {
 					source = ""
 				}

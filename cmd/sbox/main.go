@@ -83,11 +83,11 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 	flags := root.PersistentFlags()
 	flags.BoolVar(&p.json, "json", false, "print one JSON object a line")
 	flags.StringVar(&p.box, "box", "", "the box's `folder` (default $SBOX_BOX, or one in the user's data folder)")
-	flags.StringVar(&p.model, "model", "", "a Hugging Face `name` or a folder (default the box's, or "+defaultModel+")")
+	flags.StringVar(&p.model, "model", "", "a Hugging Face `name`, a path, ollama:NAME or a server's URL (default the box's, or "+defaultModel+")")
 	flags.StringVar(&p.precision, "precision", "", "the model's `precision`: float32, bfloat16 or int8 (default the box's, or float32)")
 	flags.StringVar(&p.device, "device", os.Getenv("SBOX_DEVICE"), "the model's `device`: auto, cpu or cuda (default $SBOX_DEVICE, or auto)")
 	usual := experiment.DefaultMemory()
-	flags.StringVar(&p.embedder, "embedder", os.Getenv("SBOX_EMBEDDER"), "a `name`, a folder or none (default $SBOX_EMBEDDER, the box's, or "+usual.Embedder+")")
+	flags.StringVar(&p.embedder, "embedder", os.Getenv("SBOX_EMBEDDER"), "a `name`, a folder, a server's URL or none (default $SBOX_EMBEDDER, the box's, or "+usual.Embedder+")")
 	flags.StringVar(&p.reranker, "reranker", os.Getenv("SBOX_RERANKER"), "a `name`, a folder or none (default $SBOX_RERANKER, the box's, or "+usual.Reranker+")")
 	flags.StringVar(&p.logLevel, "log-level", "info", "the least severe `level` to show: debug, info, warn, error or off")
 
@@ -103,7 +103,7 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 	group("A box", p.teachCommand(), p.askCommand(), p.explainCommand(), p.recallCommand(), p.factsCommand(), p.forgetCommand(), p.consolidateCommand(),
 		p.proceduresCommand(), p.feedbackCommand(), p.sleepCommand(), p.adaptersCommand())
 	group("A life", p.liveCommand(), p.statusCommand(), p.worldCommand())
-	group("The model alone", p.generateCommand(), p.tokenizeCommand())
+	group("The model alone", p.generateCommand(), p.tokenizeCommand(), p.statesCommand(), p.evalCommand())
 	group("Upkeep", p.journalCommand(), p.checkCommand(), p.exportCommand(), p.importCommand(), p.doctorCommand(), p.versionCommand())
 	return root
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
+	"sbox/adapters/openai"
 	"sbox/adapters/terminal"
 	"sbox/domain/experiment"
 	"sbox/ports"
@@ -31,7 +32,10 @@ type program struct {
 	started bool
 	console *terminal.Console
 	log     zerolog.Logger
+	servers openai.Servers
 }
+
+func (p *program) warn(warning string) { p.log.Warn().Msg(warning) }
 
 func (p *program) start(command *cobra.Command, _ []string) error {
 	level, ok := map[string]zerolog.Level{
@@ -53,11 +57,12 @@ func (p *program) start(command *cobra.Command, _ []string) error {
 	if (p.given("device") || p.device != "") && !slices.Contains(experiment.Devices(), experiment.Device(p.device)) {
 		return fmt.Errorf("--device or SBOX_DEVICE must be auto, cpu or cuda, and not %q", p.device)
 	}
-	if err := command.ValidateFlagGroups(); err != nil {
+	if err := errors.Join(command.ValidateFlagGroups(), p.checkAddresses()); err != nil {
 		return err
 	}
 	p.console = terminal.New(os.Stderr, terminal.Options{Level: level, JSON: p.json})
 	p.log, p.started = p.console.Log(), true
+	p.servers.UserAgent, p.servers.Warn = "sbox/"+build().Version, p.warn
 	return nil
 }
 

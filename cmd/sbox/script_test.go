@@ -23,11 +23,12 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs each scenario in a folder of its own, which starts with the
-// files of testdata/scripts/given and the tiny models: ./tiny, ./bert and ./reranker.
+// files of testdata/scripts/given and the tiny models: ./tiny, ./llama, ./bert and ./reranker.
 func TestScripts(t *testing.T) {
 	t.Parallel()
 	params := scenario(map[string]string{
 		".": "testdata/scripts/given", "curricula": "curricula", "tiny": "testdata/tiny-gpt2", "bert": "testdata/tiny-bert", "reranker": "testdata/tiny-reranker",
+		"llama": "testdata/tiny-llama",
 	})
 	params.Dir = filepath.Join(repository, "testdata", "scripts")
 	testscript.Run(t, params)
@@ -76,6 +77,7 @@ func contents(t *testing.T, path string) string {
 // scenario keeps a script's home, caches and boxes inside its folder, and away from
 // the network. It copies the repository's folders there, each to its key.
 func scenario(copies map[string]string) testscript.Params {
+	checkpoints, _ := filepath.Abs(filepath.Join(repository, "testdata", "checkpoints")) // A script that needs it fails without.
 	return testscript.Params{
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
@@ -88,6 +90,7 @@ func scenario(copies map[string]string) testscript.Params {
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			env.Setenv("LD_LIBRARY_PATH", os.Getenv("LD_LIBRARY_PATH")) // for a build with kelindar
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			env.Setenv("CHECKPOINTS", checkpoints)
 			env.Values[childKey{}] = &child{env: env.Vars}
 			for to, from := range copies {
 				if err := os.CopyFS(filepath.Join(env.WorkDir, to), os.DirFS(filepath.Join(repository, from))); err != nil {
@@ -100,7 +103,7 @@ func scenario(copies map[string]string) testscript.Params {
 			"json": jsonCommand, "same": sameCommand, "pick": always(3, pickCommand), "reask": always(3, reaskCommand),
 			"exits": always(2, exitsCommand), "hold": always(2, holdCommand), "release": always(2, releaseCommand),
 			"edit": always(3, editCommand), "clone": always(2, cloneCommand), "halve": always(1, halveCommand),
-			"deadhub": always(0, deadHubCommand), "holds": holdsCommand, "indexes": indexesCommand,
+			"deadhub": always(0, deadHubCommand), "serve": always(0, serveCommand), "holds": holdsCommand, "indexes": indexesCommand,
 		},
 	}
 }

@@ -55,6 +55,7 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 	flags.StringVar(&options.SourceURL, "source", "", "the source `URL` of lessons that give none")
 	flags.StringVar(&options.License, "license", "", "the `license` of lessons that give none")
 	flags.StringToStringVar(&options.Map, "map", nil, "the file's own name for a key, as `key=column`; may be repeated")
+	flags.BoolVar(&options.HellaSwag, "hellaswag", false, "say that the file is HellaSwag, and teach each scene with its right ending")
 	return command
 }
 

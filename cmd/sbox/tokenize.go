@@ -11,6 +11,7 @@ import (
 
 	"sbox/adapters/gomlx"
 	"sbox/adapters/workspace"
+	"sbox/domain/experiment"
 	"sbox/ports"
 )
 
@@ -38,7 +39,11 @@ func (p *program) tokenizeCommand() *cobra.Command {
 					return err
 				}
 			}
-			folder, err := p.hub().Tokenizer(command.Context(), cmp.Or(p.chosen(settings).Model, defaultModel))
+			source := cmp.Or(p.chosen(settings).Model, defaultModel)
+			if experiment.Served(source) {
+				return usagef("a server does not show its tokens; give --model the model's name on Hugging Face, or its folder")
+			}
+			folder, err := p.hub().Tokenizer(command.Context(), filesOf(source))
 			if err != nil {
 				return err
 			}

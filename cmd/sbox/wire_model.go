@@ -12,6 +12,7 @@ import (
 
 	"sbox/adapters/gomlx"
 	"sbox/adapters/hub"
+	"sbox/adapters/openai"
 	"sbox/app"
 	"sbox/domain/experiment"
 	"sbox/ports"
@@ -26,6 +27,21 @@ func (p *program) hub() *hub.Client {
 	return hub.New(hub.Options{Progress: p.console, Log: p.log, UserAgent: "sbox/" + build().Version})
 }
 
+// checkAddresses refuses a bad one before a box can remember it, since it may hold a secret.
+func (p *program) checkAddresses() error {
+	if experiment.Served(p.reranker) {
+		return errors.New("a reranker cannot be on a server; give --reranker a name, a folder or none")
+	}
+	for _, source := range []string{p.model, p.embedder} {
+		if experiment.Served(source) {
+			if err := openai.Check(source); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // pluginDir returns the folder in which users are told to install a PJRT plugin, if they have a home.
 func pluginDir() string {
 	if data := dataDir(); data != "" {
@@ -37,21 +53,45 @@ func pluginDir() string {
 // models opens models, and closes them all together.
 type models struct {
 	*program
-	mu   sync.Mutex
-	open []io.Closer
+	mu     sync.Mutex
+	open   []io.Closer
+	advice sync.Once
+}
+
+// keep has a model closed with the others.
+func (m *models) keep(model io.Closer) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.open = append(m.open, model)
+}
+
+// reach returns a server's model, as a port that it implements.
+func reach[Port any, M io.Closer](ctx context.Context, m *models, source string, open func(context.Context, string) (M, error)) (none Port, revision string, _ error) {
+	model, err := open(ctx, source)
+	if err != nil {
+		return none, "", err
+	}
+	m.keep(model)
+	return any(model).(Port), "", nil
 }
 
 // load returns a model and its hub revision, downloading it if need be.
 func (m *models) load(ctx context.Context, choice app.ModelChoice) (ports.Model, string, error) {
+	if experiment.Served(choice.Source) {
+		return reach[ports.Model](ctx, m, choice.Source, m.servers.Open)
+	}
 	return loadAs[ports.Model](ctx, m, choice, m.hub().Model, func(folder ports.ModelFolder) (*gomlx.Model, error) {
 		return gomlx.Open(folder, gomlx.Options{
 			Precision: string(choice.Precision), Device: cmp.Or(string(choice.Device), m.device, string(experiment.Auto)),
-			Plugins: pluginDir(), Warn: func(warning string) { m.log.Warn().Msg(warning) },
+			Chat: filesOf(choice.Source) != choice.Source, Plugins: pluginDir(), Warn: m.warn,
 		})
 	})
 }
 
 func (m *models) loadEmbedder(ctx context.Context, choice app.ModelChoice) (ports.Embedder, string, error) {
+	if experiment.Served(choice.Source) {
+		return reach[ports.Embedder](ctx, m, choice.Source, m.servers.OpenEmbedder)
+	}
 	return loadAs[ports.Embedder](ctx, m, choice, m.hub().Encoder, gomlx.OpenEmbedder)
 }
 
@@ -64,7 +104,7 @@ func loadAs[Port any, M io.Closer](
 	ctx context.Context, m *models, choice app.ModelChoice,
 	fetch func(context.Context, string) (ports.ModelFolder, error), open func(ports.ModelFolder) (M, error),
 ) (none Port, revision string, _ error) {
-	folder, err := fetch(ctx, atRevision(choice.Source, choice.Revision))
+	folder, err := fetch(ctx, filesOf(atRevision(choice.Source, choice.Revision)))
 	if err != nil {
 		return none, "", err
 	}
@@ -72,12 +112,10 @@ func loadAs[Port any, M io.Closer](
 	if err != nil {
 		return none, "", err
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if _, simd := gomlx.Kernels(); !simd && len(m.open) == 0 {
-		m.log.Warn().Msg(rebuildAdvice)
+	if _, simd := gomlx.Kernels(); !simd {
+		m.advice.Do(func() { m.warn(rebuildAdvice) })
 	}
-	m.open = append(m.open, model)
+	m.keep(model)
 	return any(model).(Port), folder.Revision, nil
 }
 
@@ -90,20 +128,24 @@ func (m *models) Close() (err error) {
 
 // anchored returns a source that means the same from any working directory.
 func anchored(source string) string {
-	if _, err := os.Stat(source); err == nil && source != experiment.None {
-		if absolute, err := filepath.Abs(source); err == nil {
-			return absolute
+	return experiment.Relocate(source, func(name string) string {
+		if _, err := os.Stat(name); err == nil && name != experiment.None {
+			if absolute, err := filepath.Abs(name); err == nil {
+				return absolute
+			}
 		}
-	}
-	return source
+		return name
+	})
 }
 
 // locate returns the source that an experiment in dir means by an arm's model.
 func locate(dir, source string) string {
-	if strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../") {
-		return filepath.Join(dir, filepath.FromSlash(source))
-	}
-	return source
+	return experiment.Relocate(source, func(name string) string {
+		if strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
+			return filepath.Join(dir, filepath.FromSlash(name))
+		}
+		return name
+	})
 }
 
 // atRevision returns a hub name pinned to a revision, if there is one.
@@ -111,6 +153,11 @@ func atRevision(source, revision string) string {
 	if revision == "" {
 		return source
 	}
-	name, _, _ := strings.Cut(source, "@")
-	return name + "@" + revision
+	return experiment.Relocate(source, func(name string) string {
+		name, _, _ = strings.Cut(name, "@")
+		return name + "@" + revision
+	})
 }
+
+// filesOf returns the hub name or the path in a source.
+func filesOf(source string) string { return strings.TrimSuffix(source, experiment.ChatSuffix) }

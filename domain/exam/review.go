@@ -66,7 +66,12 @@ func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Librar
 				continue
 			}
 			var paper Paper
-			if paper, err = teacher.Set(step.Exam, spec.Papers); step.Exam.Wording != fact.Trained {
+			if step.Exam.HellaSwag != "" {
+				_, paper = scenesOf(step.Exam, spec.Papers)
+			} else {
+				paper, err = teacher.Set(step.Exam, spec.Papers)
+			}
+			if step.Exam.Wording != fact.Trained {
 				heldOut, papers = append(heldOut, step), append(papers, paper)
 			}
 		default:
@@ -111,6 +116,9 @@ func (c *Corpus) leaks(step experiment.Step, paper Paper) error {
 	if count > mostLeaks {
 		named += fmt.Sprintf("\n  and %d more", count-mostLeaks)
 	}
-	return fmt.Errorf("%s: leakage: the learner would be taught or trained on what it is asked:%s\n"+
-		`Reword these questions, leave them out with drop_trained = true, or set wording = "trained" if the exam is meant to test trained wording`, step, named)
+	remedy := `Reword these questions, leave them out with drop_trained = true, or set wording = "trained" if the exam is meant to test trained wording`
+	if step.Exam.HellaSwag != "" {
+		remedy = "Teach another split, or leave these scenes out with drop_trained = true"
+	}
+	return fmt.Errorf("%s: leakage: the learner would be taught or trained on what it is asked:%s\n%s", step, named, remedy)
 }

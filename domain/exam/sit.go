@@ -64,6 +64,7 @@ type examined struct {
 	Working *procedure.Working `json:"working,omitempty"`
 	*experiment.Graded
 	Passages []experiment.Forced `json:"passages,omitempty"`
+	Picks    []experiment.Pick   `json:"picks,omitempty"`
 }
 
 // force scores each first right answer, and any rival, after the prompt that the model was given.

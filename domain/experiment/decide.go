@@ -41,6 +41,7 @@ func (r Run) Remarks() (warnings, notes []string) {
 	for _, trial := range r.Trials {
 		warnings = append(warnings, trial.gaps()...)
 	}
+	warnings = append(warnings, r.hellaSwagWarnings()...)
 	if len(spec.Criteria) == 0 {
 		notes = append(notes, "the experiment has no criterion, so passing means only that it ran")
 	}
@@ -61,12 +62,11 @@ func (r Run) Remarks() (warnings, notes []string) {
 	if len(manifest.Seeds) == 1 {
 		notes = append(notes, "with one seed, intervals cover the choice of facts but not the chance in a run")
 	}
-	tokenizers := map[string]bool{}
-	for _, arm := range manifest.Arms {
-		tokenizers[manifest.Tokenizer(arm)] = true
-	}
-	if delete(tokenizers, ""); len(tokenizers) > 1 {
+	if manifest.MixesTokenizers() {
 		notes = append(notes, "the models have different tokenizers, so their losses and perplexities do not compare")
+	}
+	if slices.ContainsFunc(manifest.Models, func(m ModelRecord) bool { return Served(m.Source) }) {
+		notes = append(notes, "a server's model is known only by its name, so the lock file cannot pin its weights, and its FLOPs are not counted")
 	}
 	seen := map[string]bool{}
 	return slices.DeleteFunc(warnings, func(w string) bool {
@@ -86,6 +86,9 @@ func (t Trial) corrects(matrix string) bool {
 // gaps describes what a trial could not examine, grade or train on.
 func (t Trial) gaps() []string {
 	var gaps []string
+	if t.CutPrompts > 0 {
+		gaps = append(gaps, fmt.Sprintf("the server of arm %s cut %d prompts short; give it a longer context", t.Arm, t.CutPrompts))
+	}
 	for _, sitting := range t.Sittings {
 		if n := len(sitting.Unexamined); n > 0 {
 			const mostNamed = 5

@@ -108,3 +108,13 @@ type Hardware struct {
 	// Kernels names the code that computes, such as "avx2".
 	Kernels string `json:"kernels"`
 }
+
+// MixesTokenizers reports whether the arms' models have more than one.
+func (m Manifest) MixesTokenizers() bool {
+	tokenizers := map[string]bool{}
+	for _, arm := range m.Arms {
+		tokenizers[m.Tokenizer(arm)] = true
+	}
+	delete(tokenizers, "")
+	return len(tokenizers) > 1
+}

@@ -73,6 +73,9 @@ const (
 	Loss       Metric = "loss"
 )
 
+// ACCNorm is [Pick.Normed] being right, in an exam of HellaSwag. There [ACC] is [Pick.Likeliest] being so.
+const ACCNorm Metric = "acc_norm"
+
 // The metrics of an accuracy matrix, where R[i][j] is the accuracy on part j after
 // phase i, t(j) the phase that teaches part j, and T the last phase.
 const (
@@ -179,6 +182,8 @@ func signByBin(answers []Graded, gaps []score.Observation) {
 func (e Exam) Metrics() []Metric {
 	if e.Text != "" {
 		return []Metric{Perplexity, Loss}
+	} else if e.HellaSwag != "" {
+		return []Metric{ACC, ACCNorm}
 	}
 	strict := []Metric{ExactReplay, Paraphrase, UnseenNumbers, Confusion}
 	spoken := []Metric{ForcedTokens, Reload, Memorization}

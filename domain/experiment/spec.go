@@ -51,11 +51,12 @@ type Spec struct {
 	Inputs []Input `json:"inputs"`
 }
 
-// A Paper is an exam file: questions, or general text to measure perplexity on. Or it is an anchor's text,
-// or the questions of a feedback step.
+// A Paper is an exam file: questions, HellaSwag's scenes, or general text to measure perplexity on. Or it is
+// an anchor's text, or the questions of a feedback step.
 type Paper struct {
 	Questions []curriculum.Question `json:"questions,omitempty"`
 	Text      string                `json:"text,omitempty"`
+	Scenes    []curriculum.Scene    `json:"scenes,omitempty"`
 }
 
 // An Input is a data file.
@@ -68,8 +69,8 @@ type Input struct {
 // An Arm is one kind of learner, with the life that it leads.
 type Arm struct {
 	Name string `json:"name"`
-	// Model is a hub name, or a path that starts with "./" or "../" and is
-	// relative to the experiment's folder. An arm that never runs a model may
+	// Model is a hub name, a server's address, or a path that starts with "./" or "../"
+	// and is relative to the experiment's folder. An arm that never runs a model may
 	// have none.
 	Model     string    `json:"model,omitempty"`
 	Precision Precision `json:"precision,omitempty"`

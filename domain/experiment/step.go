@@ -96,7 +96,7 @@ type Correction struct {
 }
 
 // An Exam measures a learner and leaves no trace in it. One of Curriculum, File,
-// Text and Feedback is set.
+// Text, HellaSwag and Feedback is set.
 type Exam struct {
 	Name string `json:"name"`
 	// Curriculum is asked about in the templates of Wording.
@@ -125,6 +125,9 @@ type Exam struct {
 	// Text names a paper of general text, of which the first Tokens are scored.
 	Text   string `json:"text,omitempty"`
 	Tokens int    `json:"tokens,omitempty"`
+	// HellaSwag names a paper of scenes, of which the first Limit are put, unless that is zero.
+	HellaSwag  string                `json:"hellaswag,omitempty"`
+	Convention curriculum.Convention `json:"convention,omitempty"`
 	// Feedback asks about the replay buffer, with so many Variants of each result.
 	Feedback bool `json:"feedback,omitempty"`
 	Variants int  `json:"variants,omitempty"`
@@ -133,6 +136,9 @@ type Exam struct {
 	Recall bool         `json:"recall,omitempty"`
 	Tools  bool         `json:"tools,omitempty"`
 }
+
+// Scores reports whether the model is given texts to score, and answers nothing.
+func (e Exam) Scores() bool { return e.Text != "" || e.HellaSwag != "" }
 
 // Columns name those of a lesson that make a question. One of Question and Opening is set.
 type Columns struct {
@@ -212,7 +218,7 @@ func (a Arm) NeedsModel() bool {
 		case step.Trains() && a.LoRA != nil,
 			step.Kind == Live && a.Life.Regime == life.Staged && a.Answer != episode.Safe,
 			step.Kind == Practice && a.Answer != episode.Safe,
-			step.Kind == Examine && (step.Exam.Text != "" || step.Exam.Answer != episode.Safe):
+			step.Kind == Examine && (step.Exam.Scores() || step.Exam.Answer != episode.Safe):
 			return true
 		}
 	}

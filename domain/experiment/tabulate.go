@@ -54,6 +54,10 @@ func (t *Table) addSitting(trial Trial, sitting Sitting) {
 		t.add(key(Perplexity), score.Exponential, o)
 		t.add(key(Loss), score.Positive, o)
 	}
+	if acc, normed := Picked(trial.Seed, sitting.Picks); len(sitting.Picks) > 0 {
+		t.add(key(ACC), acc.Scale, acc.Observations...)
+		t.add(key(ACCNorm), normed.Scale, normed.Observations...)
+	}
 	if d := sitting.Diagnosis; d != nil {
 		t.add(key(Memorization), score.Share, score.Observation{Seed: trial.Seed, Value: count(d.Memorized()), Weight: 1})
 	}

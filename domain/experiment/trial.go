@@ -38,6 +38,8 @@ type Trial struct {
 	Trainings []Training `json:"trainings,omitempty"`
 	Lives     []Lived    `json:"lives,omitempty"`
 	Ledger    Ledger     `json:"ledger"`
+	// CutPrompts counts those of which a server read only part.
+	CutPrompts int `json:"cut_prompts,omitempty"`
 	// Sittings are left out of a [Report]'s trials.
 	Sittings []Sitting `json:"sittings,omitempty"`
 }
@@ -124,6 +126,7 @@ type Sitting struct {
 	Answers []Graded `json:"answers,omitempty"`
 	// Passages are the pieces of a general text, scored.
 	Passages []Forced `json:"passages,omitempty"`
+	Picks    []Pick   `json:"picks,omitempty"`
 	// Diagnosis is that of an exam of feedback.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 	// Unexamined are the lessons about which no question could be made.

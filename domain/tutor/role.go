@@ -244,8 +244,8 @@ func (d *day) speak(ctx context.Context, o *option) error {
 		return fmt.Errorf("the %s's model: %w", o.role, err)
 	}
 	c := completions[0]
-	s.Words, s.Tokens = strings.TrimSpace(c.Text), c.PromptTokens+len(c.Tokens)
-	s.FLOPs = voice.Info().Shape.Forward(training.Size{Tokens: s.Tokens, Targets: len(c.Tokens)})
+	s.Words, s.Tokens = strings.TrimSpace(c.Text), c.PromptTokens+c.Written()
+	s.FLOPs = voice.Info().Shape.Forward(training.Size{Tokens: s.Tokens, Targets: c.Written()})
 	if d.notes = append(d.notes, note{event.Spoke, s}); s.Words == "" {
 		return nil
 	}
