@@ -27,7 +27,7 @@ linters:
         nouns:
           list-mode: strict
           files:
-            - "**/domain/{curriculum,episode,event,experiment,fact,internal,life,procedure,prompt,score,training}/**"
+            - "**/domain/{curriculum,episode,event,experiment,fact,internal,life,pretraining,procedure,prompt,score,training}/**"
             - "!$test"
           allow: &nouns
             - $gostd
@@ -38,6 +38,7 @@ linters:
             - sbox/domain/fact
             - sbox/domain/internal
             - sbox/domain/life
+            - sbox/domain/pretraining
             - sbox/domain/procedure
             - sbox/domain/prompt
             - sbox/domain/score

@@ -36,6 +36,10 @@ bench *flags:
 hellaswag file *flags: build
     source .ci/tools && need_harness && "$peers/python" testdata/peers/hellaswag.py "$@"
 
+# Set a pretraining's loss curve and speed beside PyTorch's
+pretrain recipe="recipes/small.hcl" *flags: build
+    source .ci/tools && need_peers && "$peers/python" testdata/peers/pretrain.py "$@"
+
 # Make the reference files in testdata/reference again, with Transformers and PEFT
 reference:
     source .ci/tools && need_peers && "$peers/python" testdata/peers/reference.py

@@ -15,6 +15,7 @@ const (
 	Steps     Unit = "steps"
 	Questions Unit = "questions"
 	Events    Unit = "events"
+	Files     Unit = "files"
 )
 
 // A Task is one piece of long work.

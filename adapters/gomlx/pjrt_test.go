@@ -10,6 +10,9 @@ import (
 	"slices"
 	"testing"
 
+	"sbox/adapters/gomlx/internal/engine"
+	"sbox/adapters/gomlx/internal/gpt2"
+	"sbox/adapters/gomlx/internal/layer"
 	"sbox/domain/training"
 	"sbox/ports"
 )
@@ -45,6 +48,19 @@ func TestRealPluginRunsEveryFamily(t *testing.T) {
 	open := func(t *testing.T, path string) *Model { return openPlugged(t, path, "float32") }
 	checkTinyModels(t, open)
 	checkCheckpoints(t, open)
+}
+
+func TestRealPluginPretrains(t *testing.T) {
+	p, plugged := pretrain(t, recipeOf(2, 16, 12)), openPlugged(t, tinyPath, "float32")
+	config, err := gpt2.ParseConfig(p.files[configFile])
+	check(t, err)
+	network, err := gpt2.Load(config, layer.Blank())
+	check(t, err)
+	// The plugged model owns the device, and closes it.
+	own := p.engine
+	defer func() { p.engine = own }()
+	p.engine, p.parts = engine.New(network, plugged.engine.Device), nil
+	checkPretraining(t, p)
 }
 
 func TestRealPluginGivesTheSameBitsSideBySide(t *testing.T) {

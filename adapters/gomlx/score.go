@@ -17,8 +17,12 @@ func (v *view) Score(ctx context.Context, examples []training.Example) ([]ports.
 	if err != nil {
 		return nil, err
 	}
-	likelihoods := make([]ports.Likelihood, len(examples))
-	err = v.engine.Take(ctx, v.adapter, func(turn *engine.Turn) error {
+	return v.likelihoods(ctx, sequences)
+}
+
+func (v *view) likelihoods(ctx context.Context, sequences []sequence) ([]ports.Likelihood, error) {
+	likelihoods := make([]ports.Likelihood, len(sequences))
+	err := v.engine.Take(ctx, v.adapter, func(turn *engine.Turn) error {
 		for _, members := range group(sequences, trie.Limits{Nodes: v.engine.Capacity(), Load: v.engine.Capacity()}) {
 			tree, targets := pack(sequences, members)
 			predictions, err := score(ctx, turn, tree, targets)

@@ -68,16 +68,19 @@ func openTokenizer(folder ports.ModelFolder) (t *bpe.Tokenizer, names []string, 
 			return nil, nil, fmt.Errorf("%w; a model needs %s, or %s and %s", err, tokenizerFile, vocabularyFile, mergesFile)
 		}
 	}
-	switch filepath.Base(names[0]) {
-	case tokenizerFile:
-		t, err = bpe.FromJSON(contents[0])
-	case pickleFile:
-		t, err = bpe.FromPickle(contents[0])
-	default:
-		t, err = bpe.FromVocabulary(contents[0], contents[1])
-	}
-	if err != nil {
+	if t, err = parseTokenizer(filepath.Base(names[0]), contents); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", filepath.Join(folder.Path, strings.Join(names, " and ")), err)
 	}
 	return t, names, nil
+}
+
+// parseTokenizer goes by the name of the first of a tokenizer's files.
+func parseTokenizer(first string, contents [][]byte) (*bpe.Tokenizer, error) {
+	switch first {
+	case tokenizerFile:
+		return bpe.FromJSON(contents[0])
+	case pickleFile:
+		return bpe.FromPickle(contents[0])
+	}
+	return bpe.FromVocabulary(contents[0], contents[1])
 }

@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 	t.Parallel()
 	params := scenario(map[string]string{
 		".": "testdata/scripts/given", "curricula": "curricula", "tiny": "testdata/tiny-gpt2", "bert": "testdata/tiny-bert", "reranker": "testdata/tiny-reranker",
-		"llama": "testdata/tiny-llama",
+		"llama": "testdata/tiny-llama", "recipes": "recipes",
 	})
 	params.Dir = filepath.Join(repository, "testdata", "scripts")
 	testscript.Run(t, params)

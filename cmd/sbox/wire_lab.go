@@ -43,11 +43,13 @@ func (f *experimentFlags) selection() app.Selection {
 	return selection
 }
 
-// load reads the experiment in the one argument, or else in the working directory.
+// pathOf returns the one argument, or else the working directory.
+func pathOf(args []string) string { return append(args, ".")[0] }
+
 func (p *program) load(args []string, flags experimentFlags) (hcl.Experiment, error) {
-	path := "."
-	if len(args) > 0 {
-		path = args[0]
+	path := pathOf(args)
+	if hcl.DeclaresPretraining(path) {
+		return hcl.Experiment{}, usagef("%s has a pretrain block, which is for sbox pretrain; an experiment needs a file or folder of its own", path)
 	}
 	loaded, err := hcl.Load(path, hcl.Options{
 		Vars: flags.vars, VarFiles: flags.varFiles, Material: material.Reader{},

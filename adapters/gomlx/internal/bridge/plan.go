@@ -21,6 +21,10 @@ type step struct {
 	overwrites []int
 	// accumulates says that run adds its result to one more input, if it is given one.
 	accumulates bool
+	// multiplies says that it is a product, for which that input may be one row, to add to each.
+	multiplies bool
+	// repeats says that each of its rows is its one input.
+	repeats bool
 	// adds says that the step is the sum of its two inputs.
 	adds bool
 	// transposes says that it is the transpose of its one input.
@@ -102,6 +106,9 @@ func fuseSums(steps []*step, readers []int) {
 			if product, other := s.inputs[i], s.inputs[1-i]; product.accumulates && readers[product.index] == 1 {
 				s.inputs, s.run = append(slices.Clone(product.inputs), other), product.run
 				s.adds, s.overwrites = false, []int{len(product.inputs)}
+				if other.repeats && product.multiplies {
+					s.inputs[len(product.inputs)], s.overwrites = other.inputs[0], nil
+				}
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
+	"sbox/adapters/gomlx/internal/crew"
 	"sbox/adapters/gomlx/internal/device"
 	"sbox/adapters/gomlx/internal/kernel"
 )
@@ -16,8 +17,13 @@ func (p *program) Transpose(x *graph.Node) *graph.Node {
 }
 
 func (p *program) Repeat(row *graph.Node, n int) *graph.Node {
-	ones := step{shape: floats(n, 1), constant: slices.Repeat([]float32{1}, n)}
-	return device.Product(p.splice(row, func(*step) *step { return p.main.add(ones) }, nil), row)
+	width := row.Shape().Dim(1)
+	forward := byRow(n, width, func(_ *crew.Desk, out []float32, in rows) { copy(out, in.tensors[0]) })
+	forward.repeats = true
+	ones := step{shape: floats(1, n), constant: slices.Repeat([]float32{1}, n)}
+	return p.call(forward, func(v *graph.Node) *graph.Node {
+		return device.Product(p.splice(v, func(*step) *step { return p.main.add(ones) }, nil), v)
+	}, row)
 }
 
 func (f *function) DotGeneral(
@@ -35,11 +41,13 @@ func (f *function) DotGeneral(
 		b, across = f.transposed(b), false
 	}
 	return f.add(step{
-		shape: floats(a.shape.Dim(1-leftSummed[0]), columns), inputs: []*step{a, b}, accumulates: true,
+		shape: floats(a.shape.Dim(1-leftSummed[0]), columns), inputs: []*step{a, b}, accumulates: true, multiplies: true,
 		run: func(l *lane, out []float32, in [][]float32) {
 			var from kernel.Grid
-			if len(in) > 2 {
+			if len(in) > 2 && len(in[2]) == len(out) {
 				from = kernel.NewGrid(in[2], columns)
+			} else if len(in) > 2 {
+				from = kernel.Repeated(in[2])
 			}
 			x, y := a.grid(in[0]), b.grid(in[1])
 			if flipped {

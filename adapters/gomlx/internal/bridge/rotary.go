@@ -67,6 +67,11 @@ func (p *program) Blocks(x *graph.Node, size int, sources []int) *graph.Node {
 }
 
 func (f *function) times(a, b *step) *step {
+	if b.repeats {
+		s := byRow(a.shape.Dim(0), a.columns(), func(_ *crew.Desk, out []float32, in rows) { kernel.Mul(out, in.of(0), in.tensors[1]) })
+		s.inputs, s.overwrites = []*step{a, b.inputs[0]}, []int{0}
+		return f.add(s)
+	}
 	s := byRow(a.shape.Dim(0), a.columns(), func(_ *crew.Desk, out []float32, in rows) { kernel.Mul(out, in.of(0), in.of(1)) })
 	s.inputs, s.overwrites = []*step{a, b}, []int{0, 1}
 	return f.add(s)

@@ -184,7 +184,8 @@ func (s Sight) weights(desk *crew.Desk, query, key Grid) Grid {
 	for i, shown := range s.Shown {
 		row := scores.Row(i)
 		if only := shown[0]; len(shown) == 1 {
-			softmax(row[only.From:only.To], scaleOf(query))
+			// To store part of a vector is slow, and a row has room up to a whole tile.
+			softmax(row[only.From:only.To], roundUp(only.To, narrow)-only.From, scaleOf(query))
 			clear(row[:only.From])
 			clear(row[only.To:])
 			continue
@@ -193,7 +194,7 @@ func (s Sight) weights(desk *crew.Desk, query, key Grid) Grid {
 		for _, span := range shown {
 			own = append(own, row[span.From:span.To]...)
 		}
-		softmax(own, scaleOf(query))
+		softmax(own, len(own), scaleOf(query))
 		clear(row)
 		for _, span := range shown {
 			own = own[copy(row[span.From:span.To], own):]

@@ -15,7 +15,7 @@ func (m *Matrix) Forward(c *crew.Crew, y, x Grid, bias []float32) {
 	eachPanel(c, y, x, func(desk *crew.Desk, y, x Grid, out int) {
 		var from Grid
 		if bias != nil {
-			from = repeated(bias[out:])
+			from = Repeated(bias[out:])
 		}
 		if x.Rows == 1 && Vectors() {
 			m.forwardRow(y.Values[:y.Columns], from.Values, x.Row(0), out)
@@ -92,7 +92,7 @@ func eachPanel(c *crew.Crew, y, x Grid, work func(desk *crew.Desk, y, x Grid, co
 // Large is the size from which a product's right factor is copied, a part at a time, to stay in the cache.
 const Large = 1 << 16
 
-// Product sets y to from + a·b. A may be flipped, and so may a [Large] b. From may be y, or the zero Grid.
+// Product sets y to from + a·b. A may be flipped, and so may a [Large] b. From may be y, [Repeated], or the zero Grid.
 func Product(c *crew.Crew, y, from, a, b Grid) {
 	const rows, columns = 4 * tileRows, 4 * side
 	if b.Rows*b.Columns >= Large {

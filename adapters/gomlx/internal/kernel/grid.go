@@ -52,8 +52,8 @@ func (g Grid) address(rows, columns int) unsafe.Pointer {
 	return unsafe.Pointer(&g.Values[0])
 }
 
-// repeated is a grid whose every row is row.
-func repeated(row []float32) Grid { return Grid{row, 1, len(row), 0, 1} }
+// Repeated is a grid whose every row is row.
+func Repeated(row []float32) Grid { return Grid{row, 1, len(row), 0, 1} }
 
 var zeros [side]float32
 

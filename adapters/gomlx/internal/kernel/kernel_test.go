@@ -132,7 +132,7 @@ func TestAMatrixRoundsItsWeightsAndNothingElse(t *testing.T) {
 		rows := t.size("rows", 60)
 		x, y, bias, alone := t.grid(rows, m.In), t.grid(rows, m.Out), t.grid(1, m.Out).Values, t.grid(1, m.Out)
 		m.Forward(t.crew, y, x, bias)
-		t.wantProduct(y, repeated(bias), x, kept)
+		t.wantProduct(y, Repeated(bias), x, kept)
 		if m.Forward(t.crew, alone, x.Band(rows-1, 1), bias); !slices.Equal(alone.Values, y.Row(rows-1)) {
 			t.Fatalf("a row gives other bits alone than among %d", rows)
 		}

@@ -75,9 +75,10 @@ func GELUBackward(desk *crew.Desk, dx, dy, x []float32) {
 	Mul(dx, dy, slope)
 }
 
-func softmax(x []float32, scale float32) {
-	exp(x, x, scale, Max(x))
-	affine(x, x, 1/sum(x), 0)
+// softmax may spoil the values after x's, up to a length of room.
+func softmax(x []float32, room int, scale float32) {
+	exp(x[:room], x[:room], scale, Max(x))
+	affine(x[:room], x[:room], 1/sum(x), 0)
 }
 
 // LogTotal returns the logarithm of the sum of the exponentials of logits. It is not

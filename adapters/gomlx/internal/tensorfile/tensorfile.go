@@ -5,10 +5,10 @@
 package tensorfile
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -222,16 +222,35 @@ type Tensor struct {
 
 // Encode returns a file. The same tensors and metadata give the same bytes.
 func Encode(tensors map[string]Tensor, metadata map[string]string) ([]byte, error) {
+	var file bytes.Buffer
+	size := 1 << 16
+	for _, tensor := range tensors {
+		size += 4 * len(tensor.Values)
+	}
+	file.Grow(size)
+	err := Write(&file, tensors, metadata)
+	return file.Bytes(), err
+}
+
+// Write is [Encode] with no copy of the values.
+func Write(file io.Writer, tensors map[string]Tensor, metadata map[string]string) error {
 	views := make(map[string]safetensors.TensorView, len(tensors))
 	for name, tensor := range tensors {
-		data, err := binary.Append(nil, binary.LittleEndian, tensor.Values)
-		view, viewErr := safetensors.NewTensorView(safetensors.F32, unsigned(tensor.Dims), data)
-		if err := errors.Join(err, viewErr); err != nil {
-			return nil, fmt.Errorf("encode tensor %q: %w", name, err)
+		var err error
+		if views[name], err = safetensors.NewTensorView(safetensors.F32, unsigned(tensor.Dims), Bytes(tensor.Values)); err != nil {
+			return fmt.Errorf("encode tensor %q: %w", name, err)
 		}
-		views[name] = view
 	}
-	return safetensors.Serialize(views, metadata)
+	return safetensors.SerializeToWriter(views, metadata, file)
+}
+
+// Bytes returns values as a file has them, perhaps in their own memory.
+func Bytes(values []float32) []byte {
+	if cpu.IsBigEndian {
+		data, _ := binary.Append(nil, binary.LittleEndian, values) // It fails only for a type of no fixed size.
+		return data
+	}
+	return pages.As[byte](values)
 }
 
 func unsigned(dims []int) []uint64 {
