@@ -77,3 +77,17 @@ func TestReferenceNamesEverything(t *testing.T) {
 		}
 	}
 }
+
+func TestThePageOnPretrainingNamesEverythingAndItsExampleLoads(t *testing.T) {
+	data, err := os.ReadFile("../../docs/pretraining.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range hcl.RecipeNames() {
+		if !strings.Contains(string(data), "`"+name+"`") {
+			t.Errorf("docs/pretraining.md does not describe %q", name)
+		}
+	}
+	loaded, err := hcl.LoadPretraining(write(t, map[string]string{"x.hcl": example.FindStringSubmatch(string(data))[1], "stories/b.parquet": "", "stories/a.parquet": ""}), hcl.Options{})
+	equal(t, "recipe", []any{err, loaded.Data, loaded.Recipe.Validation.Rows, loaded.Recipe.Train.WarmupSteps}, []any{nil, []string{"stories/a.parquet", "stories/b.parquet"}, 256, 100})
+}

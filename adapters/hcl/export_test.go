@@ -5,6 +5,9 @@ import "sbox/adapters/hcl/internal/schema"
 // Names returns those of every block and attribute in the language.
 func Names() []string { return namesIn(fileShape) }
 
+// RecipeNames is [Names] for a pretraining.
+func RecipeNames() []string { return namesIn(pretrainShape) }
+
 func namesIn(shape schema.Shape) []string {
 	names := append([]string{}, shape.Attributes...)
 	for _, attributes := range shape.Variants {

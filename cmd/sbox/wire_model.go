@@ -66,19 +66,20 @@ func (m *models) keep(model io.Closer) {
 }
 
 // reach returns a server's model, as a port that it implements.
-func reach[Port any, M io.Closer](ctx context.Context, m *models, source string, open func(context.Context, string) (M, error)) (none Port, revision string, _ error) {
+func reach[Port any, M io.Closer](ctx context.Context, m *models, source string, open func(context.Context, string) (M, error)) (none Port, _ error) {
 	model, err := open(ctx, source)
 	if err != nil {
-		return none, "", err
+		return none, err
 	}
 	m.keep(model)
-	return any(model).(Port), "", nil
+	return any(model).(Port), nil
 }
 
 // load returns a model and its hub revision, downloading it if need be.
 func (m *models) load(ctx context.Context, choice app.ModelChoice) (ports.Model, string, error) {
 	if experiment.Served(choice.Source) {
-		return reach[ports.Model](ctx, m, choice.Source, m.servers.Open)
+		model, err := reach[ports.Model](ctx, m, choice.Source, m.servers.Open)
+		return model, "", err
 	}
 	return loadAs[ports.Model](ctx, m, choice, m.hub().Model, func(folder ports.ModelFolder) (*gomlx.Model, error) {
 		return gomlx.Open(folder, gomlx.Options{
@@ -90,7 +91,8 @@ func (m *models) load(ctx context.Context, choice app.ModelChoice) (ports.Model,
 
 func (m *models) loadEmbedder(ctx context.Context, choice app.ModelChoice) (ports.Embedder, string, error) {
 	if experiment.Served(choice.Source) {
-		return reach[ports.Embedder](ctx, m, choice.Source, m.servers.OpenEmbedder)
+		embedder, err := reach[ports.Embedder](ctx, m, choice.Source, m.servers.OpenEmbedder)
+		return embedder, "", err
 	}
 	return loadAs[ports.Embedder](ctx, m, choice, m.hub().Encoder, gomlx.OpenEmbedder)
 }

@@ -2,7 +2,7 @@ package experiment
 
 import "strings"
 
-// ChatSuffix, at the end of a model's source, has it spoken to through its chat template.
+// ChatSuffix ends the source of a model that is spoken to through its chat template.
 const ChatSuffix = "#chat"
 
 // Served reports whether a model's source is a server's address.

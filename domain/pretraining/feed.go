@@ -44,7 +44,8 @@ func (s Source) Rows(from Cursor, n, context int) (rows [][]int, _ Cursor, _ err
 		tokens, next, err := s(at.Place)
 		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, from, err
 		} else if at.Token < 0 || at.Token > len(tokens) {
 			return nil, from, errors.New("the position in the data is beyond its document")

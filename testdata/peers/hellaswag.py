@@ -8,6 +8,7 @@ import argparse
 import json
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ from peer import real_gpt2
 class Rows(list[dict[str, Any]]):
     """As much of a dataset as the harness's preparation needs."""
 
-    def map(self, prepare: Any) -> "Rows":
+    def map(self, prepare: Callable[[dict[str, Any]], dict[str, Any]]) -> "Rows":
         return Rows(prepare(row) for row in self)
 
 
@@ -39,7 +40,7 @@ def main(file: Path, sbox: Path, limit: int, batch: list[int]) -> None:
     rows = Rows(json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()[:limit])
     if "query" not in rows[0]:
         rows = process_docs(rows)
-    command = [sbox, "eval", "hellaswag", file, "--rows", "--limit", str(limit), "--device", "cpu"]
+    command = [str(sbox), "eval", "hellaswag", str(file), "--rows", f"--limit={limit}"]
     start = time.perf_counter()
     picks = [json.loads(line) for line in subprocess.check_output(command).splitlines()]
     ours = time.perf_counter() - start
@@ -48,7 +49,10 @@ def main(file: Path, sbox: Path, limit: int, batch: list[int]) -> None:
         scores, theirs = harness(rows, size)
         print(f"batch {size}: {len(rows)} rows in {theirs:.1f} s; sbox {ours:.1f} s", end="")
         print(f", {theirs / ours:.2f} times as fast")
-        for name, key, values in ("acc", "pick", scores), ("acc_norm", "pick_norm", scores / lengths):
+        for name, key, values in (
+            ("acc", "pick", scores),
+            ("acc_norm", "pick_norm", scores / lengths),
+        ):
             best, own = values.argmax(axis=1), np.array([pick[key] for pick in picks])
             print(f"  {name} {np.mean(best == gold):.4f}, sbox {np.mean(own == gold):.4f}", end="")
             print(f", the same ending in {np.mean(best == own):.2%}")

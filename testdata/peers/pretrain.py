@@ -18,7 +18,7 @@ def follow(folder: Path, batches: list[dict[str, Any]], rows: int) -> tuple[list
     train = json.loads((folder / "pretraining.json").read_text())["recipe"]["train"]
     # This is the same activation, in PyTorch's fused form.
     model = GPT2LMHeadModel.from_pretrained(folder, activation_function="gelu_pytorch_tanh")
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [p for p in model.parameters() if p.dim() > 1]},
         {"params": [p for p in model.parameters() if p.dim() == 1], "weight_decay": 0.0},
     ]
