@@ -55,6 +55,9 @@ func Evaluate(ctx context.Context, model ports.Model, scenes []curriculum.Scene,
 	e.Acc, e.AccInterval = summed(acc)
 	e.AccNorm, e.AccNormInterval = summed(normed)
 	e.Warnings = append([]string{}, experiment.Departures(scenes, convention, e.Picks)...)
+	if e.Model.Chat {
+		e.Warnings = append(e.Warnings, "the scenes went through the chat template, so the usual figures, which are of plain text, do not compare")
+	}
 	return e, nil
 }
 

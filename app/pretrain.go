@@ -53,9 +53,11 @@ func (p *Pretrainer) source(ctx context.Context, corpus ports.Corpus) pretrainin
 func (p *Pretrainer) prepare(ctx context.Context) (err error) {
 	r := p.Recipe
 	p.feed = pretraining.Feed{Source: p.source(ctx, p.Data), Seed: r.Seed, Context: r.Model.Context, Shuffle: r.Data.Shuffle}
+	taken := 0
 	if p.Held != nil {
 		p.validation, _, err = p.source(ctx, p.Held).Rows(pretraining.Cursor{}, r.Validation.Rows, r.Model.Context)
 	} else {
+		taken = r.Validation.Rows * r.Model.Context
 		p.validation, p.feed.First, err = p.feed.Source.Rows(pretraining.Cursor{}, r.Validation.Rows, r.Model.Context)
 	}
 	if err != nil {
@@ -66,7 +68,8 @@ func (p *Pretrainer) prepare(ctx context.Context) (err error) {
 	case err != nil:
 		return err
 	case len(first) == 0:
-		return ports.Invalid(fmt.Errorf("the data leaves no row of %d tokens to train on; give more data, a shorter context or fewer validation tokens", r.Model.Context+1))
+		return ports.Invalid(fmt.Errorf("the data has no row of %d tokens left to train on once validation has taken up to %d; give more data, a shorter context or fewer validation tokens",
+			r.Model.Context+1, taken))
 	case len(p.validation) == 0 && r.Validation.Rows > 0:
 		return ports.Invalid(fmt.Errorf("the validation data has no row of %d tokens; give more", r.Model.Context+1))
 	case len(p.validation) < r.Validation.Rows:
@@ -125,7 +128,9 @@ func (p *Pretrainer) Run(ctx context.Context, until int) error {
 				continue
 			}
 		}
-		if errors.Is(err, ports.ErrDiverged) {
+		if err != nil && p.Done() == 0 && !errors.Is(err, ports.ErrDiverged) {
+			return err // Nothing has been learned.
+		} else if errors.Is(err, ports.ErrDiverged) {
 			return fmt.Errorf("at step %d, %w. The last checkpoint is kept", p.Done()+1, err)
 		}
 		return errors.Join(err, p.Save(p.Record))

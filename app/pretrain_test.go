@@ -49,6 +49,7 @@ func (numbers) Read(at pretraining.Place) (pretraining.Piece, error) {
 func TestAPretrainingGoesOnFromWhereverItFailed(t *testing.T) {
 	run := func(record pretraining.Record, session *trainee) (saved pretraining.Record, _ error) {
 		p := app.Pretrainer{Record: record, Session: session, Data: numbers{}, SaveEvery: 2, Meter: system.Meter{}, Progress: unwatched{}}
+		saved = record
 		p.Save = func(r pretraining.Record) error { saved = r; return nil }
 		err := p.Run(t.Context(), 5)
 		return saved, err

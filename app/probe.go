@@ -52,7 +52,7 @@ func ProbeModel(ctx context.Context, open Opener[ports.Model], choice ModelChoic
 	probes = append(probes,
 		Probe{Name: "context", OK: true, Detail: fmt.Sprintf("taken to be %d tokens", info.Context)},
 		probed("repeats", again.Text == first.Text, "the same prompt gave the same text", "the same prompt gave another text, so runs will not repeat", err),
-		probed("logprobs", len(first.Tokens) > 0, "answers have a confidence", "answers have no confidence, and no threshold can be used", nil))
+		probed("logprobs", len(first.Tokens) > 0, "answers have a confidence", "answers have no confidence", nil))
 	if streamer, ok := model.(ports.Streamer); ok {
 		pieces := 0
 		_, err = streamer.Stream(ctx, prompt, func(string) { pieces++ })

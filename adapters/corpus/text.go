@@ -97,6 +97,8 @@ func documentOf(line []byte, column string) (text string, _ error) {
 	var row map[string]jsontext.Value
 	if len(bytes.TrimSpace(line)) == 0 {
 		return "", nil
+	} else if bytes.TrimSpace(line)[0] == '[' {
+		return "", fmt.Errorf(`it is an array; write each document on a line of its own, as {%q: "..."}`, column)
 	} else if err := json.Unmarshal(line, &row); err != nil {
 		return "", fmt.Errorf(`it is not a JSON object in UTF-8 (%w); write each document on one line, as {%q: "..."}`, err, column)
 	}

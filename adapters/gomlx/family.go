@@ -152,9 +152,14 @@ func (m *makings) takeNanochat(folder ports.ModelFolder, metaFile string, from *
 	if err := cmp.Or(metaErr, overridesErr); err != nil {
 		return err
 	}
-	config, err := nanochat.ParseConfig(meta, overrides)
+	config, err := nanochat.ParseConfig(meta)
 	if err != nil {
 		return fmt.Errorf("%s: %w", filepath.Join(folder.Path, metaFile), err)
+	}
+	if overrides != nil {
+		if err := config.Override(overrides); err != nil {
+			return fmt.Errorf("%s: %w", filepath.Join(folder.Path, overridesFile), err)
+		}
 	}
 	format, err := chat.NewNanochat(m.words)
 	if err == nil && m.words.Size() != config.Vocabulary {

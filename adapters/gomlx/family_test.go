@@ -179,6 +179,7 @@ func TestOtherFamiliesNameTheFault(t *testing.T) {
 	nanochat := func(edits ...edit) string { return checkpointAt(t, "nanochat-2026-07", edits...) }
 	for want, path := range map[string]string{
 		"cut short":                  nanochat(cut(weights, 500_000)),
+		"its checksum":               nanochat(func(_ *testing.T, files map[string][]byte) { files[weights][500_000] ^= 1 }),
 		"not on the list":            nanochat(rewrite(weights, "collections\nOrderedDict", "subprocess\ncheck_output")),
 		`"bigram_gate.weigh"`:        nanochat(rewrite(weights, "smear_gate.weight", "bigram_gate.weigh"), rewrite(weights, "smear_lambda", "smear_lambdb"), rewrite(weights, "backout_lambda", "cackout_lambda")),
 		"architecture is not known":  nanochat(remove(meta)),
@@ -186,7 +187,7 @@ func TestOtherFamiliesNameTheFault(t *testing.T) {
 		"where [500 16777216] was":   checkpointAt(t, "nanochat-2025-10", put(meta, `{"model_config": {"sequence_len": 9, "vocab_size": 500, "n_layer": 4, "n_head": 32768, "n_kv_head": 1, "n_embd": 16777216}}`)),
 		"500 tokens, and the model":  nanochat(rewrite(meta, `"vocab_size": 500`, `"vocab_size": 501`)),
 		"window_pattern":             nanochat(rewrite(meta, `"window_pattern": "S`, `"window_pattern": "X`)),
-		"the overrides take":         nanochat(put(overridesFile, `{"cap": 20}`)),
+		"sbox.json: it takes":        nanochat(put(overridesFile, `{"cap": 20}`)),
 		"copy it beside":             nanochat(remove(pickleFile)),
 		"cut short or malformed":     nanochat(cut(pickleFile, 900)),
 		"names it":                   variantOf(t, llamaPath, remove(shard)),

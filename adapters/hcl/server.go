@@ -77,4 +77,7 @@ func (r *armReader) checkServed(a *arm) {
 			return
 		}
 	}
+	if a.LoRA != nil {
+		a.settings[loraShape.Kind].report("", "Model cannot train", "The model of arm %q is on a server, which takes no adapter. Remove the lora block, or give the arm a model on this machine.", a.Name)
+	}
 }

@@ -45,7 +45,7 @@ func parseRepository(source, cacheDir string) (repository, error) {
 	}
 	// "--" stands for "/" in the cache, so a name with it could collide.
 	if !namePattern.MatchString(name) || strings.Contains(name, "--") || !revisionPattern.MatchString(revision) {
-		return repository{}, errors.New(`it is neither a folder nor a hub's name; write it as "owner/name", "owner/name@revision" or "./folder"`)
+		return repository{}, errors.New(`it is neither a folder nor a hub's name; write it as "owner/name", "owner/name@revision", "./folder" or, for a server, "http://host:port"`)
 	}
 	if cacheDir == "" {
 		return repository{}, errors.New("there is no home folder to keep it in; set HF_HOME to a folder for downloads")

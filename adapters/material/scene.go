@@ -65,7 +65,7 @@ func scenesOf(rows []record, found *problems) (scenes []curriculum.Scene) {
 		var err error
 		if json.Unmarshal(row.named(endings).raw, &s.Endings) != nil || len(s.Endings) < 2 || slices.Contains(s.Endings, "") {
 			found.add(row.line, "%q must be a list of two or more texts, none of them empty", endings)
-		} else if s.Right, err = strconv.Atoi(row.named(label).text); err != nil || s.Right < 0 || s.Right >= len(s.Endings) {
+		} else if s.Right, err = strconv.Atoi(strings.TrimSuffix(row.named(label).text, ".0")); err != nil || s.Right < 0 || s.Right >= len(s.Endings) {
 			found.add(row.line, "%q must be the number of the right ending, from 0 to %d; the test split has none, so use the validation split", label, len(s.Endings)-1)
 		} else if strings.TrimSpace(s.Query) == "" || endings == "endings" && strings.TrimSpace(s.Context) == "" {
 			found.add(row.line, "the row has no opening")

@@ -13,7 +13,7 @@ import (
 const (
 	originalRow = `{"ind":7,"activity_label":"Tea","ctx_a":"[header] How to brew [title] Boil water. [step] Wait.","ctx_b":"then ANN",` +
 		`"endings":[" pours it. [title] Sip","sings."],"label":"0"}` + "\n"
-	harnessRow = `{"ind":7,"query":"Tea: She  boils water","choices":["and pours.","and flies. "],"gold":1}` + "\n"
+	harnessRow = `{"ind":7,"query":"Tea: She  boils water","choices":["and pours.","and flies. "],"gold":1.0}` + "\n"
 )
 
 func TestScenesArePosedAsEachConventionDoes(t *testing.T) {
@@ -39,7 +39,7 @@ func TestScenesArePosedAsEachConventionDoes(t *testing.T) {
 func TestBadScenes(t *testing.T) {
 	for file, want := range map[string]string{
 		strings.Replace(originalRow, `"0"`, `""`, 1):                 ":1: \"label\" must be the number",
-		harnessRow + strings.Replace(harnessRow, `:1}`, `:2}`, 1):    ":2: \"gold\" must be the number",
+		harnessRow + strings.Replace(harnessRow, `:1.0}`, `:2}`, 1):  ":2: \"gold\" must be the number",
 		strings.Replace(harnessRow, `"and pours."`, `3`, 1):          "two or more texts",
 		strings.Replace(harnessRow, `"and pours."`, `null`, 1):       "none of them empty",
 		strings.Replace(originalRow, `"activity_label"`, `"x"`, 1):   `"activity_label" must be a text`,

@@ -172,6 +172,8 @@ func (c *client) unreachable(err error) error {
 		return err
 	case errors.Is(err, errSilent) || ok && wrapped.Timeout():
 		return fmt.Errorf("%s timed out, with a timeout of %d s; if it is only slow, raise that", c.URL.Host, c.Timeout)
+	case strings.Contains(err.Error(), "HTTP response to HTTPS") || strings.Contains(err.Error(), "not look like a TLS"):
+		return fmt.Errorf("%s does not speak https; write its address with http://", c.URL.Host)
 	case ok:
 		err = wrapped.Err
 	}

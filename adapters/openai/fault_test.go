@@ -1,6 +1,7 @@
 package openai_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -125,10 +126,11 @@ func TestModelsOnAHostTakeTurns(t *testing.T) {
 func TestTheKeyGoesOnlyToItsServer(t *testing.T) {
 	const key = "made-up-for-a-test"
 	elsewhere := saying(t, http.StatusOK, fine)
-	for status, want := range map[int]string{401: "check the key in LAB_KEY", 500: "Bearer [key]", 200: "Bearer [key]", 307: "not followed"} {
+	for status, want := range map[int]string{401: "check the key in LAB_KEY", 500: "Bearer [key]", 200: "Bearer [key]", 201: "is dropped", 307: "not followed"} {
 		m := newMock(t, func(w http.ResponseWriter, r *http.Request, _ body) {
 			w.Header().Set("Location", elsewhere.URL+r.URL.Path)
-			send(w, status, "bad "+r.Header.Get("Authorization"))
+			said := "bad " + r.Header.Get("Authorization")
+			send(w, status, cmp.Or(map[int]string{201: strings.Replace(fine, "red", said, 1)}[status], said))
 		})
 		t.Setenv("LAB_KEY", "")
 		_, err := m.servers.Open(t.Context(), m.URL+"#key_env=LAB_KEY")

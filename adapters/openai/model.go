@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -76,15 +76,14 @@ func (m *Model) Stream(ctx context.Context, prompt ports.Prompt, show func(strin
 	if err = errors.Join(err, ctx.Err()); err != nil || prompt.MaxTokens == 0 {
 		return ports.Completion{Finish: ports.FinishLength, PromptTokens: words}, err
 	}
-	route, body := m.bodyOf(prompt, show != nil && len(prompt.Tools) == 0)
-	d := &draft{client: m.client, stops: prompt.Stop, show: show}
-	err = m.negotiate(body, func() error {
-		return m.ask(ctx, route, body, func(response *http.Response) error { return d.read(response) })
-	})
+	c, err := m.write(ctx, prompt, prompt.Stop, show)
+	if err == nil && !m.Completions && c.Text == "" && len(c.Calls) == 0 && slices.Contains(prompt.Stop, "\n") {
+		// The reply may open with a line break, at which the server has stopped.
+		c, err = m.write(ctx, prompt, nil, show)
+	}
 	if err != nil {
 		return ports.Completion{}, err
 	}
-	c, err := d.finish()
 	if c.PromptTokens == 0 {
 		c.PromptTokens = words
 	} else if c.Cut = c.PromptTokens < words; c.Cut {
@@ -93,7 +92,18 @@ func (m *Model) Stream(ctx context.Context, prompt ports.Prompt, show func(strin
 	if len(c.Tokens)+c.Unscored == 0 {
 		c.Unscored = len(m.Tokenize(c.Text))
 	}
-	return c, err
+	return c, nil
+}
+
+// write tells the server of some stop texts, and applies all the prompt's.
+func (m *Model) write(ctx context.Context, prompt ports.Prompt, told []string, show func(string)) (ports.Completion, error) {
+	d := &draft{client: m.client, stops: prompt.Stop, show: show}
+	prompt.Stop = told
+	route, body := m.bodyOf(prompt, show != nil && len(prompt.Tools) == 0)
+	if err := m.negotiate(body, func() error { return m.ask(ctx, route, body, d.read) }); err != nil {
+		return ports.Completion{}, err
+	}
+	return d.finish()
 }
 
 // admit counts a prompt's words, of which each is a token at least.

@@ -113,6 +113,15 @@ func TestRejectedParametersAreLeftOutFromThenOn(t *testing.T) {
 	}
 }
 
+func TestAReplyThatOpensWithALineBreakIsNotLost(t *testing.T) {
+	m := newMock(t, func(w http.ResponseWriter, _ *http.Request, got body) {
+		send(w, http.StatusOK, strings.Replace(fine, "red", map[bool]string{true: `\n\nred\nor blue`}[got["stop"] == nil], 1))
+	})
+	if got := m.complete(m.open(""), ports.Prompt{MaxTokens: 8, Stop: []string{"\n"}}); got.Text != "red" || got.Finish != ports.FinishStop {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestChoiceOfModel(t *testing.T) {
 	m := saying(t, http.StatusOK, fine)
 	m.listing = `{"data":[{"id":"a","max_model_len":20},{"id":"b"}]}`

@@ -149,12 +149,15 @@ func (d *draft) predict(id int, logProb *float64, rivals []float64) {
 // Some servers leave a model's thinking in its text, between these.
 const thinking, thought = "<think>", "</think>"
 
-// answer returns the text after any thinking and before any stop text.
+// answer returns the text after any thinking or, in a chat, any opening line breaks, and before any stop text.
 func (d *draft) answer() (text string, stopped bool) {
 	if text = d.text; strings.HasPrefix(strings.TrimSpace(text), thinking) {
 		var within string
 		within, text, _ = strings.Cut(text, thought)
-		text, d.reasoned = strings.TrimLeft(text, "\n"), d.reasoned || within == d.text || strings.TrimSpace(within) != thinking
+		d.reasoned = d.reasoned || within == d.text || strings.TrimSpace(within) != thinking
+	}
+	if !d.Completions || text != d.text {
+		text = strings.TrimLeft(text, "\r\n")
 	}
 	end := len(text)
 	for _, stop := range d.stops {
@@ -182,6 +185,9 @@ func (d *draft) showSettled(ended bool) {
 	}
 }
 
+// shortestSecret lets a word that stands in for a key be part of an answer.
+const shortestSecret = 16
+
 func (d *draft) finish() (c ports.Completion, _ error) {
 	text, stopped := d.answer()
 	c = d.completion
@@ -189,6 +195,8 @@ func (d *draft) finish() (c ports.Completion, _ error) {
 	case d.reasoned && strings.TrimSpace(text) == "" && len(c.Calls) == 0:
 		return ports.Completion{}, fmt.Errorf("the model at %s spent its tokens on reasoning and gave no answer, though it was asked not to reason; "+
 			"switch that off on the server, use another model, or raise max_tokens", d.URL.Host)
+	case len(d.key) >= shortestSecret && strings.Contains(fmt.Sprint(d.text, c.Calls), d.key):
+		return ports.Completion{}, fmt.Errorf("%s put the key of %s in its answer, so the answer is dropped", d.URL.Host, d.KeyEnv)
 	case stopped:
 		c.Finish = ports.FinishStop
 	case d.reason == "length":
@@ -199,7 +207,7 @@ func (d *draft) finish() (c ports.Completion, _ error) {
 		c.Finish = ports.FinishEnd
 	}
 	// Log-probabilities that are not those of the answer would give a false confidence.
-	if d.reasoned || d.gaps || len(c.Tokens) == 0 {
+	if d.reasoned || d.gaps || stopped || len(c.Tokens) == 0 {
 		c.Tokens, c.Unscored = []ports.Prediction{}, max(d.written, len(c.Tokens))
 	} else {
 		c.Unscored = max(0, d.written-len(c.Tokens))

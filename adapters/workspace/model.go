@@ -35,7 +35,7 @@ func OpenModelFolder(dir string, resume bool) (*ModelFolder, error) {
 	case has:
 		return f, f.take()
 	case err != nil && !errors.Is(err, os.ErrNotExist), slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() != checkpointDir }):
-		return nil, ports.Invalid(fmt.Errorf("%s is in use, and has no checkpoint; give --out a new folder", dir))
+		return nil, ports.Invalid(fmt.Errorf("%s is not empty, and has no checkpoint to go on from; give --out a new folder", dir))
 	}
 	return f, nil
 }

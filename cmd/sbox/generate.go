@@ -44,7 +44,12 @@ func (p *program) generateCommand() *cobra.Command {
 					prompt.Messages = slices.Insert(prompt.Messages, 0, ports.Message{Role: ports.FromSystem, Content: system})
 				}
 			}
-			return p.withSpeaker(command.Context(), func(model ports.Model, _ *openBox) error { return p.generate(command.Context(), model, prompt) })
+			return p.withSpeaker(command.Context(), func(model ports.Model, _ *openBox) error {
+				if !p.given("max-tokens") {
+					prompt.MaxTokens = min(prompt.MaxTokens, max(1, model.Info().Context/2))
+				}
+				return p.generate(command.Context(), model, prompt)
+			})
 		},
 	}
 	flags := command.Flags()
@@ -83,7 +88,7 @@ func (p *program) generate(ctx context.Context, model ports.Model, prompt ports.
 // withSpeaker calls do with the model of the box that --box names, or else with a model alone and no box.
 func (p *program) withSpeaker(ctx context.Context, do func(ports.Model, *openBox) error) (err error) {
 	if p.box != "" {
-		return p.withBoxFor(ctx, use{mode: episode.Model, makes: true}, func(box *openBox) error { return do(box.Model(), box) })
+		return p.withBoxFor(ctx, use{mode: episode.Model, makes: p.model != ""}, func(box *openBox) error { return do(box.Model(), box) })
 	}
 	open := &models{program: p}
 	defer closing(&err, open)

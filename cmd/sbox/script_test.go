@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 	t.Parallel()
 	params := scenario(map[string]string{
 		".": "testdata/scripts/given", "curricula": "curricula", "tiny": "testdata/tiny-gpt2", "bert": "testdata/tiny-bert", "reranker": "testdata/tiny-reranker",
-		"llama": "testdata/tiny-llama", "recipes": "recipes",
+		"llama": "testdata/tiny-llama",
 	})
 	params.Dir = filepath.Join(repository, "testdata", "scripts")
 	testscript.Run(t, params)
@@ -77,7 +77,7 @@ func contents(t *testing.T, path string) string {
 // scenario keeps a script's home, caches and boxes inside its folder, and away from
 // the network. It copies the repository's folders there, each to its key.
 func scenario(copies map[string]string) testscript.Params {
-	checkpoints, _ := filepath.Abs(filepath.Join(repository, "testdata", "checkpoints")) // A script that needs it fails without.
+	root, _ := filepath.Abs(repository) // A script that needs it fails without.
 	return testscript.Params{
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
@@ -90,7 +90,8 @@ func scenario(copies map[string]string) testscript.Params {
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			env.Setenv("LD_LIBRARY_PATH", os.Getenv("LD_LIBRARY_PATH")) // for a build with kelindar
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			env.Setenv("CHECKPOINTS", checkpoints)
+			env.Setenv("CHECKPOINTS", filepath.Join(root, "testdata", "checkpoints"))
+			env.Setenv("RECIPES", filepath.Join(root, "recipes"))
 			env.Values[childKey{}] = &child{env: env.Vars}
 			for to, from := range copies {
 				if err := os.CopyFS(filepath.Join(env.WorkDir, to), os.DirFS(filepath.Join(repository, from))); err != nil {

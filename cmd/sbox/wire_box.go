@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"sbox/adapters/system"
@@ -86,6 +87,11 @@ func (p *program) withBox(ctx context.Context, do func(*openBox) error) error {
 // --reranker, unless a model was loaded and failed.
 func (p *program) withBoxFor(ctx context.Context, u use, do func(*openBox) error) (err error) {
 	b := &openBox{models: models{program: p}}
+	if path := filesOf(p.model); u.mode == "" && !u.trains && (strings.HasPrefix(path, ".") || filepath.IsAbs(path)) {
+		if _, err := os.Stat(path); err != nil { // The box would remember it unseen.
+			return usagef("--model names %s, and there is no such folder or file", path)
+		}
+	}
 	if b.dir, err = p.boxDir(); err != nil {
 		return err
 	}
@@ -145,6 +151,9 @@ func (b *openBox) equip(ctx context.Context, u use) (err error) {
 	}
 	if reflect.DeepEqual(chosen, b.settings) {
 		return nil
+	}
+	if was := b.settings.Model; was != "" && chosen.Model != was {
+		p.log.Warn().Msgf("from now on this box has the model %s, in the place of %s", chosen.Model, was)
 	}
 	if chosen.Memory != b.settings.Memory {
 		p.log.Info().Msgf("from now on this box has the embedder %s and the reranker %s; --without switches a part off for one command", chosen.Memory.Embedder, chosen.Memory.Reranker)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ import (
 )
 
 func (p *program) loadPretraining(args []string, flags experimentFlags) (hcl.Pretraining, error) {
+	if _, err := os.Stat(pathOf(args)); err != nil || len(args) == 0 && !hcl.DeclaresPretraining(".") {
+		return hcl.Pretraining{}, usagef("there is no recipe at %s; name a file with a pretrain block, such as recipes/small.hcl", pathOf(args))
+	}
 	return hcl.LoadPretraining(pathOf(args), hcl.Options{Vars: flags.vars, VarFiles: flags.varFiles, Device: experiment.Device(p.device)})
 }
 
@@ -85,8 +89,11 @@ func (p *program) openPretraining(ctx context.Context, loaded hcl.Pretraining, c
 		Header: pretraining.RecordHeader(), Recipe: loaded.Recipe, Files: files, Losses: []float64{}, Norms: []float64{}, Evaluations: []pretraining.Evaluation{},
 	}
 	var tokenizer ports.ModelFolder
-	if source := loaded.Recipe.Model.Tokenizer; source != pretraining.Bytes {
-		if tokenizer, err = p.hub().Tokenizer(ctx, filesOf(locate(loaded.Dir, source))); err != nil {
+	source := filesOf(locate(loaded.Dir, loaded.Recipe.Model.Tokenizer))
+	if dir := strings.TrimSuffix(source, "tokenizer.json"); filepath.IsAbs(dir) && !strings.HasSuffix(dir, ".pt") {
+		tokenizer.Path = dir // It needs no model beside it.
+	} else if source != pretraining.Bytes {
+		if tokenizer, err = p.hub().Tokenizer(ctx, source); err != nil {
 			return nil, err
 		}
 	}

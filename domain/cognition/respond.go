@@ -144,8 +144,6 @@ func (l Learner) speak(ctx context.Context, questions []query, replies []Reply) 
 		reply.Abstained = episode.Refuses(reply.Text)
 		if len(completion.Tokens) > 0 {
 			reply.Confidence = new(math.Exp(logProb))
-		} else if l.Threshold > 0 && !reply.Abstained {
-			return errors.New("a refusal threshold needs log-probabilities, and the model gave none; remove the threshold")
 		}
 		if reply.Source == episode.Weights && !l.Prompt.Plain && math.Exp(logProb) < l.Threshold {
 			reply.Text, reply.Abstained = episode.Refusal, true

@@ -33,7 +33,8 @@ func Pick(ctx context.Context, model cognition.Model, scenes []curriculum.Scene,
 			whole := opening + " " + ending
 			text, answer := lastOf(model, whole), whole[len(strings.TrimRight(opening, " \t\n")):]
 			if len(text) < len(answer) {
-				return nil, fmt.Errorf("an ending of scene %s is %w", scene.ID, ports.ErrTooLong)
+				return nil, fmt.Errorf("an ending of scene %s is %w: it has %d tokens, and the limit is %d; use a longer context, or leave the scene out",
+					scene.ID, ports.ErrTooLong, len(model.Tokenize(answer)), model.Info().Context-1)
 			}
 			examples, picks[i].Cut = append(examples, training.Example{Prompt: text[:len(text)-len(answer)], Answer: answer}), picks[i].Cut || text != whole
 		}

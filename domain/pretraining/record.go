@@ -1,8 +1,10 @@
 package pretraining
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"sbox/domain/experiment"
 )
@@ -74,25 +76,29 @@ func (r *Record) RunOn(m Machine) (changed bool) {
 }
 
 // Changes names what keeps a run from going on with a recipe and files. A file may have moved.
-func (r Record) Changes(now Recipe, files Files) (changed []string) {
-	then := r.Recipe
-	same := func(a, b []experiment.Input) bool {
-		return slices.EqualFunc(a, b, func(a, b experiment.Input) bool { return a.SHA256 == b.SHA256 })
-	}
-	note := func(what string, kept bool) {
-		if !kept {
+func (r Record) Changes(now Recipe, files Files) []string {
+	changed := differences("", reflect.ValueOf(r.Recipe), reflect.ValueOf(now))
+	note := func(what string, a, b []experiment.Input) {
+		if !slices.EqualFunc(a, b, func(a, b experiment.Input) bool { return a.SHA256 == b.SHA256 }) {
 			changed = append(changed, what)
 		}
 	}
-	note("the name or the seed", then.Name == now.Name && then.Seed == now.Seed)
-	note("the model block", then.Model == now.Model)
-	note("the data block", then.Data == now.Data)
-	note("the train block", then.Train == now.Train)
-	note("the validation block", then.Validation == now.Validation)
-	note("the hellaswag block", then.HellaSwag == now.HellaSwag)
-	note("the samples block", reflect.DeepEqual(then.Samples, now.Samples))
-	note("the training data", same(r.Files.Data, files.Data))
-	note("the validation data", same(r.Files.Validation, files.Validation))
-	note("the HellaSwag file", same(r.Files.HellaSwag, files.HellaSwag))
+	note("the training data", r.Files.Data, files.Data)
+	note("the validation data", r.Files.Validation, files.Validation)
+	note("the HellaSwag file", r.Files.HellaSwag, files.HellaSwag)
+	return changed
+}
+
+// differences names settings as JSON does, each with its earlier value.
+func differences(path string, then, now reflect.Value) (changed []string) {
+	if reflect.DeepEqual(then.Interface(), now.Interface()) {
+		return nil
+	} else if then.Kind() != reflect.Struct {
+		return []string{fmt.Sprintf("%s (it was %v)", path[1:], then)}
+	}
+	for i := range then.NumField() {
+		name, _, _ := strings.Cut(then.Type().Field(i).Tag.Get("json"), ",")
+		changed = append(changed, differences(path+"."+name, then.Field(i), now.Field(i))...)
+	}
 	return changed
 }

@@ -58,7 +58,9 @@ func Parse(source, ollamaHost string) (s Server, err error) {
 	if s.URL, err = parseBase(base); err != nil {
 		return s, err
 	}
-	if settings != "" && !strings.Contains(settings, "=") {
+	if settings == "chat" || strings.HasSuffix(settings, "#chat") {
+		return s, errors.New(`a server applies its own chat template, so its address takes no "#chat"`)
+	} else if first, _, _ := strings.Cut(settings, "&"); first != "" && !strings.Contains(first, "=") {
 		settings = "model=" + settings
 	}
 	var seen []string
@@ -125,7 +127,7 @@ func (s *Server) set(name, escaped string) error {
 	case "parallel":
 		return whole(&s.Parallel, 1, 64)
 	default:
-		return errors.New(`after the "#" of a server's address, the settings are ` + strings.Join(Settings, ", "))
+		return fmt.Errorf("a server has no setting %.12q; the settings are %s", name, strings.Join(Settings, ", "))
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ func TestAddresses(t *testing.T) {
 		{"https://h.example/api/v1/chat/completions/#org/m:7b", "", "https://h.example/api/v1 org/m:7b false 0"},
 		{"http://[::1]:9/v1/#api=completions&context=512&key_env=K_1", "", "http://[::1]:9/v1  true 512"},
 		{"ollama:qwen3:4b", "", "http://127.0.0.1:11434/v1 qwen3:4b false 0"},
-		{"ollama:m#context=8192", "box.example", "http://box.example:11434/v1 m false 8192"},
+		{"ollama:x#m&context=8192", "box.example", "http://box.example:11434/v1 m false 8192"},
 		{"ollama:m", ":99", "http://127.0.0.1:99/v1 m false 0"},
 		{"ollama:m", "https://box.example/", "https://box.example/v1 m false 0"},
 	} {
@@ -39,6 +39,7 @@ func TestMistakesNeverRepeatASecret(t *testing.T) {
 		"http://h.example#api=rest":        `"chat" or`,
 		"http://h.example#model=a&model=b": "given once",
 		"http://h.example#model=%zz":       "a name",
+		"http://h.example#api=chat#chat":   "own chat template",
 		"ollama:":                          "ollama:NAME",
 		"http://":                          "cannot be read",
 	} {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -31,8 +32,8 @@ type constants struct {
 	ShortWindow int     `json:"short_window"`
 }
 
-// ParseConfig reads a meta file, and any constants that its user has set.
-func ParseConfig(meta, overrides []byte) (Config, error) {
+// ParseConfig reads a meta file.
+func ParseConfig(meta []byte) (Config, error) {
 	var file struct {
 		Config Config `json:"model_config"`
 	}
@@ -40,13 +41,6 @@ func ParseConfig(meta, overrides []byte) (Config, error) {
 		return Config{}, err
 	}
 	c := file.Config
-	if overrides != nil {
-		decoder := json.NewDecoder(bytes.NewReader(overrides))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&c.constants); err != nil {
-			return c, fmt.Errorf("the overrides take rotary_base, softcap, qk_scale, gate_scale and short_window: %w", err)
-		}
-	}
 	const longestContext = 1 << 16
 	var limits layer.Limits
 	limits.Within("sequence_len", c.Context, 2, longestContext)
@@ -58,12 +52,22 @@ func ParseConfig(meta, overrides []byte) (Config, error) {
 	limits.Multiple("n_embd", c.Width, "twice n_head", 2*c.Heads)
 	limits.Within("n_embd / n_head", c.Width/max(1, c.Heads), 2, layer.LargestHead)
 	limits.Multiple("n_head", c.Heads, "n_kv_head", c.SharedHeads)
-	k := c.constants
-	limits.Positive("each override", cmp.Or(min(k.RotaryBase, k.Cap, k.Sharpness, k.GateScale, float64(k.ShortWindow)), 1))
 	if c.Windows = strings.ToUpper(cmp.Or(c.Windows, "L")); strings.Trim(c.Windows, "SL") != "" {
 		return c, fmt.Errorf("window_pattern is %.20q, and may have only S and L", c.Windows)
 	}
 	return c, limits.Err
+}
+
+// Override takes the constants that the model's user has set, in JSON.
+func (c *Config) Override(overrides []byte) error {
+	decoder, k := json.NewDecoder(bytes.NewReader(overrides)), &c.constants
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(k); err != nil {
+		return fmt.Errorf("it takes rotary_base, softcap, qk_scale, gate_scale and short_window: %w", err)
+	} else if min(k.RotaryBase, k.Cap, k.Sharpness, k.GateScale, float64(k.ShortWindow)) < 0 {
+		return errors.New("each of its numbers must be above 0")
+	}
+	return nil
 }
 
 // The channels that a value's gate reads, before March 2026 and since.

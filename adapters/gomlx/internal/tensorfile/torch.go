@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"math"
 	"path"
@@ -66,7 +67,24 @@ func OpenTorch(source io.ReaderAt, size int64) (*File, any, error) {
 			return nil, nil, fmt.Errorf("tensor %.80q: %w", name, err)
 		}
 	}
-	return f, root, nil
+	return f, root, checkStorages(archive, entries, size)
+}
+
+// checkStorages goes by the archive's checksums, which torch.save may leave at zero.
+func checkStorages(archive *zip.Reader, entries map[string]*io.SectionReader, size int64) error {
+	buffer := make([]byte, blockBytes)
+	for _, entry := range archive.File {
+		_, name, _ := strings.Cut(entry.Name, "/")
+		storage, sum := entries[name], crc32.NewIEEE()
+		if storage == nil || entry.CRC32 == 0 || path.Dir(name) != "data" {
+			continue
+		} else if size -= storage.Size(); size < 0 {
+			return errors.New("its storages overlap")
+		} else if _, err := io.CopyBuffer(sum, io.NewSectionReader(storage, 0, storage.Size()), buffer); err != nil || sum.Sum32() != entry.CRC32 {
+			return errors.Join(fmt.Errorf("the storage %.40q does not match its checksum", name), err)
+		}
+	}
+	return nil
 }
 
 func unpickle(entries map[string]*io.SectionReader) (any, error) {
