@@ -1,7 +1,8 @@
 # A life against static training at equal compute, in the medium part of the invented world.
 #
 # The primary comparison is life minus static, on recall in held-out wording after the last
-# checkpoint, with the weights alone. Everything else is secondary. central-tuning.hcl chose the rates.
+# checkpoint, with the weights alone. Everything else is secondary. central-tuning.hcl chose the rate
+# and the whitening, which came out the same for both sides.
 
 experiment "central-question" {
   question = "Does a life of staged teaching, practice and review beat static training at equal compute?"
@@ -54,6 +55,10 @@ arm "life" {
   lora { rank = 16 }
   rows { forms = ["question", "paraphrase"] }
   refusal { share = 0.33 }
+  override "live" {
+    learning_rate = 1e-3
+    whiten        = 0
+  }
   override "teach" {
     phase = "birth"
     skip  = true
