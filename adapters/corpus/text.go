@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"sbox/domain/curriculum"
 	"sbox/domain/pretraining"
 )
 
@@ -113,7 +114,7 @@ func documentOf(line []byte, column string) (text string, _ error) {
 func checkColumns(names []string, column string) error {
 	has := func(name string) bool { return slices.Contains(names, name) }
 	switch {
-	case has("ctx_a") && has("endings") || has("query") && has("choices") && has("gold"):
+	case curriculum.IsScene(has):
 		return errors.New("this is HellaSwag, and a model that is pretrained on it has no clean score on it; leave it out")
 	case !has(column):
 		slices.Sort(names)

@@ -34,11 +34,9 @@ func (r record) named(name string) field {
 	return field{}
 }
 
-func (r record) has(names ...string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return r.named(name).kind == absent })
-}
+func (r record) has(name string) bool { return r.named(name).kind != absent }
 
-func isScene(r record) bool { return r.has("ctx_a", "endings") || r.has("query", "choices", "gold") }
+func isScene(r record) bool { return curriculum.IsScene(r.has) }
 
 func scenesOf(rows []record, found *problems) (scenes []curriculum.Scene) {
 	for i, row := range rows {
@@ -53,7 +51,7 @@ func scenesOf(rows []record, found *problems) (scenes []curriculum.Scene) {
 			return value
 		}
 		s, endings, label := curriculum.Scene{ID: cmp.Or(row.named("ind").text, strconv.Itoa(i+1))}, "choices", "gold"
-		if row.has("ctx_a", "endings") {
+		if row.has("ctx_a") && row.has("endings") {
 			first, second := text("ctx_a"), text("ctx_b")
 			s.Query, s.Context, endings, label = curriculum.QueryOf(text("activity_label"), first, second), strings.TrimRight(first+" "+second, " "), "endings", "label"
 			if row.has("ctx") {

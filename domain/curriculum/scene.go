@@ -23,6 +23,11 @@ type Scene struct {
 	Right   int      `json:"right"`
 }
 
+// IsScene reports whether a row that has some keys is HellaSwag's, in either layout.
+func IsScene(has func(key string) bool) bool {
+	return has("ctx_a") && has("endings") || has("query") && has("choices") && has("gold")
+}
+
 // A Convention is a way to put scenes to a model, and to allow for the lengths of their endings.
 type Convention string
 
