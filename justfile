@@ -46,7 +46,7 @@ reference:
 
 # Fit the answer gate's weights again, and print any that differ from those in the code
 weights:
-    go test -tags real -run '^TestWeights$' -count 1 -timeout 30m ./domain/recall/internal/gate
+    go test -tags real -run '^TestWeights$' -count 1 -timeout 30m ./domain/recall/internal/gate ./domain/internal/owner
 
 # Test the PJRT path on a plugin's file, or else on XLA's CPU plugin
 pjrt plugin="":

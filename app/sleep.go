@@ -11,6 +11,7 @@ import (
 	"sbox/domain/life"
 	"sbox/domain/memory"
 	"sbox/domain/training"
+	"sbox/ports"
 )
 
 // SleepOptions say how a box is trained.
@@ -30,13 +31,18 @@ type Slept struct {
 	Training *experiment.Training `json:"training"`
 	// Version is that of the adapter in use afterwards, and 0 if there is none.
 	Version uint64 `json:"version"`
+	// Remote is true if the model is a server's, whose weights cannot be changed.
+	Remote bool `json:"remote,omitempty"`
 }
 
 // Sleep consolidates a box, and trains its adapter on the verified facts that it has not
-// learned. The new adapter is kept only if it passes a check. It needs [Box.Use].
+// learned. The new adapter is kept only if it passes a check. A box that [Box.Use] has given no model, or a server's, only consolidates.
 func (l Lab) Sleep(ctx context.Context, b *Box, options SleepOptions) (slept Slept, err error) {
 	if slept.Consolidated, err = b.Consolidate(ctx); err != nil {
 		return slept, err
+	}
+	if slept.Remote = b.base == nil || b.base.Info().Device == ports.OnServer; slept.Remote {
+		return slept, nil
 	}
 	c, version, err := l.coach(ctx, b, "sleep", options)
 	if slept.Version = version; err != nil {

@@ -83,6 +83,8 @@ type Prompt struct {
 	Temperature float64 `json:"temperature,omitempty"`
 	TopK        int     `json:"top_k,omitempty"`
 	Seed        uint64  `json:"seed,omitempty"`
+	// Spell asks for the completion's Pieces.
+	Spell bool `json:"spell,omitempty"`
 }
 
 // A Completion is what a model wrote after a prompt.
@@ -91,10 +93,12 @@ type Completion struct {
 	Text string `json:"text"`
 	// Tokens are all that were generated, the one that ended the text included. They are
 	// empty if a server gives no log-probabilities, and Unscored then counts them.
-	Tokens       []Prediction `json:"tokens"`
-	Unscored     int          `json:"unscored,omitempty"`
-	Calls        []Call       `json:"calls,omitempty"`
-	PromptTokens int          `json:"prompt_tokens"`
+	Tokens   []Prediction `json:"tokens"`
+	Unscored int          `json:"unscored,omitempty"`
+	// Pieces has each token's text, if the prompt asks and that is known. An end token's is empty.
+	Pieces       []string `json:"pieces,omitempty"`
+	Calls        []Call   `json:"calls,omitempty"`
+	PromptTokens int      `json:"prompt_tokens"`
 	// Cut is true if a server has read less than the whole prompt, without saying so.
 	Cut    bool   `json:"cut,omitempty"`
 	Finish Finish `json:"finish"`

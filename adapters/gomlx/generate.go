@@ -150,11 +150,16 @@ func (b *base) write(d *draft, next engine.Distribution) {
 	if d.show != nil {
 		defer d.showSettled()
 	}
+	if d.prompt.Spell {
+		d.Pieces = append(d.Pieces, "")
+	}
 	if slices.Contains(d.ends, token) {
 		d.Finish = ports.FinishEnd
 		return
 	}
-	d.Text += b.bpe.Text(token)
+	if d.Text += b.bpe.Text(token); d.prompt.Spell {
+		d.Pieces[len(d.Pieces)-1] = valid(b.bpe.Text(token))
+	}
 	end := len(d.Text)
 	for _, stop := range d.prompt.Stop {
 		if at := strings.Index(d.Text, stop); stop != "" && at >= 0 {

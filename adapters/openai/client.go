@@ -59,6 +59,8 @@ type client struct {
 	http    *retryablehttp.Client
 	key     string
 	turns   chan struct{}
+	// llama is true of llama.cpp.
+	llama bool
 }
 
 func (s *Servers) connect(source string) (*client, error) {

@@ -16,8 +16,9 @@ import (
 // A listed model has what servers of several kinds add to its name.
 type listed struct {
 	ID            string
-	MaxModelLen   int `json:"max_model_len"`
-	ContextLength int `json:"context_length"`
+	Owner         string `json:"owned_by"`
+	MaxModelLen   int    `json:"max_model_len"`
+	ContextLength int    `json:"context_length"`
 	Meta          struct {
 		Context    int   `json:"n_ctx"`
 		Trained    int   `json:"n_ctx_train"`
@@ -46,7 +47,7 @@ func (c *client) find(ctx context.Context) (ports.ModelInfo, error) {
 	if c.Model == "" && len(names) != 1 {
 		return ports.ModelInfo{}, ports.Invalid(fmt.Errorf("%s has %d models [%s]; name one, as in %s#model=NAME", c.URL.Host, len(names), c.quote(strings.Join(names, ", ")), c.URL))
 	}
-	c.Model = cmp.Or(c.Model, found.ID)
+	c.Model, c.llama = cmp.Or(c.Model, found.ID), slices.ContainsFunc(list.Data, func(model listed) bool { return model.Owner == "llamacpp" })
 	c.Context = max(0, cmp.Or(c.Context, found.MaxModelLen, found.ContextLength, found.Meta.Context, found.Meta.Trained))
 	sum := digest(c.Model, found.Meta.Parameters)
 	return ports.ModelInfo{

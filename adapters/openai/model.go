@@ -69,8 +69,7 @@ func (m *Model) Generate(ctx context.Context, prompts []ports.Prompt) ([]ports.C
 	return completions, nil
 }
 
-// Stream implements [ports.Streamer]. With tools the text comes in one piece, since llama.cpp
-// then gives log-probabilities in no other way.
+// Stream implements [ports.Streamer].
 func (m *Model) Stream(ctx context.Context, prompt ports.Prompt, show func(string)) (ports.Completion, error) {
 	words, err := m.admit(prompt)
 	if err = errors.Join(err, ctx.Err()); err != nil || prompt.MaxTokens == 0 {
@@ -89,6 +88,9 @@ func (m *Model) Stream(ctx context.Context, prompt ports.Prompt, show func(strin
 	} else if c.Cut = c.PromptTokens < words; c.Cut {
 		m.warn("read %d tokens of a prompt of %d words, so it has cut the prompt; give the server a longer context, or state its context in the address", c.PromptTokens, words)
 	}
+	if !prompt.Spell || len(c.Pieces) != len(c.Tokens) {
+		c.Pieces = nil
+	}
 	if len(c.Tokens)+c.Unscored == 0 {
 		c.Unscored = len(m.Tokenize(c.Text))
 	}
@@ -99,7 +101,7 @@ func (m *Model) Stream(ctx context.Context, prompt ports.Prompt, show func(strin
 func (m *Model) write(ctx context.Context, prompt ports.Prompt, told []string, show func(string)) (ports.Completion, error) {
 	d := &draft{client: m.client, stops: prompt.Stop, show: show}
 	prompt.Stop = told
-	route, body := m.bodyOf(prompt, show != nil && len(prompt.Tools) == 0)
+	route, body := m.bodyOf(prompt, show != nil)
 	if err := m.negotiate(body, func() error { return m.ask(ctx, route, body, d.read) }); err != nil {
 		return ports.Completion{}, err
 	}

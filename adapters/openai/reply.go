@@ -32,7 +32,9 @@ type message struct {
 	Content, Reasoning, Refusal string
 	ReasoningContent            string `json:"reasoning_content"`
 	Calls                       []struct {
-		ID       string
+		ID string
+		// Index says which call a frame of a stream goes on with.
+		Index    *int
 		Function struct {
 			Name string
 			// Arguments is a text with JSON in it, or from some servers the JSON itself.
@@ -45,9 +47,11 @@ type message struct {
 type logProbs struct {
 	Content []struct {
 		ID      *int
+		Token   string
 		LogProb *float64
 		Top     []struct{ LogProb float64 } `json:"top_logprobs"`
 	}
+	Pieces []string             `json:"tokens"`
 	Tokens []*float64           `json:"token_logprobs"`
 	Top    []map[string]float64 `json:"top_logprobs"`
 }
@@ -116,6 +120,13 @@ func (d *draft) add(r reply) {
 		for _, call := range m.Calls {
 			arguments := string(call.Function.Arguments)
 			_ = json.Unmarshal(call.Function.Arguments, &arguments) // It stays as it is unless it is a text.
+			if last := len(c.Calls) - 1; last >= 0 && call.Function.Name == "" {
+				if call.Index != nil {
+					last = max(0, min(last, *call.Index))
+				}
+				c.Calls[last].Arguments += arguments
+				continue
+			}
 			c.Calls = append(c.Calls, ports.Call{ID: call.ID, Name: call.Function.Name, Arguments: arguments})
 		}
 	}
@@ -125,7 +136,9 @@ func (d *draft) add(r reply) {
 			rivals = append(rivals, top.LogProb)
 		}
 		d.predict(*cmp.Or(token.ID, new(-1)), token.LogProb, rivals)
+		c.Pieces = append(c.Pieces, token.Token)
 	}
+	c.Pieces = append(c.Pieces, choice.LogProbs.Pieces...)
 	for i, logProb := range choice.LogProbs.Tokens {
 		var rivals []float64
 		if i < len(choice.LogProbs.Top) {

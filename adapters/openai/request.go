@@ -40,6 +40,12 @@ func (m *Model) bodyOf(p ports.Prompt, streams bool) (route string, body map[str
 		tools = append(tools, map[string]any{"type": "function", "function": tool})
 		body["tools"] = tools
 	}
+	if streams && len(tools) > 0 && m.llama {
+		// It refuses "logprobs" beside both, and still gives them under its own name.
+		body["n_probs"] = 1
+		delete(body, "logprobs")
+		delete(body, "top_logprobs")
+	}
 	return "/chat/completions", body
 }
 
@@ -60,7 +66,7 @@ func messagesOf(messages []ports.Message) (written []map[string]any) {
 }
 
 // optional are the parameters that a request can do without, the least usual first.
-var optional = []string{"cache_prompt", "min_p", "top_k", "chat_template_kwargs", "reasoning_effort", "stream_options", "seed", "top_logprobs", "logprobs"}
+var optional = []string{"n_probs", "cache_prompt", "min_p", "top_k", "chat_template_kwargs", "reasoning_effort", "stream_options", "seed", "top_logprobs", "logprobs"}
 
 // negotiate sends a body until the server takes it. Each time that it does not, the parameter
 // that it names is left out, or else the next optional one. What then worked is remembered.

@@ -42,6 +42,7 @@ func FactDetails(w io.Writer, facts []fact.Fact) error {
 		row("learned", f.LearnedAt.Format(time.RFC3339))
 		if n := len(f.Retirements); n > 0 && f.Status == fact.Retired {
 			row("contradicted by", f.Retirements[n-1].ContradictedBy)
+			row("duplicate of", f.Retirements[n-1].DuplicateOf)
 		}
 		row("episode", f.Episode)
 		row("uses", strconv.Itoa(f.Uses)+when(f.Uses > 0, ", last at "+f.LastUsed.Format(time.RFC3339)))

@@ -1,6 +1,9 @@
 package workspace
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,6 +13,7 @@ import (
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
 	"sbox/domain/life"
+	"sbox/domain/notebook"
 	"sbox/domain/prompt"
 	"sbox/ports"
 )
@@ -32,6 +36,22 @@ type Settings struct {
 	Without experiment.Parts `json:"without,omitempty"`
 	// Life is nil until the box has been told to live.
 	Life *Life `json:"life,omitempty"`
+	// Chat is nil until one of its settings has been changed.
+	Chat *Chat `json:"chat,omitempty"`
+}
+
+// Chat has a chat's settings. Those that the file leaves out have their defaults.
+type Chat struct{ notebook.Settings }
+
+// UnmarshalJSON refuses a setting that there is not, or that is out of its range.
+func (c *Chat) UnmarshalJSON(data []byte) error {
+	c.Settings = notebook.DefaultSettings()
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := cmp.Or(decoder.Decode(&c.Settings), c.Check()); err != nil {
+		return ports.Invalid(fmt.Errorf(`under "chat": %w`, err))
+	}
+	return nil
 }
 
 // Life says where and how a box lives.

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -32,14 +30,11 @@ type exitCode int
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func main() {
-	// The first interrupt lets work be saved, and a second ends the process.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	os.Exit(execute(ctx))
+	p := &program{}
+	os.Exit(p.execute(p.interrupts.context()))
 }
 
-func execute(ctx context.Context) int {
-	p := &program{}
+func (p *program) execute(ctx context.Context) int {
 	command, err := p.root().ExecuteContextC(ctx)
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
@@ -100,7 +95,7 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 	}
 	cobra.EnableCommandSorting = false
 	group("Experiments", p.initCommand(), p.fmtCommand(), p.validateCommand(), p.planCommand(), p.runCommand(), p.reportCommand(), p.compareCommand())
-	group("A box", p.teachCommand(), p.askCommand(), p.explainCommand(), p.recallCommand(), p.factsCommand(), p.forgetCommand(), p.consolidateCommand(),
+	group("A box", p.chatCommand(), p.teachCommand(), p.askCommand(), p.explainCommand(), p.recallCommand(), p.factsCommand(), p.forgetCommand(), p.consolidateCommand(),
 		p.proceduresCommand(), p.feedbackCommand(), p.sleepCommand(), p.adaptersCommand())
 	group("A life", p.liveCommand(), p.statusCommand(), p.worldCommand())
 	group("The model alone", p.generateCommand(), p.tokenizeCommand(), p.statesCommand(), p.evalCommand(), p.pretrainCommand())

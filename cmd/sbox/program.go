@@ -29,10 +29,11 @@ type program struct {
 	logLevel string
 
 	// started is true once the command line has been understood.
-	started bool
-	console *terminal.Console
-	log     zerolog.Logger
-	servers openai.Servers
+	started    bool
+	console    *terminal.Console
+	log        zerolog.Logger
+	servers    openai.Servers
+	interrupts interrupts
 }
 
 func (p *program) warn(warning string) { p.log.Warn().Msg(warning) }

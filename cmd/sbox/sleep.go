@@ -22,10 +22,14 @@ func (p *program) boxLab() app.Lab {
 	return app.Lab{Cache: inmem.NewCache(), Meter: system.Meter{}, Progress: p.console, Log: p.log}
 }
 
-func (p *program) sleepCommand() *cobra.Command {
-	options := app.SleepOptions{
-		LoRA: training.DefaultLoRA(training.DefaultRank), Recipe: training.SleepRecipe(), Regimen: training.SleepRegimen(), Tolerance: training.DefaultTolerance(),
+func usualSleep() app.SleepOptions {
+	return app.SleepOptions{
+		LoRA: training.DefaultLoRA(training.DefaultRank), Recipe: training.SleepRecipe(), Regimen: training.SleepRegimen(), Tolerance: training.DefaultTolerance(), Seed: 1,
 	}
+}
+
+func (p *program) sleepCommand() *cobra.Command {
+	options := usualSleep()
 	var retrain bool
 	command := &cobra.Command{
 		Use:   "sleep",
@@ -47,7 +51,7 @@ old facts and general text have held up. If it is not kept, the exit code is 3.`
 			if retrain {
 				options.Recipe.Replay.Policy = training.Retrain
 			}
-			return p.withBoxFor(command.Context(), use{mode: episode.Model}, func(box *openBox) error {
+			return p.withBoxFor(command.Context(), use{mode: episode.Model, local: true}, func(box *openBox) error {
 				slept, err := p.boxLab().Sleep(command.Context(), box.Box, options)
 				if err != nil {
 					return err
@@ -76,7 +80,10 @@ old facts and general text have held up. If it is not kept, the exit code is 3.`
 
 func writeSlept(w io.Writer, slept app.Slept) error {
 	t := slept.Training
-	if t == nil {
+	if slept.Remote {
+		_, err := fmt.Fprintln(w, "Consolidated. No weights changed: the model is on a server, and cannot be trained from here.")
+		return err
+	} else if t == nil {
 		_, err := fmt.Fprintln(w, "Consolidated. The weights are unchanged: there is no verified fact that they have not learned.")
 		return err
 	}

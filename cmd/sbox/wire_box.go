@@ -73,7 +73,9 @@ type use struct {
 	embeds, searches bool
 	tools            bool
 	// trains is true if the model is needed whatever the mode.
-	trains  bool
+	trains bool
+	// local is true if a server's model is of no use, and so is not asked for.
+	local   bool
 	without experiment.Parts
 	moment  fact.Moment
 }
@@ -133,7 +135,7 @@ func (b *openBox) equip(ctx context.Context, u use) (err error) {
 	if b.Box, err = app.OpenBox(ctx, b.storage, options); err != nil {
 		return err
 	}
-	if source := cmp.Or(chosen.Model, defaultModel); options.Answer != episode.Safe || u.trains {
+	if source := cmp.Or(chosen.Model, defaultModel); (options.Answer != episode.Safe || u.trains) && (!u.local || !experiment.Served(source)) {
 		model, _, err := b.models.load(ctx, app.ModelChoice{Source: source, Precision: chosen.Precision})
 		if err == nil {
 			err = b.Use(ctx, model)

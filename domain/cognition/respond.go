@@ -63,6 +63,13 @@ func (l Learner) Respond(ctx context.Context, questions []string) ([]Reply, erro
 	return l.respond(ctx, queries)
 }
 
+// Ground answers a question after some turns as safe mode does, without the model, and leaves no trace.
+func (l Learner) Ground(ctx context.Context, question string, working []episode.Episode) (Reply, error) {
+	l.Answer, l.Caller = episode.Safe, experiment.Router
+	replies, err := l.respond(ctx, []query{{text: question, working: working}})
+	return replies[0], err
+}
+
 func (l Learner) respond(ctx context.Context, questions []query) (_ []Reply, err error) {
 	replies := make([]Reply, len(questions))
 	for i := range replies {
@@ -113,7 +120,7 @@ func (l Learner) speak(ctx context.Context, questions []query, replies []Reply) 
 	var prompts []ports.Prompt
 	var open []*Reply
 	for i, question := range questions {
-		if replies[i].settled() {
+		if replies[i].Settled() {
 			continue
 		}
 		meant, err := l.Recaller().FollowUp(ctx, question.text, question.working)

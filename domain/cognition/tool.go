@@ -50,8 +50,8 @@ func answerOf(w procedure.Working, facts map[string]fact.Fact) episode.Answer {
 	return answer
 }
 
-// settled reports whether the procedures leave the model nothing to say.
-func (r Reply) settled() bool {
+// Settled reports whether the procedures leave the model nothing to say.
+func (r Reply) Settled() bool {
 	return r.Working != nil && (r.Working.Refusal == nil || r.Working.Refusal.IllPosed())
 }
 
@@ -62,5 +62,5 @@ func (r Reply) admits(facts, question string) bool {
 		return true
 	}
 	have, asked := procedure.Numbers(facts), procedure.Numbers(question)
-	return (len(asked) > 0 || !r.settled()) && !slices.ContainsFunc(asked, func(number string) bool { return !slices.Contains(have, number) })
+	return (len(asked) > 0 || !r.Settled()) && !slices.ContainsFunc(asked, func(number string) bool { return !slices.Contains(have, number) })
 }

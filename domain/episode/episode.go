@@ -25,6 +25,8 @@ type Episode struct {
 	Trace *Trace `json:"trace,omitempty"`
 	// Working is what the procedures made of the question, if it asked for a calculation.
 	Working *procedure.Working `json:"working,omitempty"`
+	// Chat is nil unless the episode is a turn of a chat.
+	Chat *Chat `json:"chat,omitempty"`
 	// Conversation names the talk that the question was part of, and Label the question.
 	Conversation string `json:"conversation,omitempty"`
 	Label        string `json:"label,omitempty"`

@@ -57,6 +57,7 @@ const (
 	FirstHop   Purpose = "first_hop"
 	SecondHop  Purpose = "second_hop"
 	Summary    Purpose = "summary"
+	OfOwner    Purpose = "owner"
 )
 
 // A Candidate is a fact that was put to the gate. It has the fact's id and not its

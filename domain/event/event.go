@@ -54,13 +54,18 @@ const (
 	Reused       Kind = "reused"
 	Spoke        Kind = "spoke"
 	Summarized   Kind = "summarized"
+	Heard        Kind = "heard"
+	Undone       Kind = "undone"
+	Noted        Kind = "noted"
+	Reflected    Kind = "reflected"
+	Helped       Kind = "helped"
 )
 
 // Kinds returns the kinds of event.
 func Kinds() []Kind {
 	return []Kind{
 		Created, Taught, Verified, Retired, Restored, Settled, Answered, Judged, Declared, Withdrawn, Used, Purged, Examined,
-		Consolidated, Trained, Slept, Phase, Waited, Restarted, Lived, Reused, Spoke, Summarized,
+		Consolidated, Trained, Slept, Phase, Waited, Restarted, Lived, Reused, Spoke, Summarized, Heard, Undone, Noted, Reflected, Helped,
 	}
 }
 

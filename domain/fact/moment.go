@@ -86,8 +86,9 @@ type Retirement struct {
 	Until time.Time `json:"until,omitzero"`
 	// After is what the fact's RetiredAfter was.
 	After uint64 `json:"after"`
-	// ContradictedBy has the fact that this one lost to, unless the operator retired it.
+	// ContradictedBy has the fact that this one lost to, and DuplicateOf the one that says the same. Both are empty if the operator retired it.
 	ContradictedBy string `json:"contradicted_by,omitempty"`
+	DuplicateOf    string `json:"duplicate_of,omitempty"`
 }
 
 // Retire takes the fact out of use, unless it is.

@@ -37,11 +37,29 @@ func (c *Change) Distil(done any) error {
 // Overrule retires a fact that has lost to one that contradicts it, with its duplicates,
 // and reports whether it did. A pair is judged only once, so that restoring the loser lasts.
 func (c *Change) Overrule(loser, winner fact.Fact) (bool, error) {
-	pair := min(loser.ID, winner.ID) + max(loser.ID, winner.ID)
-	if judged, err := getOrZero[bool](c.reader, judgedTable, pair); err != nil || judged {
+	return c.giveWay(loser, winner, fact.Retirement{ContradictedBy: winner.ID})
+}
+
+// Fold is [Change.Overrule] for a fact that says what another does, in other words.
+func (c *Change) Fold(duplicate, into fact.Fact) (bool, error) {
+	return c.giveWay(duplicate, into, fact.Retirement{DuplicateOf: into.ID})
+}
+
+func (c *Change) giveWay(loser, winner fact.Fact, why fact.Retirement) (bool, error) {
+	if judged, err := c.Judged(loser, winner); err != nil || judged {
 		return false, err
 	}
 	l := learning{Change: c}
-	_, err := l.retire(loser, winner.ID)
-	return true, errors.Join(err, l.settle(), put(c.writer, judgedTable, pair, true))
+	_, err := l.retire(loser, why)
+	return true, errors.Join(err, l.settle(), c.Spare(loser, winner))
 }
+
+func pair(a, b fact.Fact) string { return min(a.ID, b.ID) + max(a.ID, b.ID) }
+
+// Judged reports whether two facts have been held against each other.
+func (v View) Judged(a, b fact.Fact) (bool, error) {
+	return getOrZero[bool](v.reader, judgedTable, pair(a, b))
+}
+
+// Spare keeps two facts from being held against each other again.
+func (c *Change) Spare(a, b fact.Fact) error { return put(c.writer, judgedTable, pair(a, b), true) }

@@ -31,13 +31,13 @@ func (m *Memory) Retire(ctx context.Context, ids []string) ([]fact.Fact, error) 
 		others, err := l.Subject(f.Subject, math.MaxInt)
 		for _, other := range others {
 			if err == nil && other.Order > f.Order && strings.HasPrefix(other.Source.Lesson, restated) && other.Text == f.Statement() {
-				_, err = l.retire(other, "")
+				_, err = l.retire(other, fact.Retirement{})
 			}
 		}
 		if err != nil {
 			return "", err
 		}
-		return l.retire(f, "")
+		return l.retire(f, fact.Retirement{})
 	})
 }
 
@@ -45,10 +45,10 @@ func (m *Memory) Retire(ctx context.Context, ids []string) ([]fact.Fact, error) 
 const restated = "operator-"
 
 // retire returns the id of the fact that f is merged into, or its own.
-func (l *learning) retire(f fact.Fact, contradictedBy string) (string, error) {
+func (l *learning) retire(f fact.Fact, retirement fact.Retirement) (string, error) {
 	holder, group, err := l.duplicates(f)
 	if err == nil {
-		retirement := fact.Retirement{From: l.now, After: l.head.Facts, ContradictedBy: contradictedBy}
+		retirement.From, retirement.After = l.now, l.head.Facts
 		_, err = l.amend(group, event.Retired, func(f *fact.Fact) { f.Retire(retirement) })
 	}
 	return holder.ID, err

@@ -14,6 +14,9 @@ import (
 // retired is read from the store at each search, so no such change costs an embedding.
 const shelf = "told"
 
+// SaidShelf holds each turn of chat, and is searched by words alone.
+const SaidShelf = "said"
+
 const (
 	// textBatch and vectorBatch bound the documents in one write to an index, and so
 	// what an interruption loses.
@@ -130,17 +133,20 @@ func (f *follower) rebuild(ctx context.Context, m *Memory) error {
 	return f.catchUp(ctx, m)
 }
 
-// documents returns what an index should hold for the episodes that an event added or
+// documents returns what an index should hold for the episodes and notes that an event added or
 // erased.
 func (v View) documents(e event.Event) ([]ports.Document, error) {
-	if e.Kind != event.Taught && e.Kind != event.Answered && e.Kind != event.Purged {
-		return nil, nil
+	documents, err := v.noteDocuments(e)
+	if err != nil || e.Kind != event.Taught && e.Kind != event.Answered && e.Kind != event.Purged {
+		return documents, err
 	}
-	var documents []ports.Document
 	for _, id := range e.Episodes {
 		ep, err := v.Episode(id)
 		if err != nil {
 			return nil, err
+		}
+		if ep.Chat != nil && ep.Said != nil {
+			documents = append(documents, ports.Document{Shelf: SaidShelf, ID: id, Text: ep.Seen + "\n" + ep.Guarded().Said.Text})
 		}
 		if ep.Told() == "" && e.Kind != event.Purged {
 			continue
@@ -171,4 +177,12 @@ func (m *Memory) ByWords(ctx context.Context, query string, limit int) ([]ports.
 		return nil, fmt.Errorf("search the text index: %w", err)
 	}
 	return hits, nil
+}
+
+// Shelved returns the ids on a shelf of notes or turns that best match some words and, if it is asked to, the meaning of a text.
+func (m *Memory) Shelved(ctx context.Context, shelf, keywords, text string, meaning bool, limit int) (byWords, byMeaning []ports.Hit, err error) {
+	if byWords, err = m.text.Search(ctx, ports.Query{Shelf: shelf, Text: keywords, Limit: limit}); err == nil && meaning {
+		byMeaning, err = m.nearest(ctx, shelf, text, limit)
+	}
+	return byWords, byMeaning, err
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"sbox/domain/event"
@@ -25,6 +26,9 @@ type Memory struct {
 	embedder ports.Embedder
 	// words and meanings follow the journal for the two indexes.
 	words, meanings *follower
+	// kept has the vectors of recent queries.
+	kept   map[string][]float32
+	keptMu sync.Mutex
 }
 
 // Open returns the memory in a box, once the text index has caught up with it.

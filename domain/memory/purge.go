@@ -20,6 +20,8 @@ type Purged struct {
 	Facts []fact.Fact `json:"-"`
 	// Episodes counts the lessons and answers that are erased or shortened.
 	Episodes int `json:"episodes"`
+	// Notes are the ids of those that are erased.
+	Notes []string `json:"notes,omitempty"`
 	// Events are the journal's that lose their payloads.
 	Events []uint64 `json:"events"`
 	// Adapters are the versions that are withdrawn.
@@ -39,12 +41,13 @@ func (m *Memory) Purge(ctx context.Context, target Target, approve func(Purged) 
 	p := purge{needles: newNeedles(target.Texts), secrets: secrets{}, gone: map[string]bool{}, done: Purged{Events: []uint64{}, Adapters: []uint64{}}}
 	err := m.Update(ctx, func(c *Change) error {
 		p.learning = learning{Change: c}
-		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseLife, p.eraseAnswers, p.eraseEvents, p.withdraw} {
+		// A note goes with the turns that it was written from, and a turn with the notes that it quoted.
+		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseLife, p.eraseAnswers, p.eraseNotes, p.eraseAnswers, p.eraseEvents, p.withdraw} {
 			if err := errors.Join(ctx.Err(), step()); err != nil {
 				return err
 			}
 		}
-		if !approve(p.done) || len(p.done.Facts)+p.done.Episodes+len(p.done.Events) == 0 {
+		if !approve(p.done) || len(p.done.Facts)+p.done.Episodes+len(p.done.Notes)+len(p.done.Events) == 0 {
 			return errRehearsal
 		}
 		err := c.Journal(event.Purged, p.done)
@@ -246,6 +249,16 @@ func (p *purge) betrays(e episode.Episode) bool {
 		texts = append(append(texts, evidence.Text, evidence.Lesson, evidence.SourceURL), evidence.Repeats...)
 		ids = append(ids, cmp.Or(evidence.Fact, evidence.Episode))
 	}
+	if e.Chat != nil {
+		ids = slices.Concat(ids, e.Chat.Stored, e.Chat.Cited)
+		for _, call := range e.Chat.Calls {
+			said = append(slices.AppendSeq(said, maps.Values(call.Arguments)), call.Result, call.Tool)
+		}
+		for _, flag := range e.Chat.Flags {
+			said = append(said, flag.Detail)
+		}
+		texts = append(texts, said...)
+	}
 	if e.Trace != nil {
 		for _, lookup := range e.Trace.Lookups {
 			texts = append(texts, lookup.Question)
@@ -271,9 +284,9 @@ func (p *purge) eraseEvents() error {
 		case event.Taught:
 			// Another lesson may have a purged sentence's words, about something else.
 			holds = holds || p.cites(e.Episodes...) || needles{texts: p.needles.texts}.in(texts...)
-		case event.Examined, event.Answered:
+		case event.Examined, event.Answered, event.Noted:
 			// Prompts, and an exam's answers, are in no episode. They name what they drew on here.
-			holds = holds || p.cites(slices.Concat(texts, digests)...) || p.needles.in(texts...) || p.secrets.in(texts...)
+			holds = holds || p.cites(slices.Concat(texts, digests)...) || e.Kind == event.Noted && p.cites(noteOf(e).ID()) || p.needles.in(texts...) || p.secrets.in(texts...)
 		default:
 			holds = holds || p.needles.in(texts...)
 		}

@@ -24,19 +24,23 @@ const (
 	answersTable    = "answers"    // digest of a conversation or a label → ids of its last episodes
 	linksTable      = "links"      // a concept's key and a fact's id → true
 	summariesTable  = "summaries"  // a concept's key → ids of facts
-	judgedTable     = "judged"     // the ids of two facts that contradict each other → true
+	judgedTable     = "judged"     // the ids of two facts that were held against each other → true
 	adaptersTable   = "adapters"   // version → Adapter
 	proceduresTable = "procedures" // name → procedure.Formula
 	bufferTable     = "buffer"     // the id of an episode that was marked correct → true
+	turnsTable      = "turns"      // a turn's number → its episode's id
+	notesTable      = "notes"      // note id → notebook.Note
 	stateTable      = "state"
 
-	headID = "head" // in stateTable
-	lifeID = "life" // in stateTable
+	headID  = "head"  // in stateTable
+	lifeID  = "life"  // in stateTable
+	marksID = "marks" // in stateTable
+	notesID = "notes" // in stateTable: how many of each kind
 )
 
 var tables = []string{
 	journalTable, lessonsTable, factsTable, topicsTable, episodesTable, answersTable, linksTable, summariesTable, judgedTable, adaptersTable,
-	proceduresTable, bufferTable, stateTable,
+	proceduresTable, bufferTable, turnsTable, notesTable, stateTable,
 }
 
 // A head has the journal's last event, and counters that only learning advances.
@@ -45,6 +49,7 @@ type head struct {
 	ports.Position
 	Episodes uint64 `json:"episodes"`
 	Facts    uint64 `json:"facts"`
+	Turns    uint64 `json:"turns,omitempty"`
 	// Distilled is the last episode, and Reviewed the last event, that consolidation saw.
 	// Waiting counts the episodes since then in which something was told.
 	Distilled    uint64    `json:"distilled"`

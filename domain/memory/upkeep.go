@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 
@@ -65,6 +66,9 @@ func (v View) check() (census Census, err error) {
 	}
 	if _, _, err := v.Solved(fact.Moment{}); err != nil {
 		return census, err
+	}
+	if _, err := v.LastTurns(math.MaxInt); err != nil {
+		return census, fmt.Errorf("the box is %w: %w", ports.ErrDamaged, err)
 	}
 	if _, err := v.Biography(); err != nil {
 		return census, err

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"sbox/ports"
 )
@@ -44,6 +45,7 @@ func (m *Memory) Embed(ctx context.Context) error {
 }
 
 func (m *Memory) embed(ctx context.Context, documents []ports.Document, position ports.Position) error {
+	documents = slices.DeleteFunc(slices.Clone(documents), func(d ports.Document) bool { return d.Shelf == SaidShelf })
 	var texts []string
 	for _, document := range documents {
 		if document.Text != "" {
@@ -70,16 +72,47 @@ func (m *Memory) embed(ctx context.Context, documents []ports.Document, position
 // ByMeaning is [Memory.ByWords] by the cosine of embeddings. With no embedder it finds
 // nothing.
 func (m *Memory) ByMeaning(ctx context.Context, query string, limit int) ([]ports.Hit, error) {
+	return m.nearest(ctx, shelf, query, limit)
+}
+
+func (m *Memory) nearest(ctx context.Context, shelf, query string, limit int) ([]ports.Hit, error) {
 	if err := m.Embed(ctx); err != nil || m.embedder == nil {
 		return nil, err
 	}
-	embeddings, err := m.embedder.Embed(ctx, []string{query})
+	vectors, err := m.Vectors(ctx, []string{query})
 	if err != nil {
 		return nil, err
 	}
-	hits, err := m.vectors.Search(ctx, ports.VectorQuery{Shelf: shelf, Values: embeddings[0].Vector, Limit: limit})
+	hits, err := m.vectors.Search(ctx, ports.VectorQuery{Shelf: shelf, Values: vectors[0], Limit: limit})
 	if err != nil {
 		return nil, fmt.Errorf("search the vector index: %w", err)
 	}
 	return hits, nil
+}
+
+// mostKept bounds the vectors of queries and words that are kept at hand.
+const mostKept = 8192
+
+// Vectors embeds some texts, which needs an embedder. Those met lately are not embedded again.
+func (m *Memory) Vectors(ctx context.Context, texts []string) ([][]float32, error) {
+	m.keptMu.Lock()
+	defer m.keptMu.Unlock()
+	if m.kept == nil || len(m.kept) > mostKept {
+		m.kept = map[string][]float32{}
+	}
+	fresh := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool { return m.kept[text] != nil })
+	if len(fresh) > 0 {
+		embeddings, err := m.embedder.Embed(ctx, fresh)
+		if err != nil {
+			return nil, err
+		}
+		for i, text := range fresh {
+			m.kept[text] = embeddings[i].Vector
+		}
+	}
+	vectors := make([][]float32, len(texts))
+	for i, text := range texts {
+		vectors[i] = m.kept[text]
+	}
+	return vectors, nil
 }

@@ -9,6 +9,7 @@ import (
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
 	"sbox/domain/fact"
+	"sbox/domain/internal/owner"
 	"sbox/domain/internal/words"
 	"sbox/domain/memory"
 	"sbox/domain/recall/internal/gate"
@@ -57,7 +58,9 @@ func (r Recaller) Answer(ctx context.Context, question string, working []episode
 	}
 	var quotes []string
 	for _, f := range slices.Concat(a.via, a.facts) {
-		quotes = append(quotes, f.Quote())
+		if quotes = append(quotes, f.Quote()); owner.Heard(f) {
+			quotes[len(quotes)-1] = owner.Addressed(f.Text)
+		}
 	}
 	if a.counted {
 		quotes = append([]string{fmt.Sprintf("I know of %d.", len(a.facts))}, quotes...)
@@ -78,7 +81,10 @@ func (q *inquiry) answer(ctx context.Context, plan plan, working []episode.Episo
 		allowed bool
 		try     func() (answer, error)
 	}
-	ways := []way{{plan.concept != "", func() (answer, error) { return q.summary(ctx, plan.concept) }}}
+	// What the owner has said comes first if the question is about them, and otherwise last.
+	asked, _ := owner.Ask(plan.question)
+	ofOwner := func() (answer, error) { return q.ofOwner(ctx, plan.question, working) }
+	ways := []way{{asked.Personal(), ofOwner}, {plan.concept != "", func() (answer, error) { return q.summary(ctx, plan.concept) }}}
 	for _, question := range followUps {
 		ways = append(ways, way{true, func() (answer, error) { return q.lookUp(ctx, question, episode.FollowUp) }})
 	}
@@ -88,6 +94,7 @@ func (q *inquiry) answer(ctx context.Context, plan plan, working []episode.Episo
 		way{plan.counts, func() (answer, error) { return q.count(ctx, plan.question) }},
 		way{len(plan.parts) > 0, func() (answer, error) { return q.byParts(ctx, plan.parts) }},
 		way{q.uses(experiment.Graph), func() (answer, error) { return q.hop(ctx, plan.question) }},
+		way{!asked.Personal(), ofOwner},
 	)
 	for _, way := range ways {
 		if !way.allowed {

@@ -8,6 +8,7 @@ import (
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
 	"sbox/domain/fact"
+	"sbox/domain/internal/owner"
 	"sbox/domain/internal/words"
 	"sbox/domain/memory"
 	"sbox/ports"
@@ -29,10 +30,10 @@ type candidates struct {
 	seen            map[string]bool
 }
 
-// add takes a fact as it stands at a moment, and whatever holds its place.
+// add takes a fact as it stands at a moment, and whatever holds its place. The owner's have a gate of their own.
 func (c *candidates) add(v memory.View, moment fact.Moment, facts []fact.Fact) error {
 	for _, f := range facts {
-		if c.seen[f.ID] {
+		if c.seen[f.ID] || owner.Heard(f) {
 			continue
 		}
 		then, holder, err := v.At(f, moment)
@@ -153,10 +154,7 @@ func (q *inquiry) decide(ctx context.Context, question string, purpose episode.P
 	} else if traced, err = q.excuse(ctx, question, c.others, traced); err != nil {
 		return a, err
 	}
-	slices.SortStableFunc(traced, func(x, y episode.Candidate) int {
-		return cmp.Or(x.Verdict.Compare(y.Verdict), cmp.Compare(y.Fit, x.Fit))
-	})
-	traced = traced[:min(len(traced), len(a.facts)+mostTraced)]
+	traced = closestFirst(traced, len(a.facts))
 	q.trace.Lookups = append(q.trace.Lookups, episode.Lookup{Question: question, Purpose: purpose, Candidates: traced})
 	return a, nil
 }
@@ -175,4 +173,12 @@ func (q *inquiry) excuse(ctx context.Context, question string, others []fact.Fac
 		traced = append(traced, j.Candidate)
 	}
 	return traced, err
+}
+
+// closestFirst keeps the candidates that answer, of which there are so many, and the closest few others.
+func closestFirst(traced []episode.Candidate, answers int) []episode.Candidate {
+	slices.SortStableFunc(traced, func(x, y episode.Candidate) int {
+		return cmp.Or(x.Verdict.Compare(y.Verdict), cmp.Compare(y.Fit, x.Fit))
+	})
+	return traced[:min(len(traced), answers+mostTraced)]
 }

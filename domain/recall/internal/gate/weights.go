@@ -1,6 +1,6 @@
 package gate
 
-import "math"
+import "sbox/domain/internal/logistic"
 
 // threshold is the least fit that answers. It is above even odds because a wrong answer
 // costs more than a refusal.
@@ -9,13 +9,7 @@ const threshold = 0.6
 // weights are those of a logistic model over the signs.
 type weights [signs]float64
 
-func (w weights) chance(e evidence) float64 {
-	sum := 0.0
-	for s := range w {
-		sum += w[s] * e[s]
-	}
-	return 1 / (1 + math.Exp(-sum))
-}
+func (w weights) chance(e evidence) float64 { return logistic.Chance(w[:], e[:]) }
 
 // The weights are fitted to the default models, on the model-labelled development set in
 // testdata/memory and on nothing else. After any change to the rules or the signs, "just

@@ -17,6 +17,7 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/experiment"
 	"sbox/domain/fact"
+	"sbox/domain/internal/logistic"
 	"sbox/domain/internal/words"
 )
 
@@ -92,38 +93,12 @@ func examples(ctx context.Context, g Gate, q labelled, facts []fact.Fact) ([]exa
 	return all, err
 }
 
-// fitted returns the weights of least log loss, with a penalty of half their squares, by
-// Newton's method.
-func fitted(all []example) (w weights) {
-	for range 20 {
-		// Each row has the curvatures, and then the slope.
-		var system [signs][signs + 1]float64
-		for s := range w {
-			system[s][s] = count(sign(s) != always)
-			system[s][signs] = system[s][s] * w[s]
-		}
-		for _, e := range all {
-			p := w.chance(e.evidence)
-			for s := range w {
-				system[s][signs] += (p - count(e.answers)) * e.evidence[s]
-				for other := range w {
-					system[s][other] += p * (1 - p) * e.evidence[s] * e.evidence[other]
-				}
-			}
-		}
-		for s := range w {
-			for row := range w {
-				share := count(row != s) * system[row][s] / system[s][s]
-				for column := range system[row] {
-					system[row][column] -= share * system[s][column]
-				}
-			}
-		}
-		for s := range w {
-			w[s] -= system[s][signs] / system[s][s]
-		}
+func fitted(all []example) []float64 {
+	examples := make([]logistic.Example, len(all))
+	for i := range all {
+		examples[i] = logistic.Example{Options: [][]float64{all[i].evidence[:]}, Right: []bool{all[i].answers}}
 	}
-	return w
+	return logistic.Fit(examples)
 }
 
 // TestWeights takes some minutes, so it is run by hand: just weights.
@@ -151,7 +126,7 @@ func TestWeights(t *testing.T) {
 	}
 	check := func(name string, shipped weights) {
 		w := fitted(all)
-		if !slices.EqualFunc(w[:], shipped[:], func(a, b float64) bool { return math.Abs(a-b) < 0.02 }) {
+		if !slices.EqualFunc(w, shipped[:], func(a, b float64) bool { return math.Abs(a-b) < 0.02 }) {
 			t.Errorf("%s = weights{%s}", name, strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.2f", w), "[]"), " ", ", "))
 		}
 	}

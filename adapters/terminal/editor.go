@@ -1,0 +1,173 @@
+package terminal
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/term"
+)
+
+// ErrCleared reports Ctrl-C at a prompt.
+var ErrCleared = errors.New("the line was cleared")
+
+// An Editor reads lines: on a terminal with editing, history and completion, and otherwise as they come.
+type Editor struct {
+	in, out *os.File
+	// screen is nil unless both are a terminal, and lines is nil if they are.
+	screen *term.Terminal
+	lines  *bufio.Reader
+	// raw is true while the screen has a prompt on it, and cleared once Ctrl-C has ended that.
+	raw, cleared atomic.Bool
+	history      history
+	// pending is a read that is under way, or whose line has been put back.
+	pending chan read
+}
+
+type read struct {
+	line string
+	err  error
+}
+
+// history has the latest line last. Only what [Editor.Remember] is given goes in.
+type history []string
+
+func (history) Add(string)        {}
+func (h history) Len() int        { return len(h) }
+func (h history) At(i int) string { return h[len(h)-1-i] }
+
+// NewEditor returns an editor, which is plain if it is told to be. Tab completes a line to one of some others.
+func NewEditor(in, out *os.File, plain bool, completions []string) *Editor {
+	e := &Editor{in: in, out: out}
+	if plain || !term.IsTerminal(int(in.Fd())) || !term.IsTerminal(int(out.Fd())) || os.Getenv("TERM") == "dumb" {
+		e.lines = bufio.NewReader(in)
+		return e
+	}
+	e.screen = term.NewTerminal(struct {
+		io.Reader
+		io.Writer
+	}{&keys{Editor: e}, out}, "")
+	e.screen.History = &e.history
+	e.screen.AutoCompleteCallback = func(line string, at int, key rune) (string, int, bool) {
+		matches := slices.DeleteFunc(slices.Clone(completions), func(whole string) bool { return !strings.HasPrefix(whole, line) })
+		if key != '\t' || at != len(line) || line == "" || len(matches) == 0 {
+			return "", 0, false
+		}
+		common := matches[0]
+		for slices.ContainsFunc(matches, func(whole string) bool { return !strings.HasPrefix(whole, common) }) {
+			common = common[:len(common)-1]
+		}
+		return common, len(common), true
+	}
+	return e
+}
+
+// keys makes Ctrl-C clear and end the line, where it would otherwise end the input.
+type keys struct {
+	*Editor
+	rest []byte
+}
+
+func (k *keys) Read(p []byte) (int, error) {
+	if len(k.rest) == 0 {
+		n, err := k.in.Read(p)
+		if n == 0 {
+			return 0, err
+		}
+		if k.rest = slices.Clone(p[:n]); bytes.IndexByte(k.rest, 3) >= 0 {
+			k.cleared.Store(true)
+			k.rest = []byte("\x05\x15\r") // to the end, erase, enter
+		}
+	}
+	n := copy(p, k.rest)
+	k.rest = k.rest[n:]
+	return n, nil
+}
+
+// Interactive reports whether a person is typing.
+func (e *Editor) Interactive() bool { return term.IsTerminal(int(e.in.Fd())) }
+
+// Remember adds a line to the history.
+func (e *Editor) Remember(line string) {
+	if line = strings.Join(strings.Fields(line), " "); len(e.history) == 0 || e.history.At(0) != line {
+		e.history = append(e.history, line)
+	}
+}
+
+// Write writes above the prompt, if there is one.
+func (e *Editor) Write(p []byte) (int, error) {
+	if e.raw.Load() {
+		return e.screen.Write(p)
+	}
+	return e.out.Write(p)
+}
+
+// Read returns the next line, or all that was pasted. It fails with [io.EOF], with [ErrCleared] or as the context does.
+func (e *Editor) Read(ctx context.Context, prompt string) (string, error) {
+	if e.screen != nil {
+		state, err := term.MakeRaw(int(e.in.Fd()))
+		if err != nil {
+			return "", err
+		}
+		if width, height, err := term.GetSize(int(e.out.Fd())); err == nil && width > 0 {
+			_ = e.screen.SetSize(width, height) // It only fails to write, as the prompt then will.
+		}
+		e.screen.SetPrompt(prompt)
+		e.screen.SetBracketedPasteMode(true)
+		e.raw.Store(true)
+		defer func() {
+			e.raw.Store(false)
+			e.screen.SetBracketedPasteMode(false)
+			_ = term.Restore(int(e.in.Fd()), state) // Nothing more can be done for a terminal that is gone.
+		}()
+	} else if e.Interactive() && e.pending == nil {
+		fmt.Fprint(os.Stderr, prompt)
+	}
+	// A read cannot be interrupted, so it is left for the next call.
+	if e.pending == nil {
+		e.pending = make(chan read, 1)
+		go func(done chan<- read) { done <- e.next() }(e.pending)
+	}
+	select {
+	case r := <-e.pending:
+		e.pending = nil
+		return r.line, r.err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+// Unread puts a line back, for the next read.
+func (e *Editor) Unread(line string) {
+	e.pending = make(chan read, 1)
+	e.pending <- read{line: line}
+}
+
+func (e *Editor) next() read {
+	if e.screen == nil {
+		line, err := e.lines.ReadString('\n')
+		if line != "" {
+			err = nil
+		}
+		return read{strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff"), err}
+	}
+	var pasted string
+	for {
+		line, err := e.screen.ReadLine()
+		switch {
+		case e.cleared.Swap(false):
+			return read{err: ErrCleared}
+		case !errors.Is(err, term.ErrPasteIndicator):
+			return read{pasted + line, err}
+		}
+		pasted += line + "\n"
+		e.screen.SetPrompt("… ")
+	}
+}

@@ -1,0 +1,130 @@
+package dialogue
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sbox/domain/cognition"
+	"sbox/domain/episode"
+	"sbox/domain/fact"
+	"sbox/domain/internal/owner"
+	"sbox/domain/internal/words"
+	"sbox/domain/notebook"
+	"sbox/ports"
+)
+
+var (
+	// inquiring is a request for what is known, though it is no question.
+	inquiring = regexp.MustCompile(`(?i)^(?:please )?(?:tell me (?:what|who|where|when|which|how|about|the)|name|list|state|describe|sum up|give (?:me )?the)\b`)
+	// technical marks a question about some work in hand, whose "my" asks for no evidence.
+	technical = regexp.MustCompile("(?i)[`\\n{}]|\\w\\.[a-z]{1,4}\\b(?:[ ?]|$)|\\b(?:file|folder|script|function|error|bug|program)s?\\b")
+)
+
+// answer rests the reply on a procedure or on facts if it can, and otherwise on the model.
+func (t *turn) answer(ctx context.Context, h *heard) error {
+	if h.Withdraws {
+		if done, err := t.withdraw(ctx); done || err != nil {
+			return err
+		}
+	}
+	if err := t.logWork(ctx); err != nil {
+		return err
+	}
+	if err := t.noteDirective(ctx, h); err != nil {
+		return err
+	}
+	question, asks := owner.Ask(t.Text)
+	verified := slices.DeleteFunc(slices.Concat(h.stored, h.Known), func(f fact.Fact) bool { return !f.Verified })
+	if !h.Asks && !asks && len(verified) > 0 && (h.Ordered || h.disputes || len(h.Statements) == 0 || !t.Converses || t.Answer == episode.Safe) {
+		t.acknowledge(verified)
+		return nil
+	}
+	text := t.Text
+	if asks && len(h.stored) > 0 {
+		text = question.Said()
+	}
+	grounder := t.Learner
+	grounder.Tools, grounder.Recall = t.Settings.ToolsProcedures, t.Recall && t.Answer != episode.Model && (asks || inquiring.MatchString(text))
+	grounded, err := grounder.Ground(ctx, text, t.working)
+	if t.record.Trace, t.record.Working = grounded.Trace, grounded.Working; err != nil {
+		return err
+	}
+	if w := grounded.Working; w != nil && w.Refusal != nil && grounded.Source != episode.Memory {
+		t.notice("not worked out: " + w.Refusal.Detail)
+	}
+	unanswerable := asks && question.Personal() && t.Answer == episode.Hybrid && grounded.Working == nil && !technical.MatchString(t.Text)
+	switch {
+	case grounded.Source == episode.Memory && t.Answer == episode.Hybrid:
+		return t.paraphrase(ctx, grounded)
+	case grounded.Source != episode.None || grounded.Settled() || unanswerable || t.Answer == episode.Safe:
+		t.reply.Answer = grounded.Answer
+		return nil
+	}
+	return t.speak(ctx, nil)
+}
+
+func (t *turn) notice(text string) { t.reply.Notices = append(t.reply.Notices, text) }
+
+// acknowledge quotes what was stored.
+func (t *turn) acknowledge(facts []fact.Fact) {
+	t.reply.Source, t.reply.Text = episode.Memory, "Noted."
+	for _, f := range facts {
+		evidence := episode.Cite(f)
+		evidence.Supports = true
+		t.reply.Text, t.reply.Evidence = t.reply.Text+" "+owner.Addressed(f.Text), append(t.reply.Evidence, evidence)
+	}
+}
+
+// withdraw undoes the turn before, if that stored something.
+func (t *turn) withdraw(ctx context.Context) (done bool, _ error) {
+	if last, ok := t.last(); !ok || len(last.Chat.Stored) == 0 || last.Chat.Undone {
+		return false, nil
+	}
+	undone, err := t.Undo(ctx)
+	if errors.Is(err, ports.ErrInvalid) {
+		return false, nil
+	}
+	t.reply.Source, t.reply.Text = episode.Tool, "Forgotten: "+owner.Addressed(strings.Join(undone.Retired, " "))
+	return true, err
+}
+
+// paraphrase keeps the model's words for an answer of facts if they agree, and otherwise quotes the facts.
+func (t *turn) paraphrase(ctx context.Context, grounded cognition.Reply) error {
+	err := t.speak(ctx, &grounded.Answer)
+	said := t.reply.Answer
+	t.reply.Answer, t.reply.RawModel = grounded.Answer, said.RawModel
+	if err != nil && ctx.Err() == nil {
+		t.notice("the model could not be asked: " + err.Error())
+		return nil
+	} else if err == nil && !said.Abstained && agrees(said.Text, grounded.Text, t.Text) {
+		t.reply.Source, t.reply.Text = episode.Context, said.Text
+	}
+	return err
+}
+
+// agrees reports whether a reply has all that a quote adds to its question, in the same order, and nothing else.
+func agrees(reply, quote, question string) bool {
+	asked := words.Content(question)
+	news := func(text string) []string {
+		return slices.DeleteFunc(words.Content(text), func(stem string) bool { return slices.Contains(asked, stem) || stem == "you" || stem == "your" })
+	}
+	speaksAsOwner := slices.ContainsFunc(words.Of(reply), func(word string) bool { return word == "i" || word == "my" || word == "or" })
+	return len(news(quote)) > 0 && slices.Equal(news(reply), news(quote)) && !speaksAsOwner && !strings.HasSuffix(reply, "?")
+}
+
+// standing finds an instruction that is to last.
+var standing = regexp.MustCompile(`(?i)^(?:please )?(?:always|never|from now on|in (?:the )?future|next time)\b|\b(?:from now on|in (?:the )?future|next time)[.!]*$`)
+
+// noteDirective offers to keep what the owner says about how to behave from now on.
+func (t *turn) noteDirective(ctx context.Context, h *heard) error {
+	told := notebook.Directive(t.Text)
+	if told == "" || len(h.stored) > 0 || !standing.MatchString(t.Text) || !t.offers(noteLesson) {
+		return nil
+	}
+	call, err := t.call(ctx, noteLesson, map[string]string{"lesson": strings.ToUpper(told[:1]) + told[1:] + "."}, byRules)
+	t.notice(call.Result)
+	return err
+}
