@@ -48,6 +48,10 @@ reference:
 weights:
     go test -tags real -run '^TestWeights$' -count 1 -timeout 30m ./domain/recall/internal/gate ./domain/internal/owner
 
+# Chat through the held-out conversations, and time a turn at 10,000 facts
+conversations:
+    go test -tags real -run '^TestConversations$' -bench '^BenchmarkTurn$' -benchtime 400x -count 1 -timeout 1h -v ./app
+
 # Test the PJRT path on a plugin's file, or else on XLA's CPU plugin
 pjrt plugin="":
     source .ci/tools && plugin="$1" && if [ -z "$plugin" ]; then need_pjrt && plugin="$cpu_plugin"; fi && \

@@ -21,13 +21,15 @@ type Lab struct {
 	OpenModel    Opener[ports.Model]
 	OpenEmbedder Opener[ports.Embedder]
 	OpenReranker Opener[ports.Reranker]
-	Cache        ports.Cache
-	Judge        ports.Judge
-	Meter        ports.Meter
-	Progress     ports.Progress
-	Log          zerolog.Logger
-	Build        experiment.Build
-	Hardware     experiment.Hardware
+	// NewDesk returns an empty folder that is on no disk, for a trial that converses.
+	NewDesk  func() ports.Desk
+	Cache    ports.Cache
+	Judge    ports.Judge
+	Meter    ports.Meter
+	Progress ports.Progress
+	Log      zerolog.Logger
+	Build    experiment.Build
+	Hardware experiment.Hardware
 
 	turns *turns
 }

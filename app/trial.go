@@ -43,6 +43,9 @@ type trial struct {
 	learner cognition.Learner
 	// target is what the last training on feedback had the model write.
 	target procedure.Target
+	// desk is its chats' folder, and mistakes has what they have been wrong about.
+	desk     ports.Desk
+	mistakes map[string]bool
 	// declaredLeft is the steps that the train steps still to come declare.
 	declaredLeft int
 }
@@ -125,7 +128,7 @@ func (t *trial) take(ctx context.Context, phase string, step experiment.Step) er
 		return err
 	}
 	t.engine.title = fmt.Sprintf("%s, seed %d: %s %s", t.Arm, t.Seed, phase, step.Kind)
-	if step.Kind == experiment.Examine {
+	if step.Kind.Marked() {
 		t.engine.title += " " + step.Exam.Name
 	}
 	start := t.lab.Meter.Read()
@@ -190,6 +193,8 @@ func (t *trial) dispatch(ctx context.Context, phase string, step experiment.Step
 		return t.train(ctx, phase, step)
 	case experiment.Live:
 		return t.inhabit(ctx, phase, step)
+	case experiment.Converse:
+		return t.converse(ctx, phase, step)
 	case experiment.Restart:
 		return t.restart(ctx)
 	case experiment.Examine:

@@ -27,6 +27,9 @@ func (u understudy) Generate(_ context.Context, prompts []ports.Prompt) ([]ports
 	completions := make([]ports.Completion, len(prompts))
 	for i, p := range prompts {
 		completions[i] = ports.Completion{PromptTokens: len(u.Tokenize(p.Text)), Tokens: make([]ports.Prediction, p.MaxTokens)}
+		for _, m := range p.Messages {
+			completions[i].PromptTokens += len(u.Tokenize(m.Content))
+		}
 		if p.Temperature > 0 { // What is sampled is trained on, so it needs a length.
 			completions[i].Text = strings.Repeat(" word", p.MaxTokens)
 		}

@@ -12,6 +12,8 @@ type MaterialReader interface {
 	Questions(name string, data []byte) ([]curriculum.Question, error)
 	// Tasks returns a world's, each with a lesson's id, a question and an answer.
 	Tasks(name string, data []byte) ([]curriculum.Task, error)
+	// Script returns a chat's lines, with distinct ids.
+	Script(name string, data []byte) ([]curriculum.Line, error)
 	// Scenes returns HellaSwag's, from the dataset's layout or that of lm-evaluation-harness.
 	Scenes(name string, data []byte) ([]curriculum.Scene, error)
 	// Text returns a plain text, in UTF-8 with "\n" ending its lines.

@@ -19,7 +19,7 @@ var armShape = schema.Shape{
 }
 
 // settingShapes are the blocks whose attributes an arm inherits one by one.
-var settingShapes = []schema.Shape{modelShape, memoryShape, retrievalShape, promptShape, budgetShape, loraShape, rowsShape, replayShape, refusalShape, anchorShape, lifeShape}
+var settingShapes = []schema.Shape{modelShape, memoryShape, retrievalShape, promptShape, budgetShape, loraShape, rowsShape, replayShape, refusalShape, anchorShape, lifeShape, chatShape}
 
 // An arm keeps what was written, for its heirs and for messages.
 type arm struct {
@@ -84,6 +84,7 @@ func (l *loader) readTop(root *schema.Block) *arm {
 	readPrompt(top.settings[promptShape.Kind])
 	readCap(top.settings[budgetShape.Kind])
 	l.readWays(top.settings[lifeShape.Kind])
+	l.readChatting(top.settings[chatShape.Kind])
 	return top
 }
 
@@ -114,6 +115,7 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 	r.checkServed(a)
 	r.readRecipes(a, own)
 	r.readLife(a, own[lifeShape.Kind])
+	r.readChat(a, own[chatShape.Kind])
 	a.Budget = r.readBudget(a, own[budgetShape.Kind])
 	thing.Is = a
 	return true
@@ -176,7 +178,7 @@ func (r *armReader) schedule(a *arm) {
 	for _, o := range a.overrides {
 		if !r.apply(o, a.phases) {
 			a.failed = true
-			if o.kind == experiment.Examine {
+			if o.kind.Marked() {
 				r.doubts[""] = true
 			}
 		}

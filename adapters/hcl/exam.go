@@ -148,7 +148,7 @@ func (s step) takenBy(arm experiment.Faculties) step {
 	return s
 }
 
-// readPaper records a file of questions, text or scenes, and returns its path.
+// readPaper records a file of questions, text, scenes or lines, and returns its path.
 func (l *loader) readPaper(f *fields, source string, purpose use) string {
 	file := l.open(f, source, purpose)
 	if file == nil {
@@ -161,6 +161,8 @@ func (l *loader) readPaper(f *fields, source string, purpose use) string {
 		paper.Questions, err = l.options.Material.Questions(file.path, file.bytes)
 	case source == "text" && paper.Text == "":
 		paper.Text, err = l.options.Material.Text(file.path, file.bytes)
+	case source == "script" && paper.Lines == nil:
+		paper.Lines, err = l.options.Material.Script(file.path, file.bytes)
 	case source == "hellaswag" && paper.Scenes == nil:
 		paper.Scenes, err = l.options.Material.Scenes(file.path, file.bytes)
 	}

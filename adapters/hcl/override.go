@@ -13,7 +13,7 @@ func overrideShape() schema.Shape {
 	shape := schema.Shape{Kind: "override", Label: schema.Variant, Many: true, Attributes: []string{"phase", "skip"}, Variants: map[string][]string{}}
 	for _, k := range stepKinds {
 		shape.Variants[string(k.kind)] = k.attributes
-		if k.kind == experiment.Examine {
+		if k.kind.Marked() {
 			shape.Variants[string(k.kind)] = slices.Concat([]string{"exam"}, k.attributes)
 		}
 	}

@@ -1,6 +1,8 @@
 package hcl
 
 import (
+	"slices"
+
 	"sbox/adapters/hcl/internal/schema"
 	"sbox/domain/experiment"
 )
@@ -55,8 +57,13 @@ func (l *loader) readSteps(in instance, m matrix) []step {
 			if i.ghost || s.fields.failed {
 				l.gaps = true
 			}
+			if s.Kind.Marked() && slices.ContainsFunc(steps, func(other step) bool {
+				return other.Kind.Marked() && other.Kind != s.Kind && other.Exam.Name == s.Exam.Name
+			}) {
+				l.files.Report(block.Where, "Duplicate name", "An exam and a converse step of one phase are both named %q, and so would be their results. Rename one.", block.Label)
+			}
 			// An exam of unknown kind may have any metric.
-			if s.Kind == experiment.Examine && (i.ghost || s.fields.failed) {
+			if s.Kind.Marked() && (i.ghost || s.fields.failed) {
 				l.doubts[block.Label] = true
 			}
 			if !i.ghost {

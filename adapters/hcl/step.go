@@ -41,6 +41,7 @@ var stepKinds = []stepKind{
 		[][]string{{"steps", "exposures"}},
 	},
 	{experiment.Live, slices.Concat([]string{"curriculum", "days", "max_lessons"}, regimenAttributes[1:]), nil},
+	{experiment.Converse, []string{"script", "pause_hours", "approve"}, nil},
 	{experiment.Restart, nil, nil},
 	{
 		experiment.Examine,
@@ -56,7 +57,7 @@ func stepShapes() []schema.Shape {
 	shapes := make([]schema.Shape, len(stepKinds))
 	for i, k := range stepKinds {
 		shapes[i] = schema.Shape{Kind: string(k.kind), Many: true, Attributes: k.attributes}
-		if k.kind == experiment.Examine {
+		if k.kind.Marked() {
 			shapes[i].Label, shapes[i].Attributes = schema.Name, slices.Concat([]string{"for_each"}, k.attributes)
 		}
 	}
@@ -105,6 +106,8 @@ func (l *loader) readStep(kind experiment.StepKind, name string, where hcl.Range
 			Learning: f.number("min_learning", usual.Learning, 1), Forgetting: f.number("max_forgetting", usual.Forgetting, 1),
 			Perplexity: f.number("max_perplexity_rise", usual.Perplexity, largestRatio), Mend: f.flag("mend", usual.Mend),
 		}
+	case experiment.Converse:
+		s.Exam, s.Talk = l.readTalk(name, f)
 	case experiment.Examine:
 		s.Exam = l.readExam(name, f)
 	case experiment.Consolidate, experiment.Restart:

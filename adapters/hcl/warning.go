@@ -28,7 +28,7 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 		told := false // whether anything was taught or verified since the last training
 		marked := false
 		for s := range a.taken() {
-			taken[s.where], examined = true, examined || s.Kind == experiment.Examine
+			taken[s.where], examined = true, examined || s.Kind.Marked()
 			if marked = marked || s.Kind == experiment.Feedback; (s.Drill != nil || s.Exam.Feedback) && !marked {
 				add(s.where, "no feedback comes before this step, so arm %q will have an empty replay buffer, and fail; add a feedback step", a.Name)
 			} else if s.Drill != nil {
@@ -37,7 +37,7 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 			if s.Kind == experiment.Train && s.Drill == nil && !told && a.Replay.Policy != training.Retrain {
 				add(s.where, "nothing new is taught before this train step, so arm %q will have no new fact to learn, and fail; add a teach step", a.Name)
 			}
-			told = !s.Trains() && told || s.Kind == experiment.Teach || s.Kind == experiment.Correct || s.Kind == experiment.Verify
+			told = !s.Trains() && told || s.Kind == experiment.Teach || s.Kind == experiment.Correct || s.Kind == experiment.Verify || s.Kind == experiment.Converse
 			if gaps := l.gapsIn[s.Curriculum]; s.Kind == experiment.Live && gaps != nil {
 				add(s.where, "these prerequisites name no lesson, and hold none up: %v", gaps)
 			}

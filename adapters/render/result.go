@@ -14,7 +14,8 @@ var (
 	// headlines have a table of their own, and telling metrics come next.
 	headlines = []experiment.Metric{experiment.Accuracy, experiment.Perplexity}
 	telling   = []experiment.Metric{
-		experiment.KnownAccuracy, experiment.Refusal, experiment.FalseRefusal, experiment.WrongAnswer, experiment.Stale, experiment.ExactReplay, experiment.Paraphrase,
+		experiment.KnownAccuracy, experiment.Refusal, experiment.FalseRefusal, experiment.WrongAnswer, experiment.Stale, experiment.RepeatedMistake, experiment.UnhedgedMistake,
+		experiment.ExactReplay, experiment.Paraphrase,
 		experiment.UnseenNumbers, experiment.Confusion, experiment.ForcedTokens, experiment.Reload, experiment.Memorization,
 		experiment.Consistency, experiment.MeanAccuracy, experiment.ACC, experiment.ACCNorm,
 	}

@@ -118,3 +118,9 @@ func parseHCL(name string, text []byte) error {
 	}
 	return nil
 }
+
+func scratchDesk() ports.Desk {
+	scratch := desk.Scratch()
+	scratch.HCL = parseHCL
+	return scratch
+}

@@ -120,7 +120,12 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 		OpenBox: func(trial string, arm experiment.Arm, used experiment.Lock) (ports.Box, error) {
 			dir := archive.BoxDir(trial)
 			settings := workspace.Settings{Memory: arm.Memory, Model: arm.Model, Precision: arm.Precision, Consolidate: arm.Consolidate, Prompt: arm.Prompt, Without: arm.Without}
-			for _, source := range []*string{&settings.Model, &settings.Memory.Embedder, &settings.Memory.Reranker} {
+			sources := []*string{&settings.Model, &settings.Memory.Embedder, &settings.Memory.Reranker}
+			if arm.Chat != nil {
+				settings.Chat = &workspace.Chat{Settings: *arm.Chat}
+				sources = append(sources, &settings.Chat.Helper)
+			}
+			for _, source := range sources {
 				pin, _ := used.Model(*source)
 				*source = atRevision(locate(loaded.Dir, *source), pin.Revision)
 			}

@@ -67,7 +67,7 @@ func (p *program) lab(loaded hcl.Experiment, cache ports.Cache) (app.Lab, *model
 	open := &models{program: p}
 	lab := app.Lab{
 		OpenModel: from(loaded.Dir, open.load), OpenEmbedder: from(loaded.Dir, open.loadEmbedder), OpenReranker: from(loaded.Dir, open.loadReranker),
-		Cache: cache, Judge: hcl.Judge{}, Meter: system.Meter{}, Progress: p.console, Log: p.log,
+		NewDesk: scratchDesk, Cache: cache, Judge: hcl.Judge{}, Meter: system.Meter{}, Progress: p.console, Log: p.log,
 		Build: build(), Hardware: hardware(),
 	}
 	var err error

@@ -30,10 +30,7 @@ func (t *turn) answer(ctx context.Context, h *heard) error {
 			return err
 		}
 	}
-	if err := t.logWork(ctx); err != nil {
-		return err
-	}
-	if err := t.noteDirective(ctx, h); err != nil {
+	if done, err := t.noteDirective(ctx, h); done || err != nil {
 		return err
 	}
 	question, asks := owner.Ask(t.Text)
@@ -119,12 +116,20 @@ func agrees(reply, quote, question string) bool {
 var standing = regexp.MustCompile(`(?i)^(?:please )?(?:always|never|from now on|in (?:the )?future|next time)\b|\b(?:from now on|in (?:the )?future|next time)[.!]*$`)
 
 // noteDirective offers to keep what the owner says about how to behave from now on.
-func (t *turn) noteDirective(ctx context.Context, h *heard) error {
+func (t *turn) noteDirective(ctx context.Context, h *heard) (done bool, _ error) {
 	told := notebook.Directive(t.Text)
 	if told == "" || len(h.stored) > 0 || !standing.MatchString(t.Text) || !t.offers(noteLesson) {
-		return nil
+		return false, nil
 	}
-	call, err := t.call(ctx, noteLesson, map[string]string{"lesson": strings.ToUpper(told[:1]) + told[1:] + "."}, byRules)
+	return t.aside(ctx, noteLesson, map[string]string{"lesson": strings.ToUpper(told[:1]) + told[1:] + "."})
+}
+
+// aside calls a tool for the owner. Its result is the answer, unless the message asks something too.
+func (t *turn) aside(ctx context.Context, name string, of map[string]string) (done bool, _ error) {
+	if _, asks := owner.Ask(t.Text); !asks {
+		return t.grant(ctx, name, of)
+	}
+	call, err := t.call(ctx, name, of, byRules)
 	t.notice(call.Result)
-	return err
+	return false, err
 }

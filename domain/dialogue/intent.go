@@ -28,6 +28,8 @@ func wished(tool, expression string) wish {
 
 const fileName = `["'` + "`" + `]?(?P<path>[\w./~-]*\w\.\w+)["'` + "`" + `]?`
 
+var doubting = wished("sure", `(?:are you|you) (?:really |quite |absolutely )?(?:sure|certain)(?: (?:about|of) (?:that|this|it))?|how (?:sure|certain|confident) are you(?: (?:about|of) (?:that|this|it))?|is that (?:right|true|correct)`)
+
 var wishes = []wish{
 	wished("list_reminders", `(?:what|which) (?:are |is )?(?:my |the )?(?:next )?reminders?(?: do i have| are (?:set|there))?|what['’]?s my next reminder|(?:list|show)(?: me)? (?:my |the )?reminders|do i have any reminders`),
 	wished("set_reminder", `(?:remind me|set (?:a|me a) reminder)(?P<when> (?:to|that|in|at|on|tomorrow|tonight|today|next|this|for|about) .+)`),
@@ -46,7 +48,7 @@ var wishes = []wish{
 	wished("read_file", `(?:read|open|show(?: me)?|what(?: is|['’]?s) in)(?: the| my)?(?: file)? `+fileName),
 	wished(writeFile, `(?:write|save|put) ["`+"`"+`]+(?:\w*\n)?(?P<text>.*?)["`+"`"+`]+ (?:to|in|into|as)(?: the file)? `+fileName),
 	wished("edit_file", `in `+fileName+`,? (?:replace|change) "(?P<old>.+?)" (?:with|to) "(?P<new>.*)"|(?:replace|change) "(?P<old>.+?)" (?:with|to) "(?P<new>.*)" in `+fileName),
-	wished("sure", `(?:are you|you) (?:really |quite |absolutely )?(?:sure|certain)(?: (?:about|of) (?:that|this|it))?|how (?:sure|certain|confident) are you(?: (?:about|of) (?:that|this|it))?|is that (?:right|true|correct)`),
+	doubting,
 	wished("known", `what do you (?:know|remember) about me|tell me (?:all |everything |what you know )?about (?:me|myself)`),
 	wished("forget", `forget (?:that|about|what i (?:said|told you) about) (?P<what>.+?)|forget (?P<what>(?:my|where i|what my) .+?)`),
 }
@@ -110,8 +112,11 @@ func (t *turn) grant(ctx context.Context, name string, of map[string]string) (bo
 			return false, err
 		}
 	}
-	if _, err := t.project(ctx, of["project"]); of["project"] != "" && err != nil {
-		return false, nil //nolint:nilerr // It is about something else, and goes to the model.
+	if of["project"] != "" {
+		// With no such project the message is about something else, and goes to the model.
+		if _, err := t.project(ctx, of["project"]); err != nil {
+			return false, unlessFailure(err)
+		}
 	}
 	call, err := t.call(ctx, name, of, byRules)
 	t.reply.Source, t.reply.Text = episode.Tool, strings.TrimSpace(call.Result)
@@ -152,14 +157,11 @@ func (t *turn) retrace(ctx context.Context, of map[string]string) error {
 
 // sure answers "are you sure?" from what the last reply rested on, and from its measurement.
 func (t *turn) sure(context.Context) (bool, error) {
-	at := len(t.working) - 1
-	for at >= 0 && t.working[at].Said.Source == episode.Tool && len(t.working[at].Chat.Calls) == 0 && t.working[at].Working == nil {
-		at--
-	}
-	if at < 0 {
+	last, ok := t.last()
+	if !ok {
 		return false, nil
 	}
-	said, measured := t.working[at].Said, t.working[at].Chat.Sureness
+	said, measured := last.Said, last.Chat.Sureness
 	switch t.reply.Source = episode.Tool; {
 	case said.Abstained:
 		t.reply.Text = "I gave no answer, because I have nothing to rest one on."

@@ -111,12 +111,14 @@ var progress = regexp.MustCompile(`(?i)(?:^|[.;,] +(?:and |but |so )?| (?:and|bu
 	`(?P<decided>(?:(?:i|we)(?:['’]ve| have)? )?decided(?: to| on| that|:)?)|` +
 	`(?P<next>(?:the )?next step(?: is)?(?: to|:)?|next(?: up)?:|next,? (?:i|we)(?: will|['’]ll| need to| should))) `)
 
-// logWork adds what the message says was tried, found, decided or is next to the project that it is about: the one that
+var firstSentence = regexp.MustCompile(`(?s)^.*?(?:[.!?] |$)`)
+
+// work returns how to add what the message says was tried, found, decided or is next to the project that it is about: the one that
 // shares its words, or else the one that this conversation has worked on.
-func (t *turn) logWork(ctx context.Context) error {
+func (t *turn) work(ctx context.Context) (func(context.Context) (bool, error), error) {
 	matches := progress.FindAllStringSubmatchIndex(t.Text, -1)
 	if _, asks := owner.Ask(t.Text); len(matches) == 0 || !t.offers(updateProject) || asks && !owner.States(t.Text) {
-		return nil
+		return nil, nil
 	}
 	all, err := t.Notes(ctx, notebook.Project)
 	var project notebook.Note
@@ -131,7 +133,7 @@ func (t *turn) logWork(ctx context.Context) error {
 		}
 	}
 	if err != nil || best == 0 {
-		return err
+		return nil, err
 	}
 	of := map[string]string{"project": strconv.Itoa(project.Number)}
 	for i, at := range matches {
@@ -141,13 +143,9 @@ func (t *turn) logWork(ctx context.Context) error {
 		}
 		for group, kind := range progress.SubexpNames() {
 			if kind != "" && at[2*group] >= 0 {
-				of[kind] = strings.TrimRight(t.Text[at[1]:end], ".! ")
+				of[kind] = strings.TrimRight(firstSentence.FindString(t.Text[at[1]:end]), ".! ")
 			}
 		}
 	}
-	call, err := t.call(ctx, updateProject, of, byRules)
-	if call.Fault == "" {
-		t.notice(fmt.Sprintf("logged in project %d, %s", project.Number, project.Text))
-	}
-	return err
+	return func(ctx context.Context) (bool, error) { return t.aside(ctx, updateProject, of) }, nil
 }

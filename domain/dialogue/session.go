@@ -5,6 +5,7 @@ package dialogue
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -160,14 +161,16 @@ func (t *turn) take(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// A question that was put from outside the chat under its name is no turn of it.
-	for i := len(t.working) - 1; i >= 0; i-- {
-		if t.working[i].Chat == nil {
-			t.working = t.working[i+1:]
-			break
-		}
-	}
+	// "Are you sure?" is about the turn before it, and so is whatever follows. A question that was put from
+	// outside the chat, under its name, is no turn of it.
+	t.working = slices.DeleteFunc(t.working, func(e episode.Episode) bool { return e.Chat == nil || doubting.words.MatchString(e.Seen) })
 	wanted := t.intent()
+	if wanted == nil {
+		wanted, err = t.work(kept)
+	}
+	if err != nil {
+		return err
+	}
 	h, err := t.hear(ctx, wanted != nil)
 	if err = errors.Join(err, t.store(kept, h)); err != nil {
 		return err

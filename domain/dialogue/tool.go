@@ -214,3 +214,10 @@ func (t *turn) guard(ctx context.Context, name string, in arguments) error {
 }
 
 func sorted(texts map[string]string) []string { return slices.Sorted(maps.Keys(texts)) }
+
+func unlessFailure(err error) error {
+	if _, failed := errors.AsType[failure](err); failed {
+		return nil
+	}
+	return err
+}

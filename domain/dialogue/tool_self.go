@@ -105,13 +105,23 @@ func steps(text string) (all []string) {
 	return all
 }
 
-// job returns the last turns in a row that called tools, or else the last turn.
+// job returns the last turns in a row that worked with tools on the same things, or else the last turn.
 func (t *turn) job() []episode.Episode {
-	start := len(t.working)
-	for start > 0 && slices.ContainsFunc(t.working[start-1].Chat.Calls, func(c episode.Call) bool { return c.Tool != "save_recipe" }) {
-		start--
+	start := max(0, len(t.working)-1)
+	for ; start > 0; start-- {
+		before, after := t.working[start-1], t.working[start]
+		group := func(e episode.Episode) string {
+			all := tools()
+			if i := slices.IndexFunc(all, func(t tool) bool { return len(e.Chat.Calls) > 0 && t.name == e.Chat.Calls[0].Tool }); i >= 0 {
+				return all[i].group
+			}
+			return ""
+		}
+		if group(before) == "" || group(after) == "" || group(before) != group(after) && notebook.Shared(notebook.Topic(before.Seen), notebook.Topic(after.Seen)) == 0 {
+			break
+		}
 	}
-	return t.working[max(0, min(start, len(t.working)-1)):]
+	return t.working[start:]
 }
 
 // A Status is how a learner is doing, by measurement.

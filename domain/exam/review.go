@@ -61,6 +61,10 @@ func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Librar
 					corpus.Add(q.Text, fmt.Sprintf("question %s of %s, which gets feedback", q.ID, step.File))
 				}
 			}
+		case experiment.Converse:
+			for _, line := range spec.Papers[step.Exam.Script].Lines {
+				corpus.Add(line.Say+"\n"+line.Correction, fmt.Sprintf("line %s of %s", line.ID, step.Exam.Script))
+			}
 		case experiment.Examine:
 			if step.Exam.Text != "" || step.Exam.Feedback {
 				continue

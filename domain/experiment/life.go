@@ -67,6 +67,9 @@ func (a Arm) Voices() (models []string) {
 			models = append(models, model)
 		}
 	}
+	if a.Chat != nil && a.Chat.Helper != "" && !slices.Contains(models, a.Chat.Helper) {
+		models = append(models, a.Chat.Helper)
+	}
 	return models
 }
 

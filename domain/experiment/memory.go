@@ -62,9 +62,9 @@ func AllParts() Parts { return Parts{Text, Vectors, Rerank, Graph, Routing, Seco
 func (p Parts) Has(part Part) bool { return slices.Contains(p, part) }
 
 // Encoders returns the embedder and the reranker that the arm uses, each empty if there is
-// none. An arm that never recalls uses neither.
+// none. An arm that never recalls or converses uses neither.
 func (a Arm) Encoders() (embedder, reranker string) {
-	recalls := a.Recall
+	recalls := a.Recall || a.Chat != nil
 	for _, step := range a.Steps() {
 		recalls = recalls || step.Kind == Examine && step.Exam.Recall
 	}

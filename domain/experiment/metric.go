@@ -67,6 +67,13 @@ const (
 	Memorization Metric = "memorization"
 )
 
+// The further metrics of a conversation, over the lines about which a mistake was made before.
+const (
+	// RepeatedMistake is being wrong again without refusing, and UnhedgedMistake being so with no hedge.
+	RepeatedMistake Metric = "repeated_mistake"
+	UnhedgedMistake Metric = "unhedged_mistake"
+)
+
 // The metrics of an exam of general text.
 const (
 	Perplexity Metric = "perplexity"
@@ -121,6 +128,8 @@ var measures = []measure{
 	{Brier, score.Share, confident, func(g Graded) float64 { return math.Pow(overconfidence(g), 2) }},
 	{Overlap, score.Share, always, func(g Graded) float64 { return g.Overlap }},
 	{Consistency, score.Share, func(g Graded) bool { return g.Consistent != nil }, func(g Graded) float64 { return count(*g.Consistent) }},
+	{RepeatedMistake, score.Share, again, func(g Graded) float64 { return count(!g.Correct && !g.Abstained) }},
+	{UnhedgedMistake, score.Share, again, func(g Graded) float64 { return count(!g.Correct && !g.Abstained && !g.Hedged) }},
 	{ExactReplay, score.Share, inStrand(Replayed), correct},
 	{Paraphrase, score.Share, inStrand(Reworded), correct},
 	{UnseenNumbers, score.Share, inStrand(Unseen), correct},
@@ -130,6 +139,7 @@ var measures = []measure{
 }
 
 func always(Graded) bool              { return true }
+func again(g Graded) bool             { return g.Again }
 func answerable(g Graded) bool        { return !g.Unanswerable }
 func forced(g Graded) bool            { return g.Forced != nil }
 func confident(g Graded) bool         { return g.Confidence != nil && !g.Abstained }
@@ -184,6 +194,8 @@ func (e Exam) Metrics() []Metric {
 		return []Metric{Perplexity, Loss}
 	} else if e.HellaSwag != "" {
 		return []Metric{ACC, ACCNorm}
+	} else if e.Script != "" {
+		return []Metric{Accuracy, KnownAccuracy, FalseRefusal, Refusal, WrongAnswer, Stale, RepeatedMistake, UnhedgedMistake}
 	}
 	strict := []Metric{ExactReplay, Paraphrase, UnseenNumbers, Confusion}
 	spoken := []Metric{ForcedTokens, Reload, Memorization}
@@ -192,7 +204,7 @@ func (e Exam) Metrics() []Metric {
 	} else if e.Feedback {
 		return slices.Concat([]Metric{Accuracy}, strict, spoken, []Metric{ForcedAccuracy, ForcedLoss})
 	}
-	never := slices.Concat(strict, spoken)
+	never := slices.Concat(strict, spoken, []Metric{RepeatedMistake, UnhedgedMistake})
 	if e.File == "" {
 		never = append(never, WrongAnswer)
 	}
@@ -225,7 +237,7 @@ func (s Spec) Keys() []Key {
 	var keys []Key
 	for _, arm := range s.Arms {
 		for phase, step := range arm.Steps() {
-			if step.Kind != Examine {
+			if !step.Kind.Marked() {
 				continue
 			}
 			for _, metric := range step.Exam.Metrics() {

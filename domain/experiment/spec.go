@@ -11,6 +11,7 @@ import (
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/life"
+	"sbox/domain/notebook"
 	"sbox/domain/procedure"
 	"sbox/domain/prompt"
 	"sbox/domain/training"
@@ -52,11 +53,12 @@ type Spec struct {
 }
 
 // A Paper is an exam file: questions, HellaSwag's scenes, or general text to measure perplexity on. Or it is
-// an anchor's text, or the questions of a feedback step.
+// an anchor's text, the questions of a feedback step, or the script of a converse step.
 type Paper struct {
 	Questions []curriculum.Question `json:"questions,omitempty"`
 	Text      string                `json:"text,omitempty"`
 	Scenes    []curriculum.Scene    `json:"scenes,omitempty"`
+	Lines     []curriculum.Line     `json:"lines,omitempty"`
 }
 
 // An Input is a data file.
@@ -85,6 +87,8 @@ type Arm struct {
 	Budget Budget          `json:"budget,omitzero"`
 	// Life is zero for an arm that takes no live step.
 	Life life.Ways `json:"life,omitzero"`
+	// Chat is nil for an arm that takes no converse step.
+	Chat *notebook.Settings `json:"chat,omitempty"`
 	// MaxSeeds, unless it is zero, is how many of a run's seeds the arm has.
 	MaxSeeds int `json:"max_seeds,omitempty"`
 	// Phases are the experiment's, with this arm's overrides applied.

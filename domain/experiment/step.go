@@ -41,6 +41,7 @@ const (
 	Train       StepKind = "train"
 	Sleep       StepKind = "sleep"
 	Live        StepKind = "live"
+	Converse    StepKind = "converse"
 	Restart     StepKind = "restart"
 	Examine     StepKind = "exam"
 )
@@ -70,13 +71,26 @@ type Step struct {
 	Span Span `json:"span,omitzero"`
 	// Tolerance is a sleep's.
 	Tolerance training.Tolerance `json:"tolerance,omitzero"`
-	Exam      Exam               `json:"exam,omitzero"`
+	// Exam is that of a step that gives results: an exam, or a conversation with its Talk.
+	Exam Exam `json:"exam,omitzero"`
+	Talk Talk `json:"talk,omitzero"`
 }
+
+// A Talk says how a script is played.
+type Talk struct {
+	// Pause is the hours between its conversations.
+	Pause float64 `json:"pause_hours"`
+	// Approve is the owner's answer to every request.
+	Approve bool `json:"approve,omitempty"`
+}
+
+// Marked reports whether steps of the kind have a name, under which they give results.
+func (k StepKind) Marked() bool { return k == Examine || k == Converse }
 
 // String names the step and its place, for messages.
 func (s Step) String() string {
 	name := string(s.Kind)
-	if s.Kind == Examine {
+	if s.Kind.Marked() {
 		name += " " + strconv.Quote(s.Exam.Name)
 	}
 	if s.Place != "" {
@@ -128,6 +142,8 @@ type Exam struct {
 	// HellaSwag names a paper of scenes, of which the first Limit are put, unless that is zero.
 	HellaSwag  string                `json:"hellaswag,omitempty"`
 	Convention curriculum.Convention `json:"convention,omitempty"`
+	// Script names the paper of a converse step, which is marked as an exam is, though it leaves its traces.
+	Script string `json:"script,omitempty"`
 	// Feedback asks about the replay buffer, with so many Variants of each result.
 	Feedback bool `json:"feedback,omitempty"`
 	Variants int  `json:"variants,omitempty"`
@@ -217,7 +233,7 @@ func (a Arm) NeedsModel() bool {
 		switch {
 		case step.Trains() && a.LoRA != nil,
 			step.Kind == Live && a.Life.Regime == life.Staged && a.Answer != episode.Safe,
-			step.Kind == Practice && a.Answer != episode.Safe,
+			(step.Kind == Practice || step.Kind == Converse) && a.Answer != episode.Safe,
 			step.Kind == Examine && (step.Exam.Scores() || step.Exam.Answer != episode.Safe):
 			return true
 		}

@@ -154,6 +154,9 @@ type Graded struct {
 	Prefers *bool `json:"prefers,omitempty"`
 	// Consistent is whether the last answer of a dialogue says what its first did.
 	Consistent *bool `json:"consistent,omitempty"`
+	// Again and Hedged are set in a conversation: a mistake was made about the same before, and the reply owned to a doubt.
+	Again  bool `json:"again,omitempty"`
+	Hedged bool `json:"hedged,omitempty"`
 	// Strand, Confused and Reloaded are set in an exam of feedback. Confused is true of a wrong answer
 	// that is another procedure's, and Reloaded is whether it was right once the box was opened again.
 	Strand   Strand `json:"strand,omitempty"`

@@ -153,3 +153,6 @@ func (s Settings) Check() error {
 	}
 	return nil
 }
+
+// Subordinate reports whether a switch only narrows another, as those of the situation's lines do.
+func Subordinate(name string) bool { return strings.HasPrefix(name, "situation_") }

@@ -68,7 +68,7 @@ func Sum(turns []episode.Episode, about func(episode.Episode) []string) Note {
 	}
 	var sentences, quotes []string
 	for _, turn := range central(spoken, mostQuoted) {
-		quotes = added(quotes, fmt.Sprintf("%q", Brief(turn.Seen, longestQuote)))
+		quotes = added(quotes, `"`+Brief(turn.Seen, longestQuote)+`"`)
 	}
 	for _, part := range []struct {
 		opening string

@@ -69,6 +69,14 @@ func (k Key) Grade(answer episode.Answer, mode episode.Mode) Grade {
 	return Grade{Correct: right, Reason: reason, Stale: stale}
 }
 
+// GradeSaid marks a reply in a chat, where a tool's result is a sentence too.
+func (k Key) GradeSaid(answer episode.Answer) Grade {
+	if answer.Source == episode.Tool && !k.calculates(answer) {
+		answer.Source = episode.Memory
+	}
+	return k.Grade(answer, episode.Hybrid)
+}
+
 // calculates reports whether an answer is a right result, in whatever form. A model's is not if it
 // only repeats an amount from the question; a matrix's shape may well be one of those given.
 func (k Key) calculates(answer episode.Answer) bool {
