@@ -74,7 +74,7 @@ func Load(path string, options Options) (loaded Experiment, err error) {
 }
 
 var fileShape = schema.Shape{Blocks: []schema.Shape{
-	experimentShape, variableShape, localsShape, serverShape, modelShape, memoryShape, retrievalShape, promptShape, capShape, lifeShape,
+	experimentShape, variableShape, localsShape, serverShape, modelShape, memoryShape, retrievalShape, promptShape, capShape, lifeShape, chatShape,
 	curriculumShape, procedureShape, armShape, phaseShape, criterionShape,
 }}
 

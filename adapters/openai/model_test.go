@@ -49,7 +49,7 @@ func TestLogProbabilities(t *testing.T) {
 	}
 }
 
-func TestToolsGoBothWaysAndAreNotStreamed(t *testing.T) {
+func TestToolsGoBothWays(t *testing.T) {
 	m := saying(t, http.StatusOK, `{"choices":[{"message":{"content":null,"tool_calls":[{"id":"b","function":{"name":"add","arguments":"{\"x\":1}"}},
 		{"function":{"name":"add","arguments":{"x":2}}}]},"finish_reason":"tool_calls"}]}`)
 	got, err := m.open("").Stream(t.Context(), ports.Prompt{MaxTokens: 8, Tools: []ports.Tool{{Name: "add", Parameters: []byte(`{"type":"object"}`)}}, Messages: []ports.Message{
@@ -59,7 +59,7 @@ func TestToolsGoBothWaysAndAreNotStreamed(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	sent := m.requests[0]
-	want := `[null,[{"function":{"name":"add","parameters":{"type":"object"}},"type":"function"}],` +
+	want := `[true,[{"function":{"name":"add","parameters":{"type":"object"}},"type":"function"}],` +
 		`[{"content":"","role":"assistant","tool_calls":[{"function":{"arguments":"{}","name":"add"},"id":"a","type":"function"}]},{"content":"3","role":"tool","tool_call_id":"a"}]]`
 	if got := asJSON([]any{sent["stream"], sent["tools"], sent["messages"]}); got != want {
 		t.Errorf("it sent %s", got)

@@ -52,7 +52,7 @@ func (e Episode) reason() string {
 	switch source := e.Said.Source; {
 	case source == Memory:
 		return "It quotes what is verified about that subject, and says what is asked."
-	case source == Tool && e.Working == nil:
+	case source == Tool && e.Chat != nil && e.Working == nil:
 		return "A tool gave it, without the model."
 	case source == Tool:
 		return "A procedure worked it out, and its lesson is verified."
