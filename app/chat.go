@@ -121,7 +121,7 @@ func (c *Chat) open(ctx context.Context, chores *Chores) error {
 	}
 	if c.opened = err == nil; !c.opened {
 		chores.Greeting = ""
-	} else if latest.Number > 0 {
+	} else if latest.Number > 0 && c.Clock.Now().Sub(latest.Created) >= c.Settings.Break() {
 		chores.Last = &latest
 	}
 	return err

@@ -69,19 +69,50 @@ func NewEditor(in, out *os.File, plain bool, completions []string) *Editor {
 	return e
 }
 
-// keys makes Ctrl-C clear and end the line, where it would otherwise end the input.
+// keys stands between the keyboard and the editor. Ctrl-C clears and ends the line, where it would otherwise end the
+// input, and a line break in a paste is a sign in the line, where it would otherwise send that.
 type keys struct {
 	*Editor
-	rest []byte
+	rest    []byte
+	pasting bool
+}
+
+const pasteStart, pasteEnd, lineBreak = "\x1b[200~", "\x1b[201~", "↵"
+
+var (
+	// shortcuts are other editors' keys for moving and erasing by words.
+	shortcuts = strings.NewReplacer("\x1bb", "\x1b[1;3D", "\x1b[1;5D", "\x1b[1;3D", "\x1bf", "\x1b[1;3C", "\x1b[1;5C", "\x1b[1;3C", "\x1b\x7f", "\x17")
+	pasted    = strings.NewReplacer("\r\n", lineBreak, "\r", lineBreak, "\n", lineBreak)
+)
+
+func (k *keys) translate(typed string) (keys string) {
+	for typed != "" {
+		mark, replacer := pasteStart, shortcuts
+		if k.pasting {
+			mark, replacer = pasteEnd, pasted
+		}
+		before, after, found := strings.Cut(typed, mark)
+		if keys, typed = keys+replacer.Replace(before), after; found {
+			keys, k.pasting = keys+mark, !k.pasting
+		}
+	}
+	return keys
 }
 
 func (k *keys) Read(p []byte) (int, error) {
 	if len(k.rest) == 0 {
-		n, err := k.in.Read(p)
+		typed := make([]byte, 1<<16)
+		n, err := k.in.Read(typed)
+		// A paste's mark may be cut in two.
+		for err == nil && slices.ContainsFunc([]int{1, 2, 3, 4, 5}, func(size int) bool { return k.pasting && bytes.HasSuffix(typed[:n], []byte(pasteEnd[:size])) }) && n < len(typed) {
+			var more int
+			more, err = k.in.Read(typed[n:])
+			n += more
+		}
 		if n == 0 {
 			return 0, err
 		}
-		if k.rest = slices.Clone(p[:n]); bytes.IndexByte(k.rest, 3) >= 0 {
+		if k.rest = []byte(k.translate(string(typed[:n]))); !k.pasting && bytes.IndexByte(k.rest, 3) >= 0 {
 			k.cleared.Store(true)
 			k.rest = []byte("\x05\x15\r") // to the end, erase, enter
 		}
@@ -96,7 +127,7 @@ func (e *Editor) Interactive() bool { return term.IsTerminal(int(e.in.Fd())) }
 
 // Remember adds a line to the history.
 func (e *Editor) Remember(line string) {
-	if line = strings.Join(strings.Fields(line), " "); len(e.history) == 0 || e.history.At(0) != line {
+	if line = pasted.Replace(line); len(e.history) == 0 || e.history.At(0) != line {
 		e.history = append(e.history, line)
 	}
 }
@@ -158,16 +189,14 @@ func (e *Editor) next() read {
 		}
 		return read{strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff"), err}
 	}
-	var pasted string
-	for {
-		line, err := e.screen.ReadLine()
-		switch {
-		case e.cleared.Swap(false):
-			return read{err: ErrCleared}
-		case !errors.Is(err, term.ErrPasteIndicator):
-			return read{pasted + line, err}
-		}
-		pasted += line + "\n"
-		e.screen.SetPrompt("… ")
+	line, err := e.screen.ReadLine()
+	switch {
+	case e.cleared.Swap(false):
+		return read{err: ErrCleared}
+	case errors.Is(err, term.ErrPasteIndicator):
+		err = nil
+	case errors.Is(err, io.EOF):
+		fmt.Fprint(e.out, "\r\n")
 	}
+	return read{strings.ReplaceAll(line, lineBreak, "\n"), err}
 }

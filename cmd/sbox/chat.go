@@ -69,7 +69,7 @@ Piped input is read a message a line.`,
 					return err
 				}
 			}
-			return p.withBoxFor(command.Context(), use{mode: episode.Mode(mode), makes: true, embeds: true, searches: true}, func(box *openBox) (err error) {
+			err := p.withBoxFor(command.Context(), use{mode: episode.Mode(mode), makes: true, embeds: true, searches: true}, func(box *openBox) (err error) {
 				c.box = box
 				defer closing(&err, c)
 				if err := c.open(command.Context(), settings); err != nil {
@@ -77,6 +77,10 @@ Piped input is read a message a line.`,
 				}
 				return c.run(command.Context())
 			})
+			if err != nil && c.box == nil && strings.Contains(err.Error(), "cannot reach") {
+				err = fmt.Errorf("%w\nsbox chat --mode safe talks from memory alone, with no model", err)
+			}
+			return err
 		},
 	}
 	flags := command.Flags()
@@ -259,6 +263,7 @@ func (c *chat) Approve(ctx context.Context, request ports.Request) bool {
 	}
 	c.emit(map[string]any{"approval": request}, text)
 	if c.approval != "ask" {
+		c.aside("%s by --approve %s", map[bool]string{true: "approved", false: "denied"}[c.approval == "all"], c.approval)
 		return c.approval == "all"
 	}
 	line, err := c.editor.Read(ctx, "Approve? [y/N] ")

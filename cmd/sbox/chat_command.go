@@ -39,7 +39,7 @@ func slashes() []slash {
 		{"/lessons", "[retired]", "List the self-lessons; also add TEXT, edit N TEXT, and show, forget, restore or approve N", notes(notebook.Lesson)},
 		{"/episodes", "[all | retired]", "List the notes on conversations; also add TEXT, edit N TEXT, and show, forget or restore N", notes(notebook.Summary)},
 		{"/recipes", "[retired]", "List the recipes; also add NAME | WHEN | STEP | STEP, edit N ..., and show, forget or restore N", notes(notebook.Recipe)},
-		{"/projects", "[all | dropped]", "List the projects; also add NAME | GOAL | NEXT, edit N ..., and show, done, pause, resume, drop or restore N", notes(notebook.Project)},
+		{"/projects", "[all | retired]", "List the projects; also add NAME | GOAL | NEXT, edit N ..., and show, done, pause, resume, forget or restore N", notes(notebook.Project)},
 		{"/reminders", "[all]", "List the reminders; also add TEXT WHEN, edit N TEXT, and forget N", notes(notebook.Reminder)},
 		{"/situation", "", "Show what the model is told of its surroundings", (*chat).situation},
 		{"/context", "[MESSAGE]", "Show the tokens of each part of the prompt", (*chat).context},
@@ -189,12 +189,12 @@ func (c *chat) history(ctx context.Context, text string) error {
 	var lines []string
 	for _, turn := range turns {
 		lines = append(lines, fmt.Sprintf("#%d %s > %s", episode.Number(turn.ID), turn.Time.Local().Format(time.DateTime), turn.Seen),
-			"  "+strings.TrimSpace(turn.Said.Text+" "+turn.Chat.Hedge)+map[bool]string{true: " (stopped)"}[turn.Chat.Stopped])
+			"  "+strings.TrimSpace(turn.Said.Text+" "+turn.Chat.Hedge)+map[bool]string{true: " (not finished)"}[turn.Chat.Stopped])
 		for _, flag := range turn.Chat.Flags {
 			lines = append(lines, "  flag: "+flagged(flag))
 		}
 	}
-	c.emit(map[string]any{"turns": append([]episode.Episode{}, turns...)}, cmp.Or(strings.Join(lines, "\n"), "There is no such turn."))
+	c.emit(map[string]any{"turns": append([]episode.Episode{}, turns...)}, cmp.Or(strings.Join(lines, "\n"), "There are none."))
 	return err
 }
 

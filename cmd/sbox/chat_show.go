@@ -86,7 +86,7 @@ func (c *chat) showReply(r dialogue.Reply) {
 }
 
 func flagged(flag episode.Flag) string {
-	return strings.TrimRight(strings.TrimSpace(strings.ReplaceAll(string(flag.Fault), "_", " ")+" "+flag.Tool)+": "+notebook.Brief(flag.Detail, 160), ": ")
+	return strings.TrimRight(strings.TrimSpace(strings.ReplaceAll(string(flag.Fault), "_", " ")+" "+flag.Tool)+": "+notebook.Brief(strings.TrimPrefix(strings.TrimPrefix(flag.Detail, "Failed: "), "Denied: "), 160), ": ")
 }
 
 // sourceOf says what an answer rests on.

@@ -51,6 +51,9 @@ func (t *turn) answer(ctx context.Context, h *heard) error {
 	}
 	if w := grounded.Working; w != nil && w.Refusal != nil && grounded.Source != episode.Memory {
 		t.notice("not worked out: " + w.Refusal.Detail)
+		if strings.HasSuffix(w.Refusal.Detail, "has not been taught") {
+			t.notice("sbox teach curricula/expanded.jsonl --verify teaches the lessons of all the procedures")
+		}
 	}
 	unanswerable := asks && question.Personal() && t.Answer == episode.Hybrid && grounded.Working == nil && !technical.MatchString(t.Text)
 	switch {
@@ -75,9 +78,10 @@ func (t *turn) acknowledge(facts []fact.Fact) {
 	}
 }
 
-// withdraw undoes the turn before, if that stored something.
+// withdraw undoes the last turn that stored something, if that was a moment ago.
 func (t *turn) withdraw(ctx context.Context) (done bool, _ error) {
-	if last, ok := t.last(); !ok || len(last.Chat.Stored) == 0 || last.Chat.Undone {
+	const reach = 3
+	if !slices.ContainsFunc(t.working[max(0, len(t.working)-reach):], func(e episode.Episode) bool { return len(e.Chat.Stored) > 0 && !e.Chat.Undone }) {
 		return false, nil
 	}
 	undone, err := t.Undo(ctx)

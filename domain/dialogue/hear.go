@@ -68,8 +68,10 @@ func (t *turn) hear(ctx context.Context, calls bool) (h *heard, _ error) {
 	question, asked := owner.Ask(last.Seen)
 	ofOwner := len(quoted) > 0 && owner.Tells(quoted[0])
 	// A bare value is about the last question if it disputes the answer, or if there was none.
-	if answers := asked && len(last.Chat.Stored) == 0 && !ofOwner && (h.disputes || last.Said.Abstained); answers {
-		if value := owner.Value(t.Text); value != "" {
+	if talked && len(last.Chat.Stored) == 0 && !ofOwner && (h.disputes || asked && last.Said.Abstained) {
+		if value := owner.Value(t.Text); value != "" && !asked {
+			return h, nil
+		} else if value != "" {
 			h.told = []memory.Told{answerTo(question, owner.Dated(value, l.Now), quoted)}
 			return h, nil
 		}

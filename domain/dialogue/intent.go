@@ -32,6 +32,7 @@ var doubting = wished("sure", `(?:are you|you) (?:really |quite |absolutely )?(?
 
 var wishes = []wish{
 	wished("list_reminders", `(?:what|which) (?:are |is )?(?:my |the )?(?:next )?reminders?(?: do i have| are (?:set|there))?|what['’]?s my next reminder|(?:list|show)(?: me)? (?:my |the )?reminders|do i have any reminders`),
+	wished("cancel", `(?:cancel|delete|remove|drop) (?:my |the )?reminder(?P<what>.*?)`),
 	wished("set_reminder", `(?:remind me|set (?:a|me a) reminder)(?P<when> (?:to|that|in|at|on|tomorrow|tonight|today|next|this|for|about) .+)`),
 	wished("time_until", `what(?: time| day| date) is it(?: now| today)?|what(?: is|['’]?s) (?:the |today['’]?s )(?:time|date)(?: now| today)?|what day is today`),
 	wished("time_until", `how (?:long|many days) (?:is it )?(?:until|till|to) (?P<when>.+?)|what (?:day|date)(?: of the week)? (?:is|was|will it be) (?:it )?(?P<when>.+?)`),
@@ -55,6 +56,12 @@ var wishes = []wish{
 
 // intent returns what to do about a message that asks for a tool outright, or nil. That reports whether it has answered.
 func (t *turn) intent() func(context.Context) (bool, error) {
+	// A time alone completes a reminder that lacked one.
+	if last, ok := t.last(); ok && len(last.Chat.Calls) == 1 && last.Chat.Calls[0].Tool == "set_reminder" && last.Chat.Calls[0].Fault != "" && t.times(strings.TrimRight(t.Text, ".!")) {
+		return func(ctx context.Context) (bool, error) {
+			return t.grant(ctx, "set_reminder", map[string]string{"when": last.Chat.Calls[0].Arguments["text"] + " " + strings.TrimRight(t.Text, ".!")})
+		}
+	}
 	for _, w := range wishes {
 		at := w.words.FindStringSubmatchIndex(t.Text)
 		if at == nil {
@@ -69,6 +76,8 @@ func (t *turn) intent() func(context.Context) (bool, error) {
 		switch timely := t.times(of["when"]); {
 		case w.tool == "sure" && t.Settings.Calibration:
 			return t.sure
+		case w.tool == "cancel" && t.Settings.ToolsReminders:
+			return func(ctx context.Context) (bool, error) { return t.cancel(ctx, of["what"]) }
 		case w.tool == "known" && t.Recall:
 			return t.known
 		case w.tool == "forget" && t.Settings.Facts && !strings.Contains(t.Text, ", "):

@@ -1,6 +1,7 @@
 package dialogue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,8 +98,11 @@ func (s *Session) Add(ctx context.Context, kind notebook.Kind, text string) (not
 	return n, invalid(err)
 }
 
-// Edit gives a note a new text.
+// Edit gives a note a new text, and a reminder any time that the text names.
 func (s *Session) Edit(ctx context.Context, n notebook.Note, text string) (notebook.Note, error) {
+	if at, rest, ok := owner.When(text, s.Clock.Now()); ok && n.Kind == notebook.Reminder {
+		n.Due, n.Status, text = at.UTC(), notebook.Active, cmp.Or(errand(rest), n.Text)
+	}
 	n, err := written(n, text)
 	if err != nil {
 		return n, invalid(err)

@@ -41,7 +41,10 @@ func (t *turn) speak(ctx context.Context, grounded *episode.Answer) error {
 		if completion, err = t.generate(ctx, d, grounded == nil); err != nil || len(completion.Calls) == 0 || round == mostRounds || grounded != nil {
 			break
 		}
-		completion.Calls = completion.Calls[:min(len(completion.Calls), mostCalls)]
+		if len(completion.Calls) > mostCalls {
+			t.notice(fmt.Sprintf("only the first %d of %d calls at once were made", mostCalls, len(completion.Calls)))
+			completion.Calls = completion.Calls[:mostCalls]
+		}
 		d.exchange = append(d.exchange, ports.Message{Role: ports.FromAssistant, Content: completion.Text, Calls: completion.Calls})
 		for _, c := range completion.Calls {
 			call, err := t.callFor(ctx, c)
@@ -57,6 +60,11 @@ func (t *turn) speak(ctx context.Context, grounded *episode.Answer) error {
 		t.reply.Source = episode.Context
 	}
 	if err == nil && grounded == nil {
+		if len(completion.Calls) > 0 {
+			t.notice(fmt.Sprintf("the model was still calling tools after %d rounds, and was stopped", mostRounds))
+		} else if completion.Finish == ports.FinishLength && t.Converses {
+			t.notice(fmt.Sprintf("cut short at %d tokens; /set max_tokens allows more", d.prompt.MaxTokens))
+		}
 		t.weigh(completion, d)
 	}
 	return err
@@ -148,7 +156,7 @@ func (t *turn) weigh(completion ports.Completion, d *draft) {
 	if len(completion.Tokens) > 0 {
 		r.Confidence = new(math.Exp(logProb))
 	}
-	if r.Text == "" && len(r.Calls) == 0 || !t.Public && r.Source == episode.Weights && r.Confidence != nil && *r.Confidence < t.Threshold {
+	if r.Text == "" || !t.Public && r.Source == episode.Weights && r.Confidence != nil && *r.Confidence < t.Threshold {
 		r.Text, r.Abstained = episode.Refusal, true
 	}
 	grounds := d.grounds()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -62,10 +63,28 @@ func (s *Session) remind(ctx context.Context, text, when string, by notebook.Aut
 		return notebook.Note{}, failure(`a reminder needs a time, such as "tomorrow at 9am" or "in 20 minutes"`)
 	case !at.After(now):
 		return notebook.Note{}, failuref("%s has passed", at.Format("2006-01-02 15:04"))
+	case repeating.MatchString(text + " " + when):
+		return notebook.Note{}, failure("a reminder rings once, and cannot repeat")
 	case text == "":
 		return notebook.Note{}, failure("a reminder needs a text")
 	}
 	return s.put(ctx, notebook.Note{Kind: notebook.Reminder, Status: notebook.Active, Text: notebook.Brief(text, notebook.LongestText), Due: at.UTC(), By: by})
+}
+
+var repeating = regexp.MustCompile(`(?i)\b(?:every|each) (?:\w*day|week|month|morning|evening|night|hour)\b|\b(?:daily|weekly|monthly|hourly)$`)
+
+// cancel retires the reminder that has the most of some words, or the only one.
+func (t *turn) cancel(ctx context.Context, what string) (bool, error) {
+	waiting, err := t.Reminders(ctx)
+	shared := func(n notebook.Note) int { return notebook.Shared(notebook.Topic(what), notebook.Topic(n.Text)) }
+	slices.SortStableFunc(waiting, func(a, b notebook.Note) int { return shared(b) - shared(a) })
+	t.reply.Source, t.reply.Text = episode.Tool, "I cannot tell which reminder that is; /reminders lists them."
+	if err != nil || len(waiting) == 0 || shared(waiting[0]) == 0 && (len(waiting) > 1 || len(notebook.Topic(what)) > 0) || len(waiting) > 1 && shared(waiting[0]) == shared(waiting[1]) {
+		return true, err
+	}
+	_, err = t.Move(ctx, waiting[0], notebook.Retired)
+	t.reply.Text = "Cancelled: " + t.lines(waiting[:1])
+	return true, err
 }
 
 func (t *turn) listReminders(ctx context.Context, _ arguments) (string, error) {

@@ -60,6 +60,8 @@ func Draw(turn episode.Episode) (Note, bool) {
 	switch told := Directive(flag.Detail); {
 	case flag.Fault == corrected && told != "":
 		lesson.Text = fmt.Sprintf("Do as the owner asked: %q.", Brief(told, LongestText/2))
+	case turn.Said.Source == episode.Tool, flag.Fault == episode.ToolFailed && (flag.Tool == "reflect_now" || flag.Tool == "note_lesson" || strings.Contains(flag.Detail, "has not been taught")):
+		// The owner made that call, or it met a limit.
 	case flag.Fault == episode.BrokenCode:
 		lesson.Text = "When a written file fails its check, fix it with edit_file before answering."
 	case flag.Fault == episode.Denied:

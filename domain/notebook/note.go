@@ -183,7 +183,7 @@ func labelled(before, text, after string) string {
 func Relative(t, now time.Time) string {
 	span, unit, size := t.Sub(now).Abs(), "minute", time.Minute
 	switch {
-	case span < time.Minute:
+	case span < time.Minute/2:
 		return "just now"
 	case span >= 48*time.Hour:
 		unit, size = "day", 24*time.Hour

@@ -8,7 +8,7 @@ import (
 
 // common words say nothing of what a text is about.
 var common = words.NewSet(`again all also always any anything ask asked back but can could get give go going good got great hello help here hey hi i'd i'll i'm i've
-	just know let like make many me more much my need never no not now ok okay one only our out owner please really right said say see so some something still sure talk
+	just know let like make many me more much my name need never no not now ok okay one only our out owner please really right said say see so some something still sure talk
 	talked tell than thank thanks then thing things think time today told too up us use very want way well yes you're`)
 
 // Keywords returns the words that say what a text is about, as they are written, and each once.

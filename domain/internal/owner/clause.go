@@ -44,13 +44,13 @@ type message struct {
 
 var (
 	// pasted finds text that is someone else's.
-	pasted = regexp.MustCompile("(?s)```.*?(?:```|$)|(?m:^>.*$)|\"[^\"]*(?: [^\" ]+){3}[^\"]*\"|" +
+	pasted = regexp.MustCompile("(?s)(?i:^(?:hi|dear|hello) \\pL+,?\n.*)|```.*?(?:```|$)|(?m:^>.*$)|\"[^\"]*(?: [^\" ]+){3}[^\"]*\"|" +
 		`(?i:(?:^|[.!?] )(?:please |can you |could you )?(?:translate|summari[sz]e|proofread|rewrite|rephrase|correct|fix|edit|read|check|reply to|here is|look at)\b[^:.\n]{0,60}:).*`)
 	sentenceEnd = regexp.MustCompile(`([.!?]+)(?:\s+|$)|\s*[;\n]\s*|\s+[-–—]+\s+|—`)
 	saidMeant   = pattern(`\bI said ([^.,]+?)(?: earlier| before)?,? but (?:I meant )?([^.,]+)`)
 	abbreviated = pattern(`(?:\b(?:dr|mr|mrs|ms|prof|st|mt|no|vs|etc|approx|[a-z])|\.[a-z])$`)
 
-	corrections = `actually|sorry|oops|whoops|my (?:bad|mistake)|correction|typo|wait|hang on|hold on|no+|nope|nah|wrong|that (?:is|was) (?:wrong|not right|a typo)|you are wrong|` +
+	corrections = `actually|sorry|oops|whoops|my (?:bad|mistake)|correction|typo|wait|hang on|hold on|no+(?:$|[,.!:]| (?:wait|sorry|actually))|nope|nah|wrong|that (?:is|was) (?:wrong|not right|a typo)|you are wrong|` +
 		`scratch that|strike that|ignore (?:that|me)|never ?mind|on (?:second thoughts?|reflection)|I (?:got|had) (?:that|it) wrong|I was wrong|I misspoke|I mis(?:typed|read|remembered)|I lied|` +
 		`I mixed (?:them|that|it) up|I (?:meant|mean)(?: to say)?|make (?:that|it)|let me correct that|final answer|change of plans?|(?:I have |I |we )?changed (?:my|our) minds?|(?:small |quick )?update|in fact|(?:it )?turns out(?: that)?|tell a lie|` +
 		`forget (?:that|what I said(?: about [\w ]+)?)|mis(?:read|typed|spoke)[\w ]*|I stand corrected|I should have said|er+m?|correcting myself`
@@ -62,6 +62,7 @@ var (
 	ordering = pattern(`^(?:(?:can|could|will|would) you (?:please |also )*|I (?:want|need) you to |just )?(?:remember|note|keep in mind|bear in mind|do not (?:let me )?forget|make a note|save|something to remember|jot down)(?: that| this| down)?[,: ]+(?:that )?`)
 	closer   = pattern(`[, ]+(?:btw|by the way|fyi|lol|haha|though|tho|thanks|please|actually|sorry|my (?:bad|mistake)|apparently|sadly|after all|instead|again|now|these days|from now on|nowadays|` +
 		`at the moment|right now|atm|going forward|from here on|thank god|myself|of course|(?:on the |with the )?same \w+(?: \w+)?|forgot to say|just so you know|for the record|if (?:you ever need it|that (?:helps|matters)|it (?:helps|matters))|in case [\w ]+)$`)
+	denying        = pattern(`^no+ ((?:it|that|I|we|she|he|they|my|our|the)\b|\d|(?-i:\p{Lu}))`)
 	lateCorrection = pattern(`\b(?:actually|sorry|my (?:bad|mistake)|instead|after all|typo|I meant)\b`)
 	changing       = pattern(`\b(?:now|new|these days|nowadays|lately|anymore|any more|no longer|again|back (?:on|to|in|at|with)|moved?|moving|relocated|switch(?:ed|ing)?|chang(?:e|ed|ing)|swapped|traded|replaced|` +
 		`renamed|upgraded|upp(?:ed|ing)|bump(?:ed|ing)|raised|lowered|dropped|increased|reduced|pushed|postponed|rescheduled|delayed|extended|extension|transferred|promoted|updated?|` +
@@ -75,11 +76,15 @@ var (
 		`^(?:tell|give|explain|suggest|recommend|convert|translate|summari[sz]e|calculate|describe|define|write|do not|ideas|tips)\b`)
 	// habitual could be a request, and after a statement goes on with that: "I have asthma and use an inhaler".
 	habitual  = pattern(`^(?:use|keep|read|teach|make|write) (?:an?|the|my) `)
-	supposing = pattern(`^(?:(?:what|even|as) if|if|unless|suppose|supposing|imagine|pretend|assume|assuming|hypothetically|in theory|say|let's (?:say|pretend|imagine)|role ?-?play|for .{1,30}, (?:pretend|imagine)|(?:in|for) (?:my|the|a|this) (?:story|novel|dream|game of|role ?play)\b.*|my dream is|one day|someday)\b(?: [^\d]|,|$)`)
+	supposing = pattern(`^(?:(?:what|even|as) if|if|unless|suppose|supposing|imagine|pretend|assume|assuming|hypothetically|in theory|yeah right|say|let's (?:say|pretend|imagine)|role ?-?play|for .{1,30}, (?:pretend|imagine)|(?:in|for) (?:my|the|a|this) (?:story|novel|dream|game of|role ?play)\b.*|my dream is|one day|someday)\b(?: [^\d]|,|$)`)
 	unreal    = pattern(`\b(?:would|could|might|maybe|perhaps|possibly|probably|wish(?:es|ed)?|hop(?:e|es|ing)|(?:I|we) want(?:ed)? (?:to|an?|some|you)|(?:think|thinking|thought) (?:about|of)|considering|tempted|` +
 		`dream(?:s|ing|t|ed)? (?:of|about|that)|someday|some day|one day|if|whether|not sure|wonder(?:ing)?|almost|nearly|toying|undecided|debating|should)\b|\b(?:I|we|she|he|they|it) may\b`)
 	hearsay = pattern(`^(?:I|we) (?:do not |really |just )*(?:think|guess|believe|suppose|reckon|heard|read that|read somewhere|bet|feel|know|see|agree|disagree|understand|doubt|mean|said|asked|told|need|am (?:looking for|trying|asking|curious))\b|` +
-		`\b(?:says?|said|claims?|thinks|shows?|showed|proves?|according to)\b(?: that| the|$|,| [a-z]+ (?:is|are|cause))|\byour?\b`)
+		`\b(?:says?|said|claims?|thinks|shows?|showed|proves?|according to)\b(?: that| the| I\b| we\b| my\b|$|,| [a-z]+ (?:is|are|cause))|\byour?\b`)
+	// composing asks for a text, which may follow. Idle is a remark on the talk or on the work in hand, or a letter's ending.
+	composing = pattern(`^(?:write|draft|continue|finish|translate|summari[sz]e|proofread|read|check)\b.*\b(?:story|poem|scene|dialogue|like this|as follows|the following|this)$|^(?:write|continue)\b.*\b(?:story|scene|dialogue)\b`)
+	idle      = pattern(`^(?:I|we) (?:` + adverbs + `)(?:have |do not |did not )?(?:love|like|hate|tried|did|got|get|knew|saw|meant) (?:it|that|this)(?: already| too| one| before)?$|` +
+		`^(?:my|the|this) (?:code|script|program|function|build|query|command)\b.*\b(?:not|fail\w*|crash\w*|error|broken)\b|^(?:cheers|regards|(?:best|kind) (?:wishes|regards)|sincerely|love|goodbye|bye)(?:$|,)`)
 	// reported finds what someone has told the owner about their own life.
 	reported = pattern(`^(?:(?:(?:the|my|our) )?(?:doctor|gp|vet|dentist|optician|allergist|midwife|nurse|landlord|boss|she|he|they) )?(?:just )?(?:says|said|tells me|told (?:me|us)|confirmed)(?: that)? ((?:I|we|she|he|my|our|it) .+)`)
 	passing  = pattern(`^(?:I am|we are|it is|it was|that is|that was|this is|I was|I am feeling)(?: (?:so|very|really|a bit|pretty|not|just|kind of|quite|too|such an?|all))* ` +
@@ -144,6 +149,18 @@ func lacksSubject(tokens []words.Token) bool {
 	return !noun && (isVerb(word) || words.IsAuxiliary(word) || strings.HasSuffix(word, "ing") && (isVerb(strings.TrimSuffix(word, "ing")) || isVerb(strings.TrimSuffix(word, "ing")+"e") || changing.MatchString(word)))
 }
 
+// telling are the verbs in their plain form that open a statement with no "I", as in "love hiking". Any other opens a command.
+var telling = words.NewSet(`live work love hate like prefer have can am do drive own got been gone put quit hit cut set read run`)
+
+func commanding(text string) bool {
+	tokens := words.Tokens(text)
+	if len(tokens) < 2 || !lacksSubject(tokens) && !dismissing.MatchString(text) && !slices.Contains([]string{"answer", "reply", "respond"}, tokens[0].Word) || verbOf(tokens) > 0 && !isVerb(tokens[0].Word) && !adverb(tokens[0].Word) {
+		return false
+	}
+	verb := tokens[slices.IndexFunc(tokens, func(t words.Token) bool { return !adverb(t.Word) || t == tokens[len(tokens)-1] })].Word
+	return !telling[verb] && !isPast(verb) && !strings.HasSuffix(verb, "ing") && !words.EndsInS(verb) && !words.IsAuxiliary(verb) && (len(spansOf(text)) == 0 || adverb(tokens[0].Word) || words.IsFunction(tokens[1].Word) || tokens[1].Word == "my")
+}
+
 // cut returns a sentence's clauses.
 func cut(sentence string) (clauses []string) {
 	joints := joint.FindAllStringIndex(sentence, -1)
@@ -183,12 +200,16 @@ func takeApart(text string) (m message) {
 	for _, sentence := range sentences(text) {
 		clauses := cut(squeezed(sentence[0]))
 		for i, text := range clauses {
-			m.withdraws = m.withdraws || withdrawing.MatchString(text)
+			if withdrawing.MatchString(text) {
+				m.withdraws, m.cue = true, correction
+				continue
+			}
+			written := text
 			cued := changing.MatchString(text) || correcting.MatchString(text) || lateCorrection.MatchString(text) || i > 0 && correcting.FindString(clauses[i-1]) == clauses[i-1]
 			text, ordered := m.bare(text)
 			text = reported.ReplaceAllString(text, "$1")
 			questioned := strings.Contains(sentence[1], "?") && i == len(clauses)-1 && !ordered
-			if supposing.MatchString(text) {
+			if supposing.MatchString(text) || supposing.MatchString(written) {
 				m.skipped = append(m.skipped, text)
 				pretends, m.asks = !strings.HasPrefix(strings.ToLower(text), "if "), true
 				break
@@ -196,8 +217,10 @@ func takeApart(text string) (m message) {
 			switch {
 			case text == "":
 			case questioned || asking.MatchString(text) && !strings.HasPrefix(strings.ToLower(text), "did it ") || requesting.MatchString(text) && !(i > 0 && len(m.clauses) > 0 && habitual.MatchString(text)):
+				m.asks, pretends = true, pretends || composing.MatchString(text)
+			case (i == 0 || len(m.clauses) == 0) && commanding(text) && !(m.cue > noCue && ended(text) && i+1 < len(clauses) && opensClause.MatchString(clauses[i+1])):
 				m.asks = true
-			case pretends || unreal.MatchString(text) && !ordered || hearsay.MatchString(text) && !ordered || passing.MatchString(text):
+			case pretends || unreal.MatchString(text) && !ordered || hearsay.MatchString(text) && !ordered || passing.MatchString(text) || idle.MatchString(text):
 				m.asks = m.asks || !passing.MatchString(text)
 			default:
 				m.clauses = append(m.clauses, withoutFormer(clause{text: text, joined: i > 0, cued: cued, after: m.skipped}))
@@ -233,7 +256,10 @@ func (m *message) bare(text string) (_ string, ordered bool) {
 	}
 	for before := ""; before != text; {
 		before = text
-		if lead := correcting.FindString(text); lead != "" && !strings.HasPrefix(strings.ToLower(text), "no longer") {
+		if rest := denying.ReplaceAllString(text, "$1"); rest != text {
+			m.cue, text = correction, rest
+		}
+		if lead := correcting.FindString(text); lead != "" {
 			m.cue, text = correction, text[len(lead):]
 		}
 		if lead := ordering.FindString(text); lead != "" && !asking.MatchString(text[len(lead):]) && !strings.HasPrefix(text[len(lead):], "to ") && !strings.HasPrefix(text[len(lead):], "when ") {

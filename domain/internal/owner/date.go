@@ -149,7 +149,7 @@ var (
 )
 
 // When returns the next time that a text names, and the text without it. A day alone means nine
-// in the morning. It reports false if the text names none, or one that does not exist.
+// in the morning, and a bare hour from 1 to 6 the afternoon. It reports false if the text names none, or one that does not exist.
 func When(text string, now time.Time) (at time.Time, rest string, ok bool) {
 	if parts := delay.FindStringSubmatch(text); parts != nil {
 		unit := map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour}[strings.ToLower(parts[2])[0]]
@@ -165,7 +165,7 @@ func When(text string, now time.Time) (at time.Time, rest string, ok bool) {
 		rest = hourOf.ReplaceAllString(rest, "")
 		hour, _ = strconv.Atoi(clock[1] + clock[4])
 		minute, _ = strconv.Atoi(clock[2] + clock[5])
-		if half := clock[3] + clock[6]; half == "pm" || clock[7] == "noon" || half == "" && hour < 12 && evening.MatchString(text) {
+		if half := clock[3] + clock[6]; half == "pm" || clock[7] == "noon" || half == "" && hour < 12 && (evening.MatchString(text) || 0 < hour && hour < 7 && clock[1][0] != '0' && !morning.MatchString(text)) {
 			hour = hour%12 + 12
 		} else if half == "am" {
 			hour %= 12
@@ -179,7 +179,7 @@ func When(text string, now time.Time) (at time.Time, rest string, ok bool) {
 	return at, squeezed(rest), (dated || clock != nil) && !date.IsZero() && hour < 24 && minute < 60
 }
 
-var evening = pattern(`\b(tonight|evening)\b`)
+var evening, morning = pattern(`\b(tonight|evening)\b`), pattern(`\bmorning\b`)
 
 // dayIn returns the day that a text names, or else today. It is zero if there is no such day.
 func dayIn(text string, now time.Time) (date time.Time, rest string, named bool) {

@@ -14,7 +14,8 @@ var (
 		`(?:that|this|you) (?:is|was|are|were) (?:just |completely |still )?(?:wrong|incorrect|false|mistaken|not (?:right|true|correct|it|what)|too \w+))`)
 	valuing = pattern(`^(?:(?:it|that|they|she|he|the (?:right |correct )?answer) (?:is|are|was|were|should be)(?: actually| really)? )?(.+)$`)
 	chatter = words.NewSet(`yes no ok okay thanks thank fine good great cool nice sure hmm hi hello hey bye sorry nothing nevermind mind wrong incorrect false true right shame pity
-		oh wow why please help stop continue again worries problem too`)
+		oh wow why please help stop continue again worries problem too goodbye goodnight cheers whatever interesting ugh damn oops lol haha dunno unknown secret private none
+		annoying weird odd strange`)
 )
 
 // Disputes reports whether a message opens by saying that the last reply was wrong.
@@ -33,7 +34,7 @@ func Value(message string) string {
 	value := valuing.FindStringSubmatch(text)[1]
 	tokens := words.Tokens(value)
 	if len(tokens) == 0 || len(tokens) > longest || verbOf(tokens) > 0 || chatter[tokens[0].Word] || tokens[0].Word == "not" || len(termsOf(value)) == 0 || firstWords.MatchString(value) ||
-		value == text && len(spansOf("is "+value)) == 0 && (len(tokens) > 2 || lacksSubject(tokens)) {
+		len(spansOf("is "+value)) == 0 && m.cue != correction && !strings.HasPrefix(strings.ToLower(text), "it ") || value == text && (commanding(text) || lacksSubject(tokens)) {
 		return ""
 	}
 	return value

@@ -60,7 +60,8 @@ func (h Hearing) Puzzled() bool {
 // MayTell reports whether a message speaks of the owner outside a question, and supposes nothing.
 func MayTell(message string) bool {
 	return !unreal.MatchString(spelledOut(message)) && !pasted.MatchString(message) && slices.ContainsFunc(sentences(spelledOut(message)), func(s [2]string) bool {
-		return firstWords.MatchString(strings.Replace(s[0], " me ", " ", 1)) && !strings.Contains(s[1], "?") && !asking.MatchString(s[0]) && !passing.MatchString(s[0])
+		tokens := words.Tokens(s[0])
+		return (firstWords.MatchString(strings.Replace(s[0], " me ", " ", 1)) || len(tokens) > 2 && lacksSubject(tokens)) && !commanding(s[0]) && !strings.Contains(s[1], "?") && !asking.MatchString(s[0]) && !passing.MatchString(s[0])
 	}) && !slices.ContainsFunc(takeApart(message).skipped, supposing.MatchString) && !supposing.MatchString(message)
 }
 
@@ -324,6 +325,7 @@ func (h *hearing) named(text string, before []*news) string {
 	lead := strings.TrimSuffix(firstWord(text), "'s")
 	for _, b := range slices.Backward(known) {
 		if b.role != "" && b.name != "" && r.holder.role == "" && strings.EqualFold(lead, firstWord(b.name)) && !helpers[b.role] && r.subject != "" {
+			b.phrase = strings.NewReplacer("kids", "kid", "children", "child", "twins", "twin").Replace(b.phrase)
 			return b.phrase + regexp.MustCompile(`^(?i:`+regexp.QuoteMeta(b.name)+`|`+regexp.QuoteMeta(lead)+`)`).ReplaceAllString(text, "")
 		}
 	}
@@ -337,7 +339,7 @@ var homely = pattern(`^(?:go|take|see|wear|like|love|hate|play|work|study|eat|do
 func (h *hearing) own(n *news) bool {
 	everyday := len(fieldsOf(n.terms)) > 0 || slices.ContainsFunc(n.spans, func(s span) bool { return s.kind == date || s.kind == clock || s.kind == money || s.kind == code })
 	if n.subject == "" {
-		return len(n.terms) > 1 && (len(n.spans) > 0 && (everyday || n.leans != nil) || h.ordered || firstWords.MatchString(n.text) && everyday)
+		return len(n.terms) > 1 && (len(n.spans) > 0 && (everyday || n.leans != nil && slices.ContainsFunc(n.spans, typed)) && len(n.plainTerms(typed)) > 0 || h.ordered || firstWords.MatchString(n.text) && everyday)
 	}
 	met := func(r *record) bool { return shared(termsOf(n.subject), r.terms) > 0 }
 	switch {

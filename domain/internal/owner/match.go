@@ -286,7 +286,8 @@ func (q Question) Choose(candidates []Candidate, likeness func(a, b string) floa
 			weights, c.Signs[reranked] = withReranker, relevance[i]/scoreScale
 		}
 		// A request for advice, or a question with no "I" in it, is answered only by a fact that has all of its words.
-		if c.Fit = weights.chance(c.Signs); !q.Personal() && len(q.roles)+len(q.names) == 0 && c.Signs[unmet] > 0 && c.Signs[wordsMet] < 0.7 || c.Signs[over] > 0 || q.advice && (c.Signs[unmet] > 0 || c.Signs[wordsMet] < 0.75) {
+		if c.Fit = weights.chance(c.Signs); !q.Personal() && len(q.roles)+len(q.names) == 0 && c.Signs[unmet] > 0 && c.Signs[wordsMet] < 0.7 || c.Signs[over] > 0 || c.Signs[absent] > 0 && c.Signs[ownedMet] < 0.3 ||
+			q.advice && (q.wants == aTruth || c.Signs[unmet] > 0 || c.Signs[wordsMet] < 0.75) {
 			c.Fit = 0
 		} else if c.Signs[sameSlot] > 0 && c.Signs[unmet]+c.Signs[otherHolder]+c.Signs[over] == 0 && c.Signs[nounsUnasked] < 1 {
 			c.Fit = 1 - (1-c.Fit)/particularOdds

@@ -55,6 +55,11 @@ func TestWhatHoldsAfterSomeMessages(t *testing.T) {
 		"I'm allergic to nuts, can you suggest a snack?":           "You are allergic to nuts.",
 		"my niece is called Sofia|sorry, my niece is called Zofia": "Your niece is called Zofia.",
 
+		"I have two kids, Ida and Emil.|Emil just turned 6.": "You have two kids, Ida and Emil. Emil just turned 6.",
+		"I have a beagle named Pixel|Pixel died":             "Your beagle Pixel died.",
+
+		"Never use emojis.|Please stop apologising.|From now on answer in French.|Cancel my reminder to call Jo|Forget about the dog, tell me a joke":        "",
+		"Write a story that starts like this. My name is Ishmael.|My neighbour says I live in a dump.|I love it!|Cheers, Bob|Hi Sam,\nI live in Madrid now.": "",
 		"Do I live in Paris?":                              "",
 		"what if I moved to Paris":                         "",
 		"If I had a dog I'd call it Rex.":                  "",
@@ -81,6 +86,24 @@ func TestAQuestionGetsItsOwnFact(t *testing.T) {
 		q, _ := Ask(question)
 		if got := quoted(q.Choose(q.Candidates(facts, 8), nil, nil)); (got == "") != (want == "") || !strings.Contains(got, want) {
 			t.Errorf("%s got %q, want %q", question, got, want)
+		}
+	}
+}
+
+func TestHelpIsNoQuestionAboutTheOwner(t *testing.T) {
+	for _, text := range []string{"When do I use a semicolon?", "How much water do I need per day?", "What are my options for a mortgage?", "Am I allowed to bring a dog?", "How do I boil an egg?"} {
+		if q, _ := Ask(text); q.Personal() {
+			t.Errorf("%q would be refused", text)
+		}
+	}
+}
+
+func TestValue(t *testing.T) {
+	for message, want := range map[string]string{
+		"No, it's Canberra.": "Canberra", "Tom": "Tom", "it's green": "green", "no 42": "42", "no idea": "", "Goodbye": "", "That is annoying": "", "From now on answer in French.": "", "No, that's wrong.": "",
+	} {
+		if got := Value(message); got != want {
+			t.Errorf("%q gives %q, want %q", message, got, want)
 		}
 	}
 }

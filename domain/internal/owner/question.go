@@ -42,6 +42,7 @@ var (
 	frames = rewrites(
 		`^(?:(?:hey|hi|ok|okay|so|and|um|sorry|wait|quick question|please|btw)[,:]? )+`, "",
 		`^(?:(?:can|could|would|will) you (?:please )?(?:tell|remind) me|do you (?:still |happen to )?(?:know|remember|recall)|(?:please )?(?:tell|remind) me|give me|remember|I (?:forgot|forget))(?: again)?[,:]? (?:of )?`, "",
+		`^(?:name|state) (the .+)`, "what is $1",
 		`\bdid I (?:say|tell you|mention)(?: that)? `, "", `(?:,? (?:again|please|exactly))*[?.! ]*$`, "",
 	)
 	idioms = rewrites(
@@ -63,7 +64,8 @@ var (
 	}
 	sorted  = pattern(`^(?:(?:in|on|at|to|for) )?(?:what|which|how many)(?: (?:kind|sort|type|make|brand|model) of)? ((?:[\pL-]+ )??[\pL-]+) (?:am|is|are|was|were|do|does|did|have|has|will|should|can)\b`)
 	counsel = pattern(`\b(?:should|could|would|shall|ought|recommend|suggest|advice|ideas?|tips?|best way|good way|help me (?:to|with)|if)\b|^why (?:is|does|do|am|are)(?: not)? (?:my|I)\b|^how (?:can|to|might)\b|\bcan (?:I|we)\b|\byour?\b|` +
-		`^how do (?:I|we)\b|^(?:do|will) (?:I|we) (?:need|have to)\b|\b(?:a|some) (?:good|nice|quick|easy)\b|\b(?:mean|is wrong|going wrong|doing wrong|not work(?:ing)?)\b`)
+		`^how do (?:I|we)\b|^(?:do|will) (?:I|we) (?:need|have to)\b|\b(?:a|some) (?:good|nice|quick|easy)\b|\b(?:mean|is wrong|going wrong|doing wrong|not work(?:ing)?)\b|` +
+		`\b(?:I|we) need\b|\b(?:allowed|supposed|options|better|best for|safe|healthy|okay|legal|normal|possible|worth|grammatical|correct(?:ly)?)\b|\bspell .* right$|\buse an? \w+$|[":]`)
 	possessed = pattern(`\b(?:my|our|how many) (.+)`)
 	excepting = pattern(`\b(?:besides|apart from|other than|except|aside from) (?:the )?([\pL'-]+),?`)
 	customs   = pattern(`^how do (?:I|we) (?:usually|normally|like|prefer|know|take my|commute|spell my|pay|file|travel to work|like my)\b`)
@@ -87,6 +89,9 @@ func Ask(message string) (Question, bool) {
 	}
 	framed := text
 	text = squeezed(rewritten(text, frames))
+	if strings.HasPrefix(text, "the ") && frames[1].from.MatchString(framed) && !ordering.MatchString(framed) {
+		text = "what is " + text
+	}
 	if !strings.Contains(last[1], "?") && !asking.MatchString(text) && !(frames[1].from.MatchString(framed) && firstWords.MatchString(text) && !strings.HasPrefix(text, "to ") && !strings.HasPrefix(text, "a") && !ordering.MatchString(framed)) || text == "" {
 		return Question{}, false
 	}

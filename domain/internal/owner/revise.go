@@ -82,7 +82,8 @@ func (h *hearing) end(n *news) {
 	for _, r := range h.records[:h.told] {
 		same := !r.holder.differs(n.holder) && len(about) > 0 && words.Within(about, append(r.terms, tagTerms(r.tags)...))
 		gone := len(r.nouns) == 0 && r.slots["name"] != "" && n.holder.name != "" && strings.Contains(r.slots["name"], n.holder.name) && !kin[r.holder.role]
-		if !r.gone && !ended(r.text) && (same || gone) {
+		had := strings.HasPrefix(r.predicate, "have ") && !strings.Contains(r.text, " and ") && slices.ContainsFunc(n.spans, func(s span) bool { return s.kind == name && !n.valued(s) && strings.Contains(r.text, s.of(n.text)) })
+		if !r.gone && !ended(r.text) && (same || gone || had) {
 			old = r
 		}
 	}

@@ -184,7 +184,8 @@ func (h *hearing) weigh(n *news, r *record, in setting) (s rivalry, open bool) {
 	pointed := s[namesOld]+s[mentionsOld]+s[bare] > 0
 	linked := s[inCommon]+s[besideInCommon] > 0 || n.cued && kind || (kind || named) && impersonal.MatchString(n.written.text) || s[sameField]+s[sameVerb] > 0 && (h.cue == correction || switching.MatchString(h.text))
 	another := s[gained] > 0 && (!kind || oneMore.MatchString(n.written.text)) && !switching.MatchString(h.text)
-	if !pointed && (!linked || another || s[bygone] > 0 && s[sameVerb] == 0 && !kind || born.MatchString(r.text) && h.cue != correction) ||
+	if n.slots["age"] != "" && r.slots["age"] == "" && r.holder.phrase == "" || n.subject == "" && h.cue == noCue && !kind ||
+		!pointed && (!linked || another || s[bygone] > 0 && s[sameVerb] == 0 && !kind || born.MatchString(r.text) && h.cue != correction) ||
 		family(r.holder) && !same && !mentioned && (n.written.subject == "I" && !n.vague || !pointed && h.cue == noCue) {
 		return s, false
 	}
