@@ -140,7 +140,7 @@ type timedReranker struct {
 }
 
 func (r timedReranker) Rerank(ctx context.Context, pairs []ports.Pair) ([]ports.Relevance, error) {
-	defer func(start time.Time) { *r.spent += time.Since(start) }(time.Now())
+	defer func(start time.Time) { *r.spent += system.Clock{}.Now().Sub(start) }(system.Clock{}.Now())
 	return r.Reranker.Rerank(ctx, pairs)
 }
 
@@ -178,10 +178,10 @@ func BenchmarkTurn(b *testing.B) {
 	}
 	var took []time.Duration
 	for i := 0; b.Loop(); i++ {
-		start := time.Now()
+		start := system.Clock{}.Now()
 		reranking = 0
 		got(chat.Say(b.Context(), dialogue.Message{Text: messages[i%len(messages)]}))
-		took = append(took, time.Since(start)-reranking)
+		took = append(took, system.Clock{}.Now().Sub(start)-reranking)
 		b.StopTimer()
 		got(chat.Between(b.Context()))
 		b.StartTimer()

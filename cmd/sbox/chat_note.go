@@ -55,9 +55,10 @@ func (c *chat) notes(ctx context.Context, kind notebook.Kind, text string) error
 func (c *chat) listNotes(ctx context.Context, kind notebook.Kind, which string) error {
 	const latest = 8
 	notes, err := c.Notes(ctx, kind)
-	if which == "retired" || which == "dropped" {
+	switch which {
+	case "retired", "dropped":
 		notes = notebook.Among(notes, notebook.Retired)
-	} else if which == "" {
+	case "":
 		notes = notebook.Among(notes, notebook.Active, notebook.Proposed, notebook.Paused)
 	}
 	var lines []string

@@ -76,7 +76,8 @@ func (t *turn) remember(ctx context.Context, d *draft, history []item, near int)
 	if fitted == len(history) || !t.Settings.Episodes {
 		return nil
 	}
-	t.Outgrown = max(1, fitted/2)
+	// The summary takes the room of a turn or two, so it covers those as well.
+	t.Outgrown, fitted = max(1, fitted/2), max(min(near, fitted), fitted-2)
 	var turns []episode.Episode
 	err := t.Memory.View(ctx, func(v memory.View) error {
 		for _, it := range slices.Backward(history[fitted:]) {
@@ -92,7 +93,7 @@ func (t *turn) remember(ctx context.Context, d *draft, history []item, near int)
 	}
 	summary, err := t.Reflector().Sum(ctx, turns)
 	if summary.Text != "" {
-		d.items = slices.Concat(others, []item{{part: episodesPart, text: "(earlier in this conversation) " + summary.Text, order: 1, ids: summary.Turns}}, history[near:])
+		d.items = slices.Concat(others, []item{{part: episodesPart, text: "(earlier in this conversation) " + summary.Text, order: 1, ids: summary.Turns}}, history[near:max(near, fitted)])
 	}
 	return err
 }

@@ -144,7 +144,7 @@ func (t *turn) hearHelped(ctx context.Context, l owner.Listener, h *heard) error
 		}
 	}
 	if len(h.Statements) == 0 || slices.ContainsFunc(statements, func(s owner.Statement) bool { return len(s.Replaces) > 0 }) {
-		h.Statements = append(statements, slices.DeleteFunc(h.Statements, func(s owner.Statement) bool { return s.Own && len(statements) > 0 })...)
+		h.Statements = slices.Concat(statements, slices.DeleteFunc(h.Statements, func(s owner.Statement) bool { return s.Own && len(statements) > 0 }))
 	}
 	return err
 }

@@ -15,6 +15,8 @@ import (
 // mostFound bounds what a search of the past gives.
 const mostFound = 4
 
+const noTurn = "No past turn has those words."
+
 // alone is the query for what the learner did by itself.
 const alone = "on my own"
 
@@ -29,8 +31,11 @@ func (t *turn) recallEpisodes(ctx context.Context, in arguments) (string, error)
 				found = append(found, hit.Note)
 			}
 		}
-		if len(found) == 0 && err == nil && t.offers("search_history") {
-			return t.searchHistory(ctx, in)
+		// A summary leaves out what the owner stated, which the turns have.
+		if err == nil && t.offers("search_history") {
+			if turns, err := t.searchHistory(ctx, in); len(found) == 0 || turns != noTurn {
+				return strings.TrimSpace(t.lines(found) + "\n" + turns), err
+			}
 		}
 		return cmp.Or(t.lines(found), "I have no notes on that."), err
 	}
@@ -65,5 +70,5 @@ func (t *turn) searchHistory(ctx context.Context, in arguments) (string, error) 
 		}
 		lines, t.reply.Cited = append(lines, line+"."), append(t.reply.Cited, turn.ID)
 	}
-	return cmp.Or(strings.Join(lines, "\n"), "No past turn has those words."), err
+	return cmp.Or(strings.Join(lines, "\n"), noTurn), err
 }

@@ -190,11 +190,12 @@ func signByBin(answers []Graded, gaps []score.Observation) {
 // Metrics returns the metrics that the exam can give. Which of them it does give
 // can depend on its questions and answers.
 func (e Exam) Metrics() []Metric {
-	if e.Text != "" {
+	switch {
+	case e.Text != "":
 		return []Metric{Perplexity, Loss}
-	} else if e.HellaSwag != "" {
+	case e.HellaSwag != "":
 		return []Metric{ACC, ACCNorm}
-	} else if e.Script != "" {
+	case e.Script != "":
 		return []Metric{Accuracy, KnownAccuracy, FalseRefusal, Refusal, WrongAnswer, Stale, RepeatedMistake, UnhedgedMistake}
 	}
 	strict := []Metric{ExactReplay, Paraphrase, UnseenNumbers, Confusion}

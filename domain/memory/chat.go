@@ -162,7 +162,7 @@ func (c *Change) Undo(turn episode.Episode) (retired, restored []fact.Fact, _ er
 		return nil, nil, err
 	}
 	l := learning{Change: c}
-	restored = slices.DeleteFunc(restored, func(f fact.Fact) bool { return len(retired) == 0 })
+	restored = slices.DeleteFunc(restored, func(fact.Fact) bool { return len(retired) == 0 })
 	for _, old := range restored {
 		lesson := l.restatement(old, old.Statement(), old.Claim)
 		lesson.ID, lesson.SourceURL = strings.Replace(lesson.ID, restated, "undone-", 1), old.Source.URL

@@ -102,7 +102,8 @@ type Entry struct {
 // The limits of notes.
 const (
 	LongestText             = 400
-	FewestSteps, MostSteps  = 2, 12
+	FewestSteps             = 2
+	MostSteps               = 12
 	MostProjects            = 6
 	MostLessonsInReflection = 3
 	MostLessonsInSession    = 3

@@ -112,7 +112,7 @@ func Faithful(text string, records []string) bool {
 	source, all := strings.Join(records, " "), words.Of(text)
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(all))))
 	return len(all) > 2 && len(text) <= 2*notebook.LongestText && 2*distinct > len(all) && !copied.MatchString(text) &&
-		!notebook.Invents("so "+text, source+" owner I") && notebook.Shared(notebook.Topic(text), notebook.Topic(source)) > 0
+		!notebook.Invents(text, source+" owner I") && notebook.Shared(notebook.Topic(text), notebook.Topic(source)) > 0
 }
 
 // copied finds the records' own layout, which a small model repeats in the place of a summary.

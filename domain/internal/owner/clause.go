@@ -152,7 +152,13 @@ func lacksSubject(tokens []words.Token) bool {
 // telling are the verbs in their plain form that open a statement with no "I", as in "love hiking". Any other opens a command.
 var telling = words.NewSet(`live work love hate like prefer have can am do drive own got been gone put quit hit cut set read run`)
 
+// bidding are the orders among those.
+var bidding = pattern(`^(?:be \w+|(?:run|do|work on) (?:the|some|this|these|that|it)\b(?: \w+){0,2}$)`)
+
 func commanding(text string) bool {
+	if bidding.MatchString(text) {
+		return true
+	}
 	tokens := words.Tokens(text)
 	if len(tokens) < 2 || !lacksSubject(tokens) && !dismissing.MatchString(text) && !slices.Contains([]string{"answer", "reply", "respond"}, tokens[0].Word) || verbOf(tokens) > 0 && !isVerb(tokens[0].Word) && !adverb(tokens[0].Word) {
 		return false
@@ -216,9 +222,9 @@ func takeApart(text string) (m message) {
 			}
 			switch {
 			case text == "":
-			case questioned || asking.MatchString(text) && !strings.HasPrefix(strings.ToLower(text), "did it ") || requesting.MatchString(text) && !(i > 0 && len(m.clauses) > 0 && habitual.MatchString(text)):
+			case questioned || asking.MatchString(text) && !strings.HasPrefix(strings.ToLower(text), "did it ") || requesting.MatchString(text) && (i == 0 || len(m.clauses) == 0 || !habitual.MatchString(text)):
 				m.asks, pretends = true, pretends || composing.MatchString(text)
-			case (i == 0 || len(m.clauses) == 0) && commanding(text) && !(m.cue > noCue && ended(text) && i+1 < len(clauses) && opensClause.MatchString(clauses[i+1])):
+			case (i == 0 || len(m.clauses) == 0) && commanding(text) && (m.cue <= noCue || !ended(text) || i+1 >= len(clauses) || !opensClause.MatchString(clauses[i+1])):
 				m.asks = true
 			case pretends || unreal.MatchString(text) && !ordered || hearsay.MatchString(text) && !ordered || passing.MatchString(text) || idle.MatchString(text):
 				m.asks = m.asks || !passing.MatchString(text)

@@ -98,11 +98,12 @@ func Resolved(question string, spoken []fact.Fact) string {
 // Subjects returns a few words for what a fact of the owner's is about, and none of its values.
 func Subjects(f fact.Fact) []string {
 	r := recordOf(f)
-	if len(r.nouns) > 0 && r.holder.phrase == "" {
+	switch {
+	case len(r.nouns) > 0 && r.holder.phrase == "":
 		return []string{strings.Join(keywords(r.subject), " ")}
-	} else if r.holder.role != "" {
+	case r.holder.role != "":
 		return keywords(strings.Replace(r.holder.phrase, r.holder.name, "", 1))
-	} else if len(r.slots) > 0 {
+	case len(r.slots) > 0:
 		return slotNames(r.reading)
 	}
 	return []string{"life"}

@@ -318,7 +318,7 @@ func (q Question) Choose(candidates []Candidate, likeness func(a, b string) floa
 // vies reports whether a fact is so nearly as likely as the best one that both should be read.
 func (c Candidate) vies(best Candidate) bool {
 	const odds = 2
-	return 1-c.Fit < odds*(1-best.Fit) && !(best.changed && c.Fact.Order < best.Fact.Order) && c.Signs[over]+c.Signs[otherHolder] == 0 && c.Signs[contrast] <= best.Signs[contrast] &&
+	return 1-c.Fit < odds*(1-best.Fit) && (!best.changed || c.Fact.Order >= best.Fact.Order) && c.Signs[over]+c.Signs[otherHolder] == 0 && c.Signs[contrast] <= best.Signs[contrast] &&
 		!(c.Fact.Order < best.Fact.Order && c.holder == best.holder && c.Signs[offered] > 0 && best.Signs[offered] > 0)
 }
 

@@ -92,7 +92,7 @@ func Ask(message string) (Question, bool) {
 	if strings.HasPrefix(text, "the ") && frames[1].from.MatchString(framed) && !ordering.MatchString(framed) {
 		text = "what is " + text
 	}
-	if !strings.Contains(last[1], "?") && !asking.MatchString(text) && !(frames[1].from.MatchString(framed) && firstWords.MatchString(text) && !strings.HasPrefix(text, "to ") && !strings.HasPrefix(text, "a") && !ordering.MatchString(framed)) || text == "" {
+	if !strings.Contains(last[1], "?") && !asking.MatchString(text) && (!frames[1].from.MatchString(framed) || !firstWords.MatchString(text) || strings.HasPrefix(text, "to ") || strings.HasPrefix(text, "a") || ordering.MatchString(framed)) || text == "" {
 		return Question{}, false
 	}
 	var except []string

@@ -216,7 +216,7 @@ func (r reading) beings() (all []being) {
 	tokens := words.Tokens(r.text)
 	for i, t := range tokens {
 		role := term(t.Word)
-		if r.subject == "" && len(tokens) == 1 || t.Start < len(r.subject) || !kin[role] && !pets[role] && !wider["dog"][role] && !(helpers[role] && i > 0 && tokens[i-1].Word == "my") {
+		if r.subject == "" && len(tokens) == 1 || t.Start < len(r.subject) || !kin[role] && !pets[role] && !wider["dog"][role] && (!helpers[role] || i <= 0 || tokens[i-1].Word != "my") {
 			continue
 		}
 		b := being{role: role, phrase: "my " + r.text[t.Start:t.End]}

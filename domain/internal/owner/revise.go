@@ -55,7 +55,7 @@ func (h *hearing) revise(all []*news) {
 			h.replace(olds[i], n)
 		case ended(n.text):
 			h.end(n)
-		case (h.own(n) || n.joined && i > 0 && h.own(all[i-1]) && n.subject != "") && !(h.cue == correction && n.vague && len(all) == 1):
+		case (h.own(n) || n.joined && i > 0 && h.own(all[i-1]) && n.subject != "") && (h.cue != correction || !n.vague || len(all) != 1):
 			h.add(n, nil)
 		case !n.vague && (h.ordered || fact.Extract(sentence(n.text)).Structured()):
 			h.result.Statements = append(h.result.Statements, Statement{Text: sentence(n.text)})
@@ -66,7 +66,7 @@ func (h *hearing) revise(all []*news) {
 func (h *hearing) add(n *news, old *record) *record {
 	r := &record{reading: n.reading}
 	if old != nil {
-		r.tags, r.replaces, old.gone = old.frame(), append(old.replaces, old.id), true
+		r.tags, r.replaces, old.gone = old.frame(), slices.Concat(old.replaces, []string{old.id}), true
 		r.replaces = slices.DeleteFunc(r.replaces, func(id string) bool { return id == "" })
 	} else if n.leans != nil {
 		r.tags, r.changed = append(keywords(n.leans.text), n.leans.tags...), h.cue > noCue
@@ -293,11 +293,12 @@ func (r *record) remainder(n *news) (texts []string) {
 	// Of "I grow beans in the shed and garlic outside", one half may stay.
 	left, right, halves := strings.Cut(r.text, " and ")
 	if inLeft, inRight := shared(n.terms, termsOf(left[min(len(left), len(r.subject)):]))+shared(termsOf(n.former), termsOf(left)), shared(append(termsOf(n.former), n.terms...), termsOf(right)); halves && len(texts) == 0 && len(left) > len(r.subject) {
-		if inRight > inLeft {
+		switch {
+		case inRight > inLeft:
 			texts = append(texts, left)
-		} else if inLeft > inRight && verbOf(words.Tokens(right)) > 0 {
+		case inLeft > inRight && verbOf(words.Tokens(right)) > 0:
 			texts = append(texts, right)
-		} else if inLeft > inRight && len(termsOf(right)) > 1 && firstWord(r.predicate) != "be" {
+		case inLeft > inRight && len(termsOf(right)) > 1 && firstWord(r.predicate) != "be":
 			texts = append(texts, r.subject+" "+firstWord(r.text[len(r.subject)+1:])+" "+right)
 		}
 	}

@@ -114,11 +114,10 @@ var (
 
 // plainly reports whether news gives another value for the very thing that a record does.
 func (h *hearing) plainly(n *news, r *record) bool {
-	if h.renames(n, r) {
+	switch {
+	case h.renames(n, r), n.cued && len(r.nouns) > 0 && r.holder.phrase == "" && words.Within(r.nouns, n.terms) && whereabouts.MatchString(r.predicate) && putting.MatchString(n.predicate):
 		return true
-	} else if n.cued && len(r.nouns) > 0 && r.holder.phrase == "" && words.Within(r.nouns, n.terms) && whereabouts.MatchString(r.predicate) && putting.MatchString(n.predicate) {
-		return true
-	} else if n.holder.differs(r.holder) || !sameModifiers(n.holder, r.holder) || n.subject == "" || impersonal.MatchString(n.subject) || ended(r.text) {
+	case n.holder.differs(r.holder) || !sameModifiers(n.holder, r.holder) || n.subject == "" || impersonal.MatchString(n.subject) || ended(r.text):
 		return false
 	}
 	sameNouns := words.Within(n.nouns, r.nouns) && words.Within(r.nouns, n.nouns)
