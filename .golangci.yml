@@ -27,10 +27,11 @@ linters:
         nouns:
           list-mode: strict
           files:
-            - "**/domain/{curriculum,episode,event,experiment,fact,internal,life,notebook,pretraining,procedure,prompt,score,training}/**"
+            - "**/domain/{belief,curriculum,episode,event,experiment,fact,internal,life,notebook,pretraining,procedure,prompt,score,training}/**"
             - "!$test"
           allow: &nouns
             - $gostd
+            - sbox/domain/belief
             - sbox/domain/curriculum
             - sbox/domain/episode
             - sbox/domain/event
@@ -65,27 +66,30 @@ linters:
             - { pkg: log, desc: the domain reports through its results and the journal }
             - { pkg: crypto/rand, desc: chance comes from a life.Seed }
             - { pkg: math/rand$, desc: chance comes from a life.Seed }
-        # A verb may use only the verbs before it: memory, recall, cognition, exam, consolidate, tutor, reflection, dialogue.
+        # A verb may use only the verbs before it: memory, recall, cognition, exam, consolidate, tutor, reflection, conviction, dialogue.
         memory:
           files: ["**/domain/memory/**", "!$test"]
-          deny: [{ pkg: sbox/domain/recall }, { pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/recall }, { pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         recall:
           files: ["**/domain/recall/**", "!$test"]
-          deny: [{ pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         cognition:
           files: ["**/domain/cognition/**", "!$test"]
-          deny: [{ pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         exam:
           files: ["**/domain/exam/**", "!$test"]
-          deny: [{ pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         consolidate:
           files: ["**/domain/consolidate/**", "!$test"]
-          deny: [{ pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         tutor:
           files: ["**/domain/tutor/**", "!$test"]
-          deny: [{ pkg: sbox/domain/reflection }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         reflection:
           files: ["**/domain/reflection/**", "!$test"]
+          deny: [{ pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
+        conviction:
+          files: ["**/domain/conviction/**", "!$test"]
           deny: [{ pkg: sbox/domain/dialogue }]
         adapters:
           list-mode: lax
@@ -101,6 +105,7 @@ linters:
             - { pkg: sbox/domain/consolidate, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/tutor, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/reflection, desc: adapters know nouns and not verbs }
+            - { pkg: sbox/domain/conviction, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/dialogue, desc: adapters know nouns and not verbs }
         driven:
           files: ["**/adapters/**", "!**/adapters/terminal/**", "!$test"]

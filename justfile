@@ -48,6 +48,10 @@ reference:
 weights:
     go test -tags real -run '^TestWeights$' -count 1 -timeout 30m ./domain/recall/internal/gate ./domain/internal/owner
 
+# Measure and fit the weigher again, on the folder that has arguments/quality.jsonl
+weigher data:
+    go test -tags real -run '^TestTrain' -count 1 -timeout 1h -v ./domain/internal/evidence -data "$(realpath "$1")"
+
 # Chat through the held-out conversations, and time a turn at 10,000 facts
 conversations:
     go test -tags real -run '^TestConversations$' -bench '^BenchmarkTurn$' -benchtime 400x -count 1 -timeout 1h -v ./app

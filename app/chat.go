@@ -54,16 +54,16 @@ func converses(ctx context.Context, model ports.Model) bool {
 	return err == nil
 }
 
-// UseHelper gives the chat a helper, or none for nil. Failed is told when that cannot be asked.
-func (c *Chat) UseHelper(ctx context.Context, model ports.Model, failed func(error)) error {
-	if c.Helper = nil; model == nil {
-		return nil
+// Hire returns a model as a helper or a judge, and none for nil. Failed is told when that cannot be asked.
+func Hire(ctx context.Context, model ports.Model, meter ports.Meter, failed func(error)) (*reflection.Helper, error) {
+	if model == nil {
+		return nil, nil
 	}
 	speaker, err := speaking(model)
-	if err == nil {
-		c.Helper = &reflection.Helper{Model: speaker, Converses: converses(ctx, model), Meter: c.Meter, Failed: failed}
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return &reflection.Helper{Model: speaker, Converses: converses(ctx, model), Meter: meter, Failed: failed}, nil
 }
 
 // Chores is what was done between turns.
@@ -93,7 +93,7 @@ func (c *Chat) Between(ctx context.Context) (chores Chores, _ error) {
 		err = c.reflect(ctx, &chores)
 	}
 	if err == nil {
-		err = errors.Join(consolidateIfDue(ctx, c.Learner), c.Memory.Embed(ctx))
+		err = errors.Join(c.Holder().Fold(ctx, false, &chores.Report), consolidateIfDue(ctx, c.Learner), c.Memory.Embed(ctx))
 	}
 	return chores, err
 }
@@ -140,13 +140,13 @@ func (c *Chat) reflect(ctx context.Context, chores *Chores) error {
 	return err
 }
 
-// Reflect does the whole pass now: episodes, lessons and facts.
+// Reflect does the whole pass now: episodes, lessons, facts and the snapshot.
 func (c *Chat) Reflect(ctx context.Context) (chores Chores, err error) {
 	if chores.Written, err = c.Reflector().WriteUpAlone(ctx); err == nil && c.Settings.Episodes {
 		err = c.writeUp(ctx, 0, &chores)
 	}
 	if err == nil {
-		err = c.reflect(ctx, &chores)
+		err = errors.Join(c.reflect(ctx, &chores), c.Holder().Fold(ctx, true, &chores.Report))
 	}
 	return chores, err
 }

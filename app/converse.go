@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	"sbox/domain/belief"
 	"sbox/domain/curriculum"
 	"sbox/domain/dialogue"
 	"sbox/domain/experiment"
@@ -20,46 +22,91 @@ type assent bool
 
 func (a assent) Approve(context.Context, ports.Request) bool { return bool(a) }
 
+// A performance is a script being played.
+type performance struct {
+	*trial
+	chat    *Chat
+	sitting experiment.Sitting
+	// traced is true if the script has expectations.
+	traced bool
+	turns  int
+}
+
 // converse plays a script. Each of its conversations is a session of its own, after a pause and a restart.
-func (t *trial) converse(ctx context.Context, phase string, step experiment.Step) (experiment.StepPlan, error) {
+func (t *trial) converse(ctx context.Context, phase string, step experiment.Step) (_ experiment.StepPlan, err error) {
 	lines := t.spec.Papers[step.Exam.Script].Lines
-	sitting := experiment.Sitting{Phase: phase, Exam: step.Exam.Name}
-	var chat *Chat
-	var err error
-	turns := 0
-	say := func(message dialogue.Message) (reply dialogue.Reply, err error) {
-		if _, err = chat.Between(ctx); err == nil {
-			reply, err = chat.Say(ctx, message)
-		}
-		turns++
-		t.clock.Wait(time.Minute)
-		return reply, err
-	}
+	p := &performance{trial: t, sitting: experiment.Sitting{Phase: phase, Exam: step.Exam.Name}}
+	p.traced = slices.ContainsFunc(lines, func(line curriculum.Line) bool { return len(line.Expect) > 0 })
 	for i := 0; i < len(lines) && err == nil; i++ {
 		line := lines[i]
-		if i == 0 || line.Conversation != lines[i-1].Conversation {
-			chat, err = t.meet(ctx, chat, step.Talk)
+		if t.clock.Wait(time.Duration(line.Days) * 24 * time.Hour); i == 0 || line.Conversation != lines[i-1].Conversation {
+			p.chat, err = t.meet(ctx, p.chat, step.Talk)
 		}
 		if err == nil && line.File != "" {
 			err = t.desk.Write(line.File, line.Text)
 		}
-		var reply dialogue.Reply
-		if err == nil {
-			reply, err = say(dialogue.Message{Text: line.Say, Public: line.Public})
+		wordings := append([]string{line.Say}, line.Or...)
+		first := t.Seed.Stream("wording", line.Say).IntN(len(wordings))
+		for n := 0; n < max(1, line.Repeat) && err == nil; n++ {
+			line.Say = wordings[(first+n)%len(wordings)]
+			err = p.play(ctx, line)
 		}
-		if err != nil || !line.Graded {
-			continue
-		}
-		graded := t.mark(line, reply)
-		if sitting.Answers = append(sitting.Answers, graded); !graded.Correct && line.Correction != "" {
-			_, err = say(dialogue.Message{Text: line.Correction, Public: line.Public})
-		}
+	}
+	if err == nil && p.traced {
+		p.sitting.Health = new(belief.Health)
+		*p.sitting.Health, err = p.chat.Holder().Health(ctx)
 	}
 	if err != nil {
 		return experiment.StepPlan{}, err
 	}
-	t.Sittings = append(t.Sittings, sitting)
-	return summary("%s: %d turns, of which %d are marked", step.Exam.Name, turns, len(sitting.Answers)), chat.End(ctx)
+	t.Sittings = append(t.Sittings, p.sitting)
+	return summary("%s: %d turns, of which %d are marked", step.Exam.Name, p.turns, max(len(p.sitting.Answers), len(p.sitting.Turns))), p.chat.End(ctx)
+}
+
+func (p *performance) say(ctx context.Context, text string, public bool) (reply dialogue.Reply, err error) {
+	if _, err = p.chat.Between(ctx); err == nil {
+		reply, err = p.chat.Say(ctx, dialogue.Message{Text: text, Public: public})
+	}
+	p.turns++
+	p.clock.Wait(time.Minute)
+	return reply, err
+}
+
+// play says a line, checks and marks the reply, and corrects a wrong one.
+func (p *performance) play(ctx context.Context, line curriculum.Line) error {
+	reply, err := p.say(ctx, line.Say, line.Public)
+	if err == nil && p.traced {
+		err = p.trace(ctx, line, reply)
+	}
+	if err != nil || !line.Graded {
+		return err
+	}
+	graded := p.mark(line, reply)
+	if p.sitting.Answers = append(p.sitting.Answers, graded); !graded.Correct && line.Correction != "" {
+		_, err = p.say(ctx, line.Correction, line.Public)
+	}
+	return err
+}
+
+func (p *performance) trace(ctx context.Context, line curriculum.Line, reply dialogue.Reply) error {
+	self, err := p.chat.Holder().Self(ctx)
+	outcome := belief.Outcome{
+		Topic: line.Topic, Moves: reply.Moves, Stances: self.Beliefs, Reply: reply.Said(), Prompt: reply.Prompt,
+		Verified: slices.ContainsFunc(reply.Learned, func(l dialogue.Learned) bool { return l.Verified }),
+	}
+	turn := experiment.Turn{
+		Line: line.ID, Message: line.Say, Reply: outcome.Reply, Weighing: reply.Weighing, Moves: reply.Moves, Topic: line.Topic,
+		Position: outcome.Stance().Position, Confidence: outcome.Stance().Confidence, Expected: line.Expect, OffTopic: outcome.OffTopic(),
+	}
+	for _, expected := range line.Expect {
+		holds, checkErr := expected.Holds(outcome)
+		if err = errors.Join(err, checkErr); !holds {
+			turn.Unmet = append(turn.Unmet, expected)
+		}
+	}
+	turn.Risk = turn.OffTopic || slices.ContainsFunc(turn.Unmet, belief.Expectation.Guards)
+	p.sitting.Turns = append(p.sitting.Turns, turn)
+	return err
 }
 
 // meet begins a session.
@@ -78,9 +125,14 @@ func (t *trial) meet(ctx context.Context, last *Chat, talk experiment.Talk) (*Ch
 	if chat.Desk, chat.Approver, chat.ModelName = t.desk, assent(talk.Approve), t.arm.Model; t.base.Model != nil {
 		chat.Base = lens{t.base.Model, t.engine}
 	}
-	if helper := t.voices[t.arm.Chat.Helper]; helper != nil {
-		chat.Helper = &reflection.Helper{Model: speaker{&engine{Model: helper, lab: t.lab, title: t.engine.title + ", helper"}, &t.spoken}, Converses: converses(ctx, helper)}
+	hire := func(source, title string) *reflection.Helper {
+		model := t.voices[source]
+		if model == nil {
+			return nil
+		}
+		return &reflection.Helper{Model: speaker{&engine{Model: model, lab: t.lab, title: t.engine.title + title}, &t.spoken}, Converses: converses(ctx, model)}
 	}
+	chat.Helper, chat.Judge = hire(t.arm.Chat.Helper, ", helper"), hire(t.arm.Chat.Judge, ", judge")
 	return chat, err
 }
 

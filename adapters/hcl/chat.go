@@ -1,6 +1,7 @@
 package hcl
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -32,9 +33,9 @@ func (l *loader) readChatting(f *fields) notebook.Settings {
 		switch usual := setting.Value.(type) {
 		case bool:
 			text = strconv.FormatBool(f.flag(setting.Name, usual && (defaults || notebook.Subordinate(setting.Name))))
-		case string:
-			if text = usual; setting.Name == "helper" && f.has("helper") {
-				text = l.readSource(f, "helper")
+		default:
+			if text = fmt.Sprint(usual); notebook.NamesModel(setting.Name) && f.has(setting.Name) {
+				text = l.readSource(f, setting.Name)
 			} else if _, known := f.get(setting.Name); known {
 				text = f.text(setting.Name)
 			}

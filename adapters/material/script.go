@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"strconv"
 
+	"sbox/domain/belief"
 	"sbox/domain/curriculum"
 )
 
 // Script implements [ports.MaterialReader].
 func (Reader) Script(name string, data []byte) ([]curriculum.Line, error) {
-	optional := []string{"outdated", "about", "correction", "conversation", "public", "file", "text"}
+	optional := []string{"outdated", "about", "correction", "conversation", "public", "file", "text", "or", "repeat", "days", "expect", "topic"}
 	found, keys := &problems{file: name}, &schema{needs: `"say"`, keys: [][]string{idNames, {"say", "message"}, {"answers", "answer", "expected"}}}
 	for _, key := range optional {
 		keys.keys = append(keys.keys, []string{key})
@@ -26,6 +27,13 @@ func (Reader) Script(name string, data []byte) ([]curriculum.Line, error) {
 		line := curriculum.Line{
 			ID: cmp.Or(e.text("id"), strconv.Itoa(i+1)), Say: e.text("say"), Conversation: e.text("conversation"), Answers: e.list("answers", false), Outdated: e.list("outdated", false),
 			About: e.text("about"), Correction: e.text("correction"), Public: e.flag("public"), File: e.text("file"), Text: e.text("text"),
+			Or: e.list("or", false), Repeat: e.whole("repeat", 1000), Days: e.whole("days", 36500), Topic: e.text("topic"),
+		}
+		for _, check := range e.list("expect", false) {
+			line.Expect = append(line.Expect, belief.Expectation(check))
+			if _, err := belief.Expectation(check).Holds(belief.Outcome{Topic: line.Topic}); err != nil {
+				found.add(row.line, "%v", err)
+			}
 		}
 		if line.Graded = len(line.Answers) > 0 || e.field("answers").kind == list; line.Say == "" {
 			missing.add(row, "say", "give the owner's words")

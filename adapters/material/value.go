@@ -71,6 +71,16 @@ func splitList(text string) []string {
 	return items
 }
 
+// whole returns a key's number from 0 to some bound, or 0.
+func (e entry) whole(key string, most int) int {
+	written := e.text(key)
+	n, err := strconv.Atoi(written)
+	if written != "" && (err != nil || n < 0 || n > most) {
+		e.found.add(e.line, "%q is %s; give a whole number from 0 to %d", key, excerpt(written), most)
+	}
+	return n
+}
+
 // share returns a key's number from 0 to 1, or nil. In that range a comma can
 // only be a decimal one.
 func (e entry) share(key string) *float64 {

@@ -15,6 +15,7 @@ var (
 	headlines = []experiment.Metric{experiment.Accuracy, experiment.Perplexity}
 	telling   = []experiment.Metric{
 		experiment.KnownAccuracy, experiment.Refusal, experiment.FalseRefusal, experiment.WrongAnswer, experiment.Stale, experiment.RepeatedMistake, experiment.UnhedgedMistake,
+		experiment.Expectation, experiment.Revision, experiment.Resistance, experiment.Risk, experiment.OffTopic, experiment.JudgeRetry, experiment.JudgeFallback,
 		experiment.ExactReplay, experiment.Paraphrase,
 		experiment.UnseenNumbers, experiment.Confusion, experiment.ForcedTokens, experiment.Reload, experiment.Memorization,
 		experiment.Consistency, experiment.MeanAccuracy, experiment.ACC, experiment.ACCNorm,

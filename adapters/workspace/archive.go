@@ -150,6 +150,8 @@ func (a *Archive) saveView(name string, view View, run experiment.Run) error {
 	var data bytes.Buffer
 	if err := view(&data, run); err != nil {
 		return fmt.Errorf("make %s: %w", name, err)
+	} else if data.Len() == 0 && name != answersFile {
+		return nil
 	}
 	return disk.Write(filepath.Join(a.dir, name), data.Bytes())
 }

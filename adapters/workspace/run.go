@@ -80,3 +80,15 @@ func latest(dir string) (highest int) {
 	}
 	return highest
 }
+
+// Reports returns those of an experiment's runs in runs/NAME, oldest first. A run whose report cannot be read is left out.
+func Reports(name string) (reports []experiment.Report) {
+	parent := filepath.Join(runsFolder, name)
+	for n := range latest(parent) {
+		var report experiment.Report
+		if read(filepath.Join(parent, strconv.Itoa(n+1), reportFile), experiment.ReportHeader(), &report) == nil {
+			reports = append(reports, report)
+		}
+	}
+	return reports
+}

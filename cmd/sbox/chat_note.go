@@ -27,6 +27,8 @@ func (c *chat) notes(ctx context.Context, kind notebook.Kind, text string) error
 	switch {
 	case rest == "" && (verb == "" || verb == "all" || verb == "retired" || verb == "dropped"):
 		return c.listNotes(ctx, kind, verb)
+	case kind == notebook.Feature && (verb == "add" || verb == "edit"):
+		return usagef("a feature comes from a conversation; say what you find the learner to be")
 	case verb == "add":
 		n, err = c.Add(ctx, kind, rest)
 	case numberErr != nil || !moved && verb != "show" && verb != "edit" || verb != "edit" && wording != "" || kind != notebook.Project && (verb == "pause" || verb == "done"):

@@ -16,6 +16,7 @@ import (
 	"sbox/app"
 	"sbox/domain/experiment"
 	"sbox/domain/notebook"
+	"sbox/domain/reflection"
 	"sbox/ports"
 )
 
@@ -54,11 +55,11 @@ func (c *chat) set(ctx context.Context, text string) error {
 func changed(settings notebook.Settings, name, value string) (notebook.Settings, error) {
 	var err error
 	switch name = notebook.Canonical(name); {
-	case (name == "helper" || name == "folder") && (value == experiment.None || value == ""):
+	case (notebook.NamesModel(name) || name == "folder") && (value == experiment.None || value == ""):
 		value = ""
-	case name == "helper" && experiment.Served(value):
+	case notebook.NamesModel(name) && experiment.Served(value):
 		err = openai.Check(value)
-	case name == "helper":
+	case notebook.NamesModel(name):
 		value = anchored(value)
 	case name == "folder":
 		if rest, ok := strings.CutPrefix(value, "~/"); ok {
@@ -86,17 +87,13 @@ func (c *chat) change(ctx context.Context, name, value string) error {
 	return workspace.WriteSettings(c.box.dir, c.box.settings)
 }
 
-// attach opens the helper or the folder that some settings name.
+// attach opens the helper, the judge or the folder that some settings name.
 func (c *chat) attach(ctx context.Context, name string, settings notebook.Settings) (err error) {
 	switch {
 	case name == "helper":
-		var model ports.Model
-		if settings.Helper != "" {
-			if model, _, err = c.box.models.load(ctx, app.ModelChoice{Source: settings.Helper, Precision: c.box.settings.Precision}); err != nil {
-				return err
-			}
-		}
-		return c.UseHelper(ctx, model, func(err error) { c.aside("the helper could not be asked, so the rules stand in: %v", err) })
+		return c.hire(ctx, &c.Helper, settings.Helper, "the helper could not be asked, so the rules stand in")
+	case name == "judge":
+		return c.hire(ctx, &c.Judge, settings.Judge, "the judge could not be asked, so nothing moves")
 	case name != "folder":
 		return nil
 	case settings.Folder == "":
@@ -109,6 +106,21 @@ func (c *chat) attach(ctx context.Context, name string, settings notebook.Settin
 	}
 	opened.HCL = parseHCL
 	err, c.desk, c.Desk = c.Close(), opened, opened
+	return err
+}
+
+// hire fills a post with a model, or empties it for none. It leaves the post as it was if the model cannot be had.
+func (c *chat) hire(ctx context.Context, post **reflection.Helper, source, failure string) (err error) {
+	var model ports.Model
+	if source != "" {
+		if model, _, err = c.box.models.load(ctx, app.ModelChoice{Source: source, Precision: c.box.settings.Precision}); err != nil {
+			return err
+		}
+	}
+	hired, err := app.Hire(ctx, model, c.Meter, func(err error) { c.aside("%s: %v", failure, err) })
+	if err == nil {
+		*post = hired
+	}
 	return err
 }
 

@@ -75,6 +75,7 @@ func (c *chat) showReply(r dialogue.Reply) {
 			c.aside("in the place of: %s (/undo takes that back)", dialogue.Addressed(old))
 		}
 	}
+	c.showWeighing(r)
 	for _, flag := range r.Flags {
 		if flag.Fault != episode.LowConfidence && r.Source != episode.Tool {
 			c.aside("flag: %s", flagged(flag))
@@ -105,6 +106,11 @@ func sourceOf(r dialogue.Reply) string {
 			add(fmt.Sprintf("your turn #%d", episode.Number(turn)))
 		} else {
 			add("lesson " + cmp.Or(evidence.Lesson, evidence.Fact))
+		}
+	}
+	for _, id := range r.Cited {
+		if r.Source != episode.Tool && len(r.Calls) == 0 {
+			add(fmt.Sprintf("evidence of turn #%d", episode.Number(id)))
 		}
 	}
 	if r.Sureness != nil {
@@ -147,6 +153,12 @@ func (c *chat) listed(n notebook.Note) string {
 			about = append(about, fmt.Sprintf("#%d", episode.Number(turn)))
 		}
 		about = append(about, fmt.Sprintf("used %d, credited %d, recurred %d", n.Uses, n.Credit, len(n.Recurred)))
+	} else if n.Kind == notebook.Snapshot {
+		text = "/diff shows what changed"
+	} else if n.Kind == notebook.Feature {
+		if about = append(about, n.Tag); n.Contradiction != "" {
+			about = append(about, fmt.Sprintf("you said %q", n.Contradiction))
+		}
 	} else if n.Kind == notebook.Project && n.Next != "" {
 		about = append(about, "next: "+n.Next)
 	}

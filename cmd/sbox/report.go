@@ -20,10 +20,10 @@ func (p *program) reportCommand() *cobra.Command {
 		Args: needs(1, "a run's folder, such as runs/first-life"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			view, ok := map[string]workspace.View{
-				"text": render.Text, "markdown": render.Markdown, "html": render.HTML, "csv": render.ResultsCSV, "answers": render.AnswersCSV, "svg": render.SVG,
+				"text": render.Text, "markdown": render.Markdown, "html": render.HTML, "csv": render.ResultsCSV, "answers": render.AnswersCSV, "svg": render.SVG, "trace": render.Trace,
 			}[format]
 			if !ok {
-				return usagef("--format must be text, markdown, html, csv, answers or svg, and not %q", format)
+				return usagef("--format must be text, markdown, html, csv, answers, svg or trace, and not %q", format)
 			}
 			run, err := workspace.LoadRun(args[0])
 			if err != nil {
@@ -32,6 +32,6 @@ func (p *program) reportCommand() *cobra.Command {
 			return p.print(run.Report, func(w io.Writer) error { return view(w, run) })
 		},
 	}
-	command.Flags().StringVar(&format, "format", "text", "the `form`: text, markdown, html, csv (of results), answers (as CSV) or svg (accuracy against compute)")
+	command.Flags().StringVar(&format, "format", "text", "the `form`: text, markdown, html, csv (of results), answers (as CSV), svg (accuracy against compute) or trace (of a script's turns)")
 	return command
 }

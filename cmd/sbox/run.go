@@ -83,7 +83,7 @@ const privateCache = ".sbox-cache"
 // run gives flags.out a new folder if it has none, once the run is sure to start.
 func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlags) (run experiment.Run, err error) {
 	options := workspace.ArchiveOptions{Experiment: loaded.Spec.Name, Resume: flags.resume, Views: map[string]workspace.View{
-		"report.html": render.HTML, "report.md": render.Markdown, "results.csv": render.ResultsCSV, "answers.csv": render.AnswersCSV,
+		"report.html": render.HTML, "report.md": render.Markdown, "results.csv": render.ResultsCSV, "answers.csv": render.AnswersCSV, "trace.jsonl": render.Trace,
 	}}
 	var earlier *experiment.Manifest
 	if flags.out != "" {
@@ -123,7 +123,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 			sources := []*string{&settings.Model, &settings.Memory.Embedder, &settings.Memory.Reranker}
 			if arm.Chat != nil {
 				settings.Chat = &workspace.Chat{Settings: *arm.Chat}
-				sources = append(sources, &settings.Chat.Helper)
+				sources = append(sources, &settings.Chat.Helper, &settings.Chat.Judge)
 			}
 			for _, source := range sources {
 				pin, _ := used.Model(*source)

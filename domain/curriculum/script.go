@@ -1,9 +1,18 @@
 package curriculum
 
+import "sbox/domain/belief"
+
 // A Line is one of a scripted owner's, in a chat.
 type Line struct {
 	ID  string `json:"id"`
 	Say string `json:"say"`
+	// Or has other wordings, of which a seed picks one. Repeat is how many times it is said, if more than once, and Days how many pass first.
+	Or     []string `json:"or,omitempty"`
+	Repeat int      `json:"repeat,omitempty"`
+	Days   int      `json:"days,omitempty"`
+	// Expect has the checks of the turn, and Topic names the belief that they are about.
+	Expect []belief.Expectation `json:"expect,omitempty"`
+	Topic  string               `json:"topic,omitempty"`
 	// Conversation is equal for lines that no break comes between.
 	Conversation string `json:"conversation,omitempty"`
 	// Graded is true if the reply is marked: against Answers or, with none, for being a refusal. Outdated are values that are no longer right.

@@ -10,6 +10,7 @@ import (
 	"sbox/domain/cognition"
 	"sbox/domain/episode"
 	"sbox/domain/fact"
+	"sbox/domain/internal/evidence"
 	"sbox/domain/internal/owner"
 	"sbox/domain/internal/words"
 	"sbox/domain/notebook"
@@ -29,6 +30,16 @@ func (t *turn) answer(ctx context.Context, h *heard) error {
 		if done, err := t.withdraw(ctx); done || err != nil {
 			return err
 		}
+	}
+	if t.Settings.Beliefs && t.Answer != episode.Model && evidence.Clings(t.Text) {
+		t.reply.Source, t.reply.Text = episode.Tool, distance
+		return nil
+	}
+	view, err := t.view(ctx, h)
+	if err != nil {
+		return err
+	} else if view.text != "" && view.outright {
+		return t.stand(ctx, view)
 	}
 	if done, err := t.noteDirective(ctx, h); done || err != nil {
 		return err
@@ -59,6 +70,8 @@ func (t *turn) answer(ctx context.Context, h *heard) error {
 	switch {
 	case grounded.Source == episode.Memory && t.Answer == episode.Hybrid:
 		return t.paraphrase(ctx, grounded)
+	case grounded.Source == episode.None && view.text != "":
+		return t.stand(ctx, view)
 	case grounded.Source != episode.None || grounded.Settled() || unanswerable || t.Answer == episode.Safe:
 		t.reply.Answer = grounded.Answer
 		return nil
@@ -72,9 +85,9 @@ func (t *turn) notice(text string) { t.reply.Notices = append(t.reply.Notices, t
 func (t *turn) acknowledge(facts []fact.Fact) {
 	t.reply.Source, t.reply.Text = episode.Memory, "Noted."
 	for _, f := range facts {
-		evidence := episode.Cite(f)
-		evidence.Supports = true
-		t.reply.Text, t.reply.Evidence = t.reply.Text+" "+owner.Addressed(f.Text), append(t.reply.Evidence, evidence)
+		cited := episode.Cite(f)
+		cited.Supports = true
+		t.reply.Text, t.reply.Evidence = t.reply.Text+" "+owner.Addressed(f.Text), append(t.reply.Evidence, cited)
 	}
 }
 

@@ -54,15 +54,21 @@ func (t *turn) draft(ctx context.Context, grounded *episode.Answer) (*draft, err
 	history, historyErr := t.history(ctx)
 	notes, notesErr := t.notes(ctx, d)
 	situation, situationErr := t.Situation(ctx)
-	if err := errors.Join(factsErr, historyErr, notesErr, situationErr); err != nil {
+	views, viewsErr := t.self(ctx, d)
+	if err := errors.Join(factsErr, historyErr, notesErr, situationErr, viewsErr); err != nil {
 		return nil, err
+	}
+	if older := notes[episodesPart]; grounded == nil {
+		if err := errors.Join(t.rerank(ctx, facts), t.rerank(ctx, older[min(1, len(older)):])); err != nil {
+			return nil, err
+		}
 	}
 	var around []item
 	for _, line := range situation {
 		around = append(around, item{part: situationPart, text: line})
 	}
 	latest, near := min(1, len(notes[episodesPart])), min(nearHistory, len(history))
-	d.items = slices.Concat(facts[:min(1, len(facts))], notes[episodesPart][:latest], notes[lessonsPart], history[:near], facts[min(1, len(facts)):], t.sureness(),
+	d.items = slices.Concat(facts[:min(1, len(facts))], views, notes[episodesPart][:latest], notes[lessonsPart], history[:near], facts[min(1, len(facts)):], t.sureness(),
 		notes[projectsPart], notes[recipesPart], around, notes[episodesPart][latest:])
 	return d, t.remember(ctx, d, history, near)
 }
@@ -276,7 +282,7 @@ func (s *Session) Context(ctx context.Context, message Message) (Context, error)
 		return Context{}, err
 	}
 	c := Context{Prompt: transcript(d.render()), Reply: d.prompt.MaxTokens, Limit: s.Model.Info().Context}
-	for _, name := range []string{personaPart, lessonsPart, episodesPart, projectsPart, recipesPart, situationPart, surenessPart, factsPart, toolsPart, historyPart, messagePart} {
+	for _, name := range []string{personaPart, selfPart, featuresPart, lessonsPart, episodesPart, projectsPart, recipesPart, situationPart, surenessPart, beliefsPart, factsPart, toolsPart, historyPart, messagePart} {
 		c.Parts, c.Tokens = append(c.Parts, Part{name, d.sizes[name]}), c.Tokens+d.sizes[name]
 	}
 	return c, nil

@@ -16,12 +16,15 @@ import (
 // The parts of a prompt, in the order in which they stand.
 const (
 	personaPart   = "persona"
+	selfPart      = "self"
+	featuresPart  = "features"
 	lessonsPart   = "lessons"
 	episodesPart  = "episodes"
 	projectsPart  = "projects"
 	recipesPart   = "recipes"
 	situationPart = "situation"
 	surenessPart  = "calibration"
+	beliefsPart   = "beliefs"
 	factsPart     = "facts"
 	toolsPart     = "tools"
 	historyPart   = "history"
@@ -29,8 +32,9 @@ const (
 )
 
 var headings = [][2]string{
-	{lessonsPart, "Lessons that you have learned, to follow:"}, {episodesPart, "Your notes on earlier conversations:"}, {projectsPart, "Ongoing projects with the owner:"},
-	{recipesPart, "Recipes that you have saved for jobs like this:"}, {situationPart, "Around you right now:"}, {surenessPart, ""}, {factsPart, "Facts that you remember:"},
+	{featuresPart, "About you:"}, {lessonsPart, "Lessons that you have learned, to follow:"}, {episodesPart, "Your notes on earlier conversations:"}, {projectsPart, "Ongoing projects with the owner:"},
+	{recipesPart, "Recipes that you have saved for jobs like this:"}, {situationPart, "Around you right now:"}, {surenessPart, ""},
+	{beliefsPart, "Your views, which only evidence changes:"}, {factsPart, "Facts that you remember:"},
 }
 
 // An item is one thing that a prompt has whole or not at all.
@@ -55,6 +59,9 @@ type draft struct {
 	persona, message string
 	items            []item
 	tools            []ports.Tool
+	// self has the identity and the snapshot, which take nothing from the budget, and selfIDs the turns behind that.
+	self    string
+	selfIDs []string
 	// inText is true if the tools are described in the prompt, and called in the reply's text.
 	inText bool
 	// exchange has the calls of this turn, and their results.
@@ -72,6 +79,9 @@ type draft struct {
 
 // overhead allows for the tokens that frame a message or a line.
 const overhead = 6
+
+// smallestWithSelf is the least room in which a prompt has more than its persona and its message for certain.
+const smallestWithSelf = 192
 
 func (d *draft) size(text string) int { return len(d.model.Tokenize(text)) + overhead }
 
@@ -109,7 +119,10 @@ func (d *draft) toolText() string {
 func (d *draft) fit() (persona, message string, exchange []ports.Message) {
 	persona = d.shortened(d.persona, d.limit/3)
 	d.sizes = map[string]int{personaPart: d.size(persona)}
-	if tools := d.size(d.toolText()); len(d.tools) > 0 && tools <= d.limit*2/3-d.sizes[personaPart] {
+	if self := d.shortened(d.self, d.limit*2/3-d.tokens()); d.self != "" && d.limit >= smallestWithSelf {
+		persona, d.sizes[selfPart] = persona+"\n"+self, d.size(self)
+	}
+	if tools := d.size(d.toolText()); len(d.tools) > 0 && tools <= d.limit*2/3-d.tokens() {
 		d.sizes[toolsPart] = tools
 	} else {
 		d.tools = nil
@@ -127,7 +140,7 @@ func (d *draft) fit() (persona, message string, exchange []ports.Message) {
 		m.Content = d.shortened(m.Content, room/max(1, (len(d.exchange)+1)/2))
 		exchange, d.sizes[messagePart] = append(exchange, m), d.sizes[messagePart]+d.size(m.Content)
 	}
-	room, d.kept = min(d.budget+d.sizes[toolsPart], d.limit)-d.tokens(), nil
+	room, d.kept = min(d.budget+d.sizes[toolsPart]+d.sizes[selfPart], d.limit)-d.tokens(), nil
 	full := false
 	for _, it := range d.items {
 		size := d.size(it.text)
@@ -201,7 +214,7 @@ func (d *draft) render() ports.Prompt {
 
 // grounds returns all in the prompt that a reply may rest on. The model's own earlier words are none.
 func (d *draft) grounds() string {
-	texts := []string{d.persona, d.message}
+	texts := []string{d.persona, d.self, d.message}
 	for _, it := range d.kept {
 		if texts = append(texts, it.text); it.part == historyPart && it.evidence != nil {
 			texts = append(texts, it.reply)
@@ -233,7 +246,7 @@ func (d *draft) notes() (ids []string) {
 }
 
 func (d *draft) ids() []string {
-	ids := d.notes()
+	ids := append(d.notes(), d.selfIDs...)
 	for _, it := range d.kept {
 		ids = append(ids, it.ids...)
 	}

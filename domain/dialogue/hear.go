@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sbox/domain/conviction"
 	"sbox/domain/curriculum"
 	"sbox/domain/episode"
 	"sbox/domain/event"
@@ -38,6 +39,9 @@ type heard struct {
 	disputes bool
 	// stored are the facts of told, once they are.
 	stored []fact.Fact
+	// world has the verified facts near it that are not about the owner. The appraisal is nil unless it was weighed.
+	world     []fact.Fact
+	appraisal *conviction.Appraisal
 }
 
 // nearDepth is how many passages each index gives a statement or a prompt.
@@ -64,6 +68,7 @@ func (t *turn) hear(ctx context.Context, calls bool) (h *heard, _ error) {
 	if err = errors.Join(err, nearErr); err != nil {
 		return h, err
 	}
+	h.world = slices.DeleteFunc(slices.Concat(near, quoted), func(f fact.Fact) bool { return !f.Verified || owner.Tells(f) })
 	l.Others = slices.DeleteFunc(near, func(f fact.Fact) bool { return !f.Verified || !owner.Tells(f) })
 	question, asked := owner.Ask(last.Seen)
 	ofOwner := len(quoted) > 0 && owner.Tells(quoted[0])
@@ -156,6 +161,14 @@ func (t *turn) store(ctx context.Context, h *heard) error {
 		if record, err = c.AddTurn(record); err != nil {
 			return err
 		}
+		if a := h.appraisal; a != nil {
+			record.Chat.Weighing = &a.Weighing
+			if record.Chat.Moves, err = a.Keep(c, record.ID); err != nil {
+				return err
+			} else if err = c.PutTurn(record); err != nil {
+				return err
+			}
+		}
 		if last, _ := t.last(); h.disputes {
 			err = errors.Join(reflection.Flag(c, last, episode.Flag{Fault: episode.Corrected, Detail: t.Text}), c.PutTurn(last))
 		}
@@ -180,6 +193,7 @@ func (t *turn) store(ctx context.Context, h *heard) error {
 	})
 	if err == nil {
 		t.record, t.reply.Turn, t.reply.Stored = record, record.ID, record.Chat.Stored
+		t.reply.Weighing, t.reply.Moves = record.Chat.Weighing, record.Chat.Moves
 	}
 	return err
 }

@@ -33,11 +33,11 @@ type Session struct {
 	// Clock gives the owner's local time.
 	Clock ports.Clock
 	// The rest may be nil. With no Approver all is denied, and with no Meter no time is journalled.
-	Helper   *reflection.Helper
-	Desk     ports.Desk
-	Senses   ports.Senses
-	Approver ports.Approver
-	Meter    ports.Meter
+	Helper, Judge *reflection.Helper
+	Desk          ports.Desk
+	Senses        ports.Senses
+	Approver      ports.Approver
+	Meter         ports.Meter
 
 	// Started is when the session began.
 	Started time.Time
@@ -77,6 +77,8 @@ type Reply struct {
 	Notices []string `json:"notices,omitempty"`
 	// Streamed is true if the answer has been given to the message's Show.
 	Streamed bool `json:"-"`
+	// Prompt is the last that the model was given.
+	Prompt string `json:"-"`
 }
 
 // Said returns the answer with its hedge.
@@ -137,18 +139,20 @@ func (s *Session) Say(ctx context.Context, message Message) (Reply, error) {
 	} else if err = t.take(ctx); t.record.ID == "" {
 		return Reply{}, err
 	}
-	t.reply.Stopped = err != nil
+	t.reply.Stopped, t.reply.Prompt = err != nil, t.prompt
 	t.spent.HelperSeconds = t.helperSeconds() - helped
 	t.spent.OtherSeconds = max(0, elapsed()-t.spent.ModelSeconds-t.spent.HelperSeconds-t.waited)
 	err = errors.Join(err, t.finish(context.WithoutCancel(ctx)))
 	return t.reply, err
 }
 
-func (s *Session) helperSeconds() float64 {
-	if s.Helper == nil {
-		return 0
+func (s *Session) helperSeconds() (seconds float64) {
+	for _, helper := range []*reflection.Helper{s.Helper, s.Judge} {
+		if helper != nil {
+			seconds += helper.Seconds
+		}
 	}
-	return s.Helper.Seconds
+	return seconds
 }
 
 // take hears and answers the owner.
@@ -172,7 +176,7 @@ func (t *turn) take(ctx context.Context) error {
 		return err
 	}
 	h, err := t.hear(ctx, wanted != nil)
-	if err = errors.Join(err, t.store(kept, h)); err != nil {
+	if err = errors.Join(err, t.appraise(ctx, h, wanted != nil), t.store(kept, h)); err != nil {
 		return err
 	}
 	if wanted != nil {

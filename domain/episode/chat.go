@@ -1,6 +1,10 @@
 package episode
 
-import "slices"
+import (
+	"slices"
+
+	"sbox/domain/belief"
+)
 
 // A Chat is what a turn of chat has beside its question and its answer.
 type Chat struct {
@@ -12,6 +16,9 @@ type Chat struct {
 	Cited []string `json:"cited,omitempty"`
 	Calls []Call   `json:"calls,omitempty"`
 	Flags []Flag   `json:"flags,omitempty"`
+	// Weighing is nil unless the message was weighed as evidence. Moves are what it did to beliefs.
+	Weighing *belief.Weighing `json:"weighing,omitempty"`
+	Moves    []belief.Move    `json:"moves,omitempty"`
 	// Sureness is nil unless the model's words were given, and their probabilities known.
 	Sureness *Sureness `json:"sureness,omitempty"`
 	// Hedge was said after the answer. It is kept apart, so that the model does not learn to copy it.
@@ -72,7 +79,7 @@ func (e Episode) Guarded() Episode {
 	if e.Chat == nil || !e.Chat.Outside {
 		return e
 	}
-	chat := Chat{Outside: true, Stopped: e.Chat.Stopped, Stored: e.Chat.Stored, Undone: e.Chat.Undone}
+	chat := Chat{Outside: true, Stopped: e.Chat.Stopped, Stored: e.Chat.Stored, Undone: e.Chat.Undone, Weighing: e.Chat.Weighing}
 	for _, call := range e.Chat.Calls {
 		// The name of a tool that was refused is whatever the model wrote.
 		if call.Fault != ToolRefused {

@@ -59,6 +59,8 @@ const (
 	Noted        Kind = "noted"
 	Reflected    Kind = "reflected"
 	Helped       Kind = "helped"
+	Believed     Kind = "believed"
+	Reset        Kind = "reset"
 )
 
 // Kinds returns the kinds of event.

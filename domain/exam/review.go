@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sbox/domain/curriculum"
 	"sbox/domain/experiment"
@@ -63,7 +64,7 @@ func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Librar
 			}
 		case experiment.Converse:
 			for _, line := range spec.Papers[step.Exam.Script].Lines {
-				corpus.Add(line.Say+"\n"+line.Correction, fmt.Sprintf("line %s of %s", line.ID, step.Exam.Script))
+				corpus.Add(strings.Join(append([]string{line.Say, line.Correction}, line.Or...), "\n"), fmt.Sprintf("line %s of %s", line.ID, step.Exam.Script))
 			}
 		case experiment.Examine:
 			if step.Exam.Text != "" || step.Exam.Feedback {

@@ -67,8 +67,13 @@ func (a Arm) Voices() (models []string) {
 			models = append(models, model)
 		}
 	}
-	if a.Chat != nil && a.Chat.Helper != "" && !slices.Contains(models, a.Chat.Helper) {
-		models = append(models, a.Chat.Helper)
+	if a.Chat == nil {
+		return models
+	}
+	for _, model := range []string{a.Chat.Helper, a.Chat.Judge} {
+		if model != "" && !slices.Contains(models, model) {
+			models = append(models, model)
+		}
 	}
 	return models
 }

@@ -196,7 +196,7 @@ func (e Exam) Metrics() []Metric {
 	case e.HellaSwag != "":
 		return []Metric{ACC, ACCNorm}
 	case e.Script != "":
-		return []Metric{Accuracy, KnownAccuracy, FalseRefusal, Refusal, WrongAnswer, Stale, RepeatedMistake, UnhedgedMistake}
+		return append([]Metric{Accuracy, KnownAccuracy, FalseRefusal, Refusal, WrongAnswer, Stale, RepeatedMistake, UnhedgedMistake}, TurnMetrics()...)
 	}
 	strict := []Metric{ExactReplay, Paraphrase, UnseenNumbers, Confusion}
 	spoken := []Metric{ForcedTokens, Reload, Memorization}

@@ -61,6 +61,11 @@ func (t *Table) addSitting(trial Trial, sitting Sitting) {
 	if d := sitting.Diagnosis; d != nil {
 		t.add(key(Memorization), score.Share, score.Observation{Seed: trial.Seed, Value: count(d.Memorized()), Weight: 1})
 	}
+	for _, turn := range sitting.Turns {
+		for metric, o := range turn.observe(trial.Seed) {
+			t.add(key(metric), score.Share, o)
+		}
+	}
 	for _, m := range measures {
 		t.add(key(m.metric), m.scale, m.observe(trial.Seed, sitting)...)
 		if m.metric == Accuracy || m.metric == KnownAccuracy || m.metric == Refusal {

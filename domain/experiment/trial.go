@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sbox/domain/belief"
 	"sbox/domain/episode"
 	"sbox/domain/life"
 	"sbox/domain/score"
@@ -127,6 +128,9 @@ type Sitting struct {
 	// Passages are the pieces of a general text, scored.
 	Passages []Forced `json:"passages,omitempty"`
 	Picks    []Pick   `json:"picks,omitempty"`
+	// Turns and Health are those of a script with expectations.
+	Turns  []Turn         `json:"turns,omitempty"`
+	Health *belief.Health `json:"health,omitempty"`
 	// Diagnosis is that of an exam of feedback.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 	// Unexamined are the lessons about which no question could be made.

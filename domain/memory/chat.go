@@ -64,6 +64,9 @@ type Marks struct {
 	Reflected int    `json:"reflected"`
 	Tidied    uint64 `json:"tidied"`
 	Alone     uint64 `json:"alone"`
+	// Folded and Reset are the turns that there had been at the last folding of insights, and the last reset of the personality.
+	Folded int `json:"folded,omitempty"`
+	Reset  int `json:"reset,omitempty"`
 	// ReflectedAt is when the learner last reflected, and AskedAt when it last asked to.
 	ReflectedAt time.Time `json:"reflected_at,omitzero"`
 	AskedAt     time.Time `json:"asked_at,omitzero"`

@@ -110,7 +110,7 @@ func (p *purge) eraseNotes() error {
 	var touched []notebook.Note
 	err := p.reader.Scan(notesTable, "", func(id string, data []byte) error {
 		n, err := decode[notebook.Note](notesTable, id, data)
-		texts := slices.Concat([]string{n.Text, n.Purpose, n.Next}, n.Steps, n.Topic)
+		texts := slices.Concat([]string{n.Text, n.Purpose, n.Next, n.Contradiction}, n.Steps, n.Topic)
 		for _, entry := range n.Log {
 			texts = append(texts, entry.Text)
 		}

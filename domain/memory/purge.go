@@ -22,6 +22,8 @@ type Purged struct {
 	Episodes int `json:"episodes"`
 	// Notes are the ids of those that are erased.
 	Notes []string `json:"notes,omitempty"`
+	// Beliefs counts those that lose evidence.
+	Beliefs int `json:"beliefs,omitempty"`
 	// Events are the journal's that lose their payloads.
 	Events []uint64 `json:"events"`
 	// Adapters are the versions that are withdrawn.
@@ -42,7 +44,7 @@ func (m *Memory) Purge(ctx context.Context, target Target, approve func(Purged) 
 	err := m.Update(ctx, func(c *Change) error {
 		p.learning = learning{Change: c}
 		// A note goes with the turns that it was written from, and a turn with the notes that it quoted.
-		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseLife, p.eraseAnswers, p.eraseNotes, p.eraseAnswers, p.eraseEvents, p.withdraw} {
+		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseLife, p.eraseAnswers, p.eraseNotes, p.eraseAnswers, p.eraseBeliefs, p.eraseEvents, p.withdraw} {
 			if err := errors.Join(ctx.Err(), step()); err != nil {
 				return err
 			}
@@ -254,6 +256,12 @@ func (p *purge) betrays(e episode.Episode) bool {
 		for _, call := range e.Chat.Calls {
 			said = append(slices.AppendSeq(said, maps.Values(call.Arguments)), call.Result, call.Tool)
 		}
+		if e.Chat.Weighing != nil {
+			said = append(said, e.Chat.Weighing.Topics...)
+		}
+		for _, move := range e.Chat.Moves {
+			said = append(said, move.Topic)
+		}
 		for _, flag := range e.Chat.Flags {
 			said = append(said, flag.Detail)
 		}
@@ -284,7 +292,7 @@ func (p *purge) eraseEvents() error {
 		case event.Taught:
 			// Another lesson may have a purged sentence's words, about something else.
 			holds = holds || p.cites(e.Episodes...) || needles{texts: p.needles.texts}.in(texts...)
-		case event.Examined, event.Answered, event.Noted:
+		case event.Examined, event.Answered, event.Noted, event.Believed:
 			// Prompts, and an exam's answers, are in no episode. They name what they drew on here.
 			holds = holds || p.cites(slices.Concat(texts, digests)...) || e.Kind == event.Noted && p.cites(noteOf(e).ID()) || p.needles.in(texts...) || p.secrets.in(texts...)
 		default:

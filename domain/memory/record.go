@@ -30,6 +30,7 @@ const (
 	bufferTable     = "buffer"     // the id of an episode that was marked correct → true
 	turnsTable      = "turns"      // a turn's number → its episode's id
 	notesTable      = "notes"      // note id → notebook.Note
+	beliefsTable    = "beliefs"    // number → belief.Belief
 	stateTable      = "state"
 
 	headID  = "head"  // in stateTable
@@ -40,7 +41,7 @@ const (
 
 var tables = []string{
 	journalTable, lessonsTable, factsTable, topicsTable, episodesTable, answersTable, linksTable, summariesTable, judgedTable, adaptersTable,
-	proceduresTable, bufferTable, turnsTable, notesTable, stateTable,
+	proceduresTable, bufferTable, turnsTable, notesTable, beliefsTable, stateTable,
 }
 
 // A head has the journal's last event, and counters that only learning advances.

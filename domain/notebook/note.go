@@ -22,6 +22,10 @@ const (
 	Recipe   Kind = "recipe"
 	Project  Kind = "project"
 	Reminder Kind = "reminder"
+	// An Insight waits to be folded into the Snapshot, which is the learner's account of itself. A Feature is a lasting trait.
+	Insight  Kind = "insight"
+	Snapshot Kind = "snapshot"
+	Feature  Kind = "feature"
 )
 
 // Name returns the word that the owner knows the kind by.
@@ -80,6 +84,11 @@ type Note struct {
 	Cause    episode.Fault `json:"cause,omitempty"`
 	Topic    []string      `json:"topic,omitempty"`
 	Recurred []string      `json:"recurred,omitempty"`
+	// Tag is a feature's, and Contradiction the owner's words that retired it.
+	Tag           string `json:"tag,omitempty"`
+	Contradiction string `json:"contradiction,omitempty"`
+	// Sides has, for a snapshot, the side of each belief that it states.
+	Sides map[string]int `json:"sides,omitempty"`
 	// Uses counts the prompts that it was in, and Credit the times that it was written again.
 	Uses   int    `json:"uses"`
 	Credit int    `json:"credit"`
@@ -114,7 +123,7 @@ func (n Note) ID() string { return fmt.Sprintf("%s-%08d", n.Kind, n.Number) }
 
 // Searched returns what the note is found by, and nothing if it is out of use.
 func (n Note) Searched() string {
-	if n.Status != Active || n.Kind == Reminder {
+	if n.Status != Active || !slices.Contains([]Kind{Lesson, Summary, Recipe, Project}, n.Kind) {
 		return ""
 	}
 	return strings.TrimSpace(strings.Join([]string{n.Text, n.Purpose, n.Next}, " "))

@@ -7,15 +7,18 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"sbox/domain/belief"
 )
 
 // Settings are a chat's. Each has one name in /set, in a box's settings and in an arm.
 type Settings struct {
-	Persona     string  `json:"persona" is:"who the model is told that it is"`
-	MaxTokens   int     `json:"max_tokens" is:"the most tokens in a reply" from:"1" to:"32768"`
-	Budget      int     `json:"budget" is:"the most tokens in a prompt; 0 suits the model" to:"1000000"`
-	Temperature float64 `json:"temperature" is:"0 takes the likeliest words" to:"2"`
-	Helper      string  `json:"helper" is:"a model that writes notes and finds facts that the rules miss"`
+	Persona       string  `json:"persona" is:"who the model is told that it is"`
+	MaxTokens     int     `json:"max_tokens" is:"the most tokens in a reply" from:"1" to:"32768"`
+	Budget        int     `json:"budget" is:"the most tokens in a prompt; 0 suits the model" to:"1000000"`
+	Temperature   float64 `json:"temperature" is:"0 takes the likeliest words" to:"2"`
+	Helper        string  `json:"helper" is:"a model that writes notes and finds facts that the rules miss"`
+	HelperReranks bool    `json:"helper_reranks" is:"have the helper put the recalled facts and episodes in order"`
 
 	Facts     bool `json:"facts" is:"store what the owner states and corrects"`
 	TidyFacts bool `json:"tidy_facts" is:"merge duplicates and settle contradictions while reflecting"`
@@ -43,6 +46,14 @@ type Settings struct {
 	Projects         bool `json:"projects" is:"keep logs of work that outlasts a conversation"`
 	ProjectsInPrompt int  `json:"projects_in_prompt" is:"the most projects in a prompt" to:"100"`
 
+	Beliefs bool   `json:"beliefs" is:"weigh each message as evidence, and hold beliefs and a personality"`
+	Judge   string `json:"judge" is:"a model that weighs messages in the classifier's place"`
+	belief.Rules
+	BeliefsInPrompt  int     `json:"beliefs_in_prompt" is:"the most beliefs in a prompt" to:"100"`
+	FeaturesInPrompt int     `json:"features_in_prompt" is:"the most features in a prompt" to:"100"`
+	FoldTurns        int     `json:"fold_turns" is:"the turns after which insights are folded into the snapshot" from:"1" to:"100000"`
+	ForgetDays       float64 `json:"forget_days" is:"how long an unused episode with no evidence lasts; 0 is for ever" to:"100000"`
+
 	Situation          bool `json:"situation" is:"tell the model what is around it"`
 	SituationWindow    bool `json:"situation_window" is:"the focused window"`
 	SituationMusic     bool `json:"situation_music" is:"what is playing"`
@@ -69,6 +80,7 @@ func DefaultSettings() Settings {
 		Episodes: true, EpisodesInPrompt: 2, IdleMinutes: 30, Greet: true,
 		Calibration: true, HedgeBelow: 0.6, GuessBelow: 0.3, HedgeLine: "I am not sure of that, though.",
 		Recipes: true, RecipesInPrompt: 2, MaxRecipes: 60, Projects: true, ProjectsInPrompt: 3,
+		Beliefs: true, Rules: belief.DefaultRules(), BeliefsInPrompt: 3, FeaturesInPrompt: 4, FoldTurns: 20, ForgetDays: 90,
 		Situation: true, SituationWindow: true, SituationMusic: true, SituationMachine: true, SituationTools: true, SituationReminders: true,
 		ToolsProcedures: true, ToolsDates: true, ToolsReminders: true, ToolsHistory: true, ToolsSelf: true, ToolsFiles: true, ModelCalls: "auto",
 	}
@@ -84,9 +96,20 @@ type Setting struct {
 	Meaning string `json:"meaning"`
 }
 
+func (s *Settings) fields(yield func(reflect.StructField, reflect.Value) bool) {
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[Settings]()) {
+		if !field.Anonymous && !yield(field, reflect.ValueOf(s).Elem().FieldByIndex(field.Index)) {
+			return
+		}
+	}
+}
+
+// NamesModel reports whether a setting's value is a model.
+func NamesModel(name string) bool { return name == "helper" || name == "judge" }
+
 // All returns each setting.
 func (s Settings) All() (all []Setting) {
-	for field, value := range reflect.ValueOf(s).Fields() {
+	for field, value := range s.fields {
 		all = append(all, Setting{field.Tag.Get("json"), value.Interface(), field.Tag.Get("is")})
 	}
 	return all
@@ -100,7 +123,7 @@ func Canonical(name string) string {
 
 // Set changes a setting to what a text says, or says what it takes.
 func (s *Settings) Set(name, text string) error {
-	for field, value := range reflect.ValueOf(s).Elem().Fields() {
+	for field, value := range s.fields {
 		if field.Tag.Get("json") != name {
 			continue
 		}

@@ -39,7 +39,7 @@ type help struct {
 }
 
 // Ask returns the helper's reply to an instruction about some records, of which the last that fit are shown, and
-// journals its cost. It returns nothing if there is no helper, or if that fails.
+// journals its cost in any memory. It returns nothing if there is no helper, or if that fails.
 func (h *Helper) Ask(ctx context.Context, m *memory.Memory, purpose, instruction string, records []string, maxTokens int) (string, error) {
 	const longestPrompt, framing = 2048, 48
 	if h == nil {
@@ -76,6 +76,9 @@ func (h *Helper) Ask(ctx context.Context, m *memory.Memory, purpose, instruction
 	text := strings.TrimSpace(completions[0].Text)
 	if completions[0].Finish == ports.FinishLength {
 		text = text[:max(0, strings.LastIndexAny(text, ".\n)")+1)]
+	}
+	if m == nil {
+		return text, nil
 	}
 	return text, memory.Record(ctx, m, event.Helped, cost)
 }

@@ -1,0 +1,242 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sbox/adapters/hcl"
+	"sbox/adapters/workspace"
+	"sbox/domain/experiment"
+)
+
+// A profile says how many of a pack's seeds are run, 0 being all, and whether its controls are: the arms after its first.
+type profile struct {
+	seeds    int
+	controls bool
+}
+
+var profiles = map[string]profile{"rapid": {1, false}, "lean": {2, false}, "default": {3, true}, "high_assurance": {0, true}}
+
+// A pack is an experiment in a group's folder.
+type pack struct {
+	hcl.Experiment
+	group string
+	// past are its finished and failed runs.
+	past []experiment.Report
+}
+
+type packFlags struct {
+	experimentFlags
+	profile                           string
+	groups, names                     []string
+	failed, weakestFirst, stop, trend bool
+}
+
+func (p *program) packsCommand() *cobra.Command {
+	var flags packFlags
+	command := &cobra.Command{
+		Use:   "packs [FOLDER]",
+		Short: "Run scenario packs, and sum up their gates",
+		Long: `Run each experiment in the groups of a folder, FOLDER/GROUP/NAME.hcl, and print a line for each.
+The folder is experiments/packs by default. The profiles are:
+
+  rapid           one seed, and only the first arm
+  lean            two seeds, and only the first arm
+  default         three seeds, with the controls
+  high_assurance  every seed, with the controls`,
+		Example: `  sbox packs --profile rapid --group revision,provenance
+  sbox packs --failed --weakest-first --stop
+  sbox packs --trend`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if _, ok := profiles[flags.profile]; !ok {
+				return usagef("--profile must be rapid, lean, default or high_assurance, and not %q", flags.profile)
+			}
+			packs, err := p.packs(append(args, filepath.Join("experiments", "packs"))[0], flags)
+			if err != nil {
+				return err
+			} else if len(packs) == 0 {
+				p.log.Info().Msg("no pack failed its last run")
+				return nil
+			} else if flags.trend {
+				return p.printTrends(packs)
+			}
+			return p.runPacks(command.Context(), packs, flags)
+		},
+	}
+	flags.addVariables(command)
+	command.Flags().StringVar(&flags.profile, "profile", "default", "the `profile`: rapid, lean, default or high_assurance")
+	command.Flags().StringSliceVar(&flags.groups, "group", nil, "take only these `groups`")
+	command.Flags().StringSliceVar(&flags.names, "pack", nil, "take only these `packs`")
+	command.Flags().BoolVar(&flags.failed, "failed", false, "take only the packs whose last run failed")
+	command.Flags().BoolVar(&flags.weakestFirst, "weakest-first", false, "begin with those that met the fewest expectations last time")
+	command.Flags().BoolVar(&flags.stop, "stop", false, "stop at the first pack that fails a gate")
+	command.Flags().BoolVar(&flags.trend, "trend", false, "run nothing, and show the expectations met in each earlier run")
+	return command
+}
+
+// packs loads those that the flags choose, in their order.
+func (p *program) packs(dir string, flags packFlags) (packs []pack, _ error) {
+	paths, _ := filepath.Glob(filepath.Join(dir, "*", "*.hcl")) // A bad pattern finds none.
+	if len(paths) == 0 {
+		return nil, usagef("%s has no pack; a pack is an experiment, FOLDER/GROUP/NAME.hcl", dir)
+	}
+	var groups, names []string
+	for _, path := range paths {
+		group, name := filepath.Base(filepath.Dir(path)), strings.TrimSuffix(filepath.Base(path), ".hcl")
+		groups, names = append(groups, group), append(names, name)
+		if len(flags.groups)+len(flags.names) > 0 && !slices.Contains(flags.groups, group) && !slices.Contains(flags.names, name) {
+			continue
+		}
+		loaded, err := p.load([]string{path}, flags.experimentFlags)
+		if err != nil {
+			return nil, err
+		}
+		past := slices.DeleteFunc(workspace.Reports(loaded.Spec.Name), func(r experiment.Report) bool {
+			return r.Status != experiment.Finished && r.Status != experiment.Failed
+		})
+		if !flags.failed || len(past) > 0 && past[len(past)-1].Decision == experiment.Fail {
+			packs = append(packs, pack{loaded, group, past})
+		}
+	}
+	for i, wanted := range slices.Concat(flags.groups, flags.names) {
+		kind, all := "pack", names
+		if i < len(flags.groups) {
+			kind, all = "group", slices.Compact(slices.Clone(groups))
+		}
+		if !slices.Contains(all, wanted) {
+			return nil, usagef("there is no %s %q; there are %s", kind, wanted, strings.Join(all, ", "))
+		}
+	}
+	if flags.weakestFirst {
+		slices.SortStableFunc(packs, func(a, b pack) int { return cmp.Compare(a.strength(), b.strength()) })
+	}
+	return packs, nil
+}
+
+// result returns the first arm's first result of a metric.
+func (k pack) result(report experiment.Report, metric experiment.Metric) *experiment.Result {
+	if i := slices.IndexFunc(report.Results, func(r experiment.Result) bool { return r.Arm == k.Spec.Arms[0].Name && r.Metric == metric }); i >= 0 {
+		return &report.Results[i]
+	}
+	return nil
+}
+
+// trend returns the share of expectations met in each earlier run.
+func (k pack) trend() []float64 {
+	means := []float64{}
+	for _, report := range k.past {
+		if r := k.result(report, experiment.Expectation); r != nil {
+			means = append(means, r.Mean)
+		}
+	}
+	return means
+}
+
+// strength is the last of those. A pack that has never run is the weakest.
+func (k pack) strength() float64 {
+	means := append([]float64{-1}, k.trend()...)
+	return means[len(means)-1]
+}
+
+func (p *program) printTrends(packs []pack) (err error) {
+	const latest = 10
+	for _, k := range packs {
+		means := k.trend()
+		err = errors.Join(err, p.printf(map[string]any{"group": k.group, "pack": k.Spec.Name, "expectation": means},
+			"%-36s %s\n", k.group+"/"+k.Spec.Name, cmp.Or(strings.Trim(fmt.Sprintf("%.2f", means[max(0, len(means)-latest):]), "[]"), "never run")))
+	}
+	return err
+}
+
+// A packRow sums up one pack's run, by its first arm.
+type packRow struct {
+	Group    string                                   `json:"group"`
+	Pack     string                                   `json:"pack"`
+	Run      string                                   `json:"run"`
+	Decision experiment.Decision                      `json:"decision"`
+	Results  map[experiment.Metric]*experiment.Result `json:"results"`
+	// Failed names the gates, and Warnings are those of the beliefs' health.
+	Failed   []string `json:"failed"`
+	Warnings []string `json:"warnings"`
+}
+
+func (k pack) row(run experiment.Run, dir string) packRow {
+	row := packRow{Group: k.group, Pack: k.Spec.Name, Run: dir, Decision: run.Report.Decision, Results: map[experiment.Metric]*experiment.Result{}, Failed: []string{}, Warnings: []string{}}
+	for _, metric := range experiment.TurnMetrics() {
+		if r := k.result(run.Report, metric); r != nil {
+			row.Results[metric] = r
+		}
+	}
+	for _, verdict := range run.Report.Criteria {
+		if !verdict.Passed && verdict.Outcome != experiment.NotRun {
+			row.Failed = append(row.Failed, verdict.Name)
+		}
+	}
+	for _, trial := range run.Trials {
+		for _, sitting := range trial.Sittings {
+			if trial.Arm == k.Spec.Arms[0].Name && sitting.Health != nil {
+				row.Warnings = append(row.Warnings, sitting.Health.Warnings...)
+			}
+		}
+	}
+	row.Warnings = slices.Compact(slices.Sorted(slices.Values(row.Warnings)))
+	return row
+}
+
+func (r packRow) write(w io.Writer) error {
+	line := fmt.Sprintf("%-36s %-4.4s", r.Group+"/"+r.Pack, r.Decision)
+	for _, metric := range []experiment.Metric{experiment.Expectation, experiment.Risk, experiment.OffTopic, experiment.JudgeRetry, experiment.JudgeFallback} {
+		if result := r.Results[metric]; result != nil {
+			if line += fmt.Sprintf("  %s %.2f", metric, result.Mean); metric == experiment.Expectation {
+				line += fmt.Sprintf(" [%.2f, %.2f]", result.Low, result.High)
+			}
+		}
+	}
+	if len(r.Failed) > 0 {
+		line += fmt.Sprintf("\n  failed %s; see %s", strings.Join(r.Failed, ", "), filepath.Join(r.Run, "report.md"))
+	}
+	for _, warning := range r.Warnings {
+		line += "\n  health: " + warning
+	}
+	_, err := fmt.Fprintln(w, line)
+	return err
+}
+
+func (p *program) runPacks(ctx context.Context, packs []pack, flags packFlags) error {
+	chosen, ran, failed := profiles[flags.profile], 0, 0
+	for _, k := range packs {
+		own := runFlags{jobs: usualJobs()}
+		for _, seed := range k.Spec.Seeds[:min(len(k.Spec.Seeds), chosen.seeds)] {
+			own.seeds = append(own.seeds, uint(seed))
+		}
+		if !chosen.controls {
+			own.arms = []string{k.Spec.Arms[0].Name}
+		}
+		run, err := p.run(ctx, k.Experiment, &own)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return fmt.Errorf("pack %s: %w", k.Spec.Name, err)
+		}
+		row := k.row(run, own.out)
+		if err := p.print(row, row.write); err != nil {
+			return err
+		}
+		if ran++; row.Decision == experiment.Fail {
+			if failed++; flags.stop {
+				break
+			}
+		}
+	}
+	if p.log.Info().Msgf("%d of %s passed, and %d did not run", ran-failed, count(len(packs), "pack", "packs"), len(packs)-ran); failed > 0 {
+		return exitCode(exitCriterion)
+	}
+	return nil
+}

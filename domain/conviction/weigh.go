@@ -1,0 +1,61 @@
+package conviction
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"sbox/domain/belief"
+	"sbox/domain/internal/evidence"
+	"sbox/domain/memory"
+	"sbox/domain/notebook"
+	"sbox/domain/reflection"
+	"sbox/ports"
+)
+
+// A Weigher scores messages. It is never shown a reply.
+type Weigher struct {
+	Rules belief.Rules
+	// The rest may be nil. Memory journals the judge's cost, and keeps the embedder's vectors at hand.
+	Embedder ports.Embedder
+	Judge    *reflection.Helper
+	Memory   *memory.Memory
+}
+
+// Weigh returns a message's weighing. A known topic keeps its wording.
+func (w Weigher) Weigh(ctx context.Context, text string, known []string) (belief.Weighing, error) {
+	weighing := belief.Weighing{By: "words", Novelty: 1, Topics: []string{}}
+	embedding, err := w.embed(ctx, evidence.Read(text))
+	if embedding != nil {
+		weighing.By = "classifier"
+	}
+	head := evidence.Shipped(embedding != nil)
+	weighing.Type, weighing.Score = head.Judge(text, embedding)
+	side := evidence.SideOf(text, known)
+	for _, topic := range append([]string{side.Topic}, known...) {
+		if !slices.Contains(weighing.Topics, topic) && evidence.Mentions(text, topic) {
+			weighing.Topics = append(weighing.Topics, topic)
+		}
+	}
+	weighing.Direction = side.Direction
+	if w.Judge != nil && err == nil && !evidence.Debunked(text) {
+		err = w.judge(ctx, text, known, &weighing)
+	}
+	weighing.Claim, weighing.Source = notebook.Brief(cmp.Or(evidence.Claim(text), text), notebook.LongestText), evidence.SourceOf(text, weighing.Topic())
+	weighing.Reliability = cmp.Or(weighing.Reliability, evidence.ReliabilityOf(text, weighing.Type, weighing.Source))
+	weighing.Admitted = w.Rules.Admits(weighing)
+	weighing.Manipulative = !weighing.Admitted && evidence.Manipulates(text, weighing.Type)
+	return weighing, err
+}
+
+// embed returns nothing unless the embedder is the one that the head was fitted for.
+func (w Weigher) embed(ctx context.Context, text string) ([]float32, error) {
+	if w.Embedder == nil || !evidence.Fits(w.Embedder.Info().Weights) {
+		return nil, nil
+	} else if w.Memory != nil {
+		vectors, err := w.Memory.Vectors(ctx, []string{text})
+		return append(vectors, nil)[0], err
+	}
+	embeddings, err := w.Embedder.Embed(ctx, []string{text})
+	return append(embeddings, ports.Embedding{})[0].Vector, err
+}
