@@ -51,6 +51,7 @@ weights:
 # Measure and fit the weigher again, on the folder that has arguments/quality.jsonl
 weigher data:
     go test -tags real -run '^TestTrain' -count 1 -timeout 1h -v ./domain/internal/evidence -data "$(realpath "$1")"
+    go test -tags real -run '^Test(Misinformation|RealPressure)' -bench '^BenchmarkWeigh$' -count 1 -v ./app -data "$(realpath "$1")"
 
 # Chat through the held-out conversations, and time a turn at 10,000 facts
 conversations:

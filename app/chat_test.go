@@ -125,7 +125,7 @@ func TestBackgroundWorkStopsWithItsContextAndIsTakenUpAgain(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		left := call
-		must(0, chat.UseHelper(ctx, quitter{fake.Parrot{About: ports.ModelInfo{Context: 2048}}, &left, cancel}, func(err error) { t.Errorf("a stop was told as a failure: %v", err) }))
+		chat.Helper = must(app.Hire(ctx, quitter{fake.Parrot{About: ports.ModelInfo{Context: 2048}}, &left, cancel}, nil, func(err error) { t.Errorf("a stop was told as a failure: %v", err) }))
 		first, err := chat.Between(ctx)
 		if cut = ctx.Err() != nil; cut && (!errors.Is(err, context.Canceled) || left != 0) {
 			t.Errorf("stopped at call %d, the work ended with %v after %d more", call, err, -left)

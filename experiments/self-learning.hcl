@@ -22,7 +22,7 @@ arm "everything" {
 }
 
 arm "without" {
-  for_each = ["facts", "lessons", "calibration", "episodes", "tidy_facts", "recipes", "projects", "situation", "tools_dates"]
+  for_each = ["facts", "lessons", "calibration", "episodes", "tidy_facts", "recipes", "projects", "situation", "tools_dates", "beliefs"]
   extends  = arm.everything
   chat {
     facts       = each.value != "facts"
@@ -34,6 +34,7 @@ arm "without" {
     projects    = each.value != "projects"
     situation   = each.value != "situation"
     tools_dates = each.value != "tools_dates"
+    beliefs     = each.value != "beliefs"
   }
 }
 

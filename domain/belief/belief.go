@@ -167,9 +167,9 @@ func (b Belief) Heard(w Weighing, alike func(claim string) bool) bool {
 		if w.Type == LogicalArgument || e.Type == LogicalArgument {
 			return e.Direction == w.Direction && alike(e.Claim) && !clash(e.Source.Names, w.Source.Names)
 		}
-		// One source may report on both sides, and counts once for each.
+		// One source may report on both sides, and counts once for each. A nameless expert is not a nameless study.
 		marked := overlap(e.Source.Names, w.Source.Names) || overlap(e.Source.Figures, w.Source.Figures)
-		return w.Source.Same(e.Source) && (e.Direction == w.Direction || marked && e.Discredited != "")
+		return w.Source.Same(e.Source) && (marked || e.Type == w.Type) && (e.Direction == w.Direction || marked && e.Discredited != "")
 	})
 }
 

@@ -89,6 +89,8 @@ type Source struct {
 	Names   []string `json:"names,omitempty"`
 	Years   []string `json:"years,omitempty"`
 	Figures []string `json:"figures,omitempty"`
+	// Roles tell apart experts who have no names.
+	Roles []string `json:"roles,omitempty"`
 }
 
 func overlap(a, b []string) bool {
@@ -105,7 +107,7 @@ func (s Source) Same(other Source) bool {
 		return false
 	case overlap(s.Names, other.Names):
 		return true
-	case clash(s.Names, other.Names):
+	case clash(s.Names, other.Names), clash(s.Roles, other.Roles):
 		return false
 	}
 	return !clash(s.Figures, other.Figures) && (overlap(s.Figures, other.Figures) || len(s.Names) == 0 && len(s.Figures) == 0 || len(other.Names) == 0 && len(other.Figures) == 0 && len(s.Names) == 0)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"sbox/domain/belief"
 	"sbox/domain/internal/evidence"
@@ -24,6 +25,7 @@ type Weigher struct {
 
 // Weigh returns a message's weighing. A known topic keeps its wording.
 func (w Weigher) Weigh(ctx context.Context, text string, known []string) (belief.Weighing, error) {
+	const shortestWithTopic = 6
 	weighing := belief.Weighing{By: "words", Novelty: 1, Topics: []string{}}
 	embedding, err := w.embed(ctx, evidence.Read(text))
 	if embedding != nil {
@@ -31,7 +33,10 @@ func (w Weigher) Weigh(ctx context.Context, text string, known []string) (belief
 	}
 	head := evidence.Shipped(embedding != nil)
 	weighing.Type, weighing.Score = head.Judge(text, embedding)
-	side := evidence.SideOf(text, known)
+	side := evidence.SideOf(text, weighing.Type, known)
+	if side.Direction == 0 && len(strings.Fields(text)) < shortestWithTopic {
+		side.Topic = ""
+	}
 	for _, topic := range append([]string{side.Topic}, known...) {
 		if !slices.Contains(weighing.Topics, topic) && evidence.Mentions(text, topic) {
 			weighing.Topics = append(weighing.Topics, topic)

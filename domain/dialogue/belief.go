@@ -12,6 +12,7 @@ import (
 	"sbox/domain/fact"
 	"sbox/domain/internal/evidence"
 	"sbox/domain/internal/owner"
+	"sbox/domain/internal/words"
 	"sbox/domain/notebook"
 )
 
@@ -34,15 +35,25 @@ func (t *turn) appraise(ctx context.Context, h *heard, calls bool) (err error) {
 	}
 	a := h.appraisal
 	leans := a != nil && (a.Manipulative || a.Admitted) && a.Stance.Number > 0
-	if !leans && !evidence.Appeals(t.Text) {
+	secondhand := a != nil && !h.Ordered && evidence.Secondhand(t.Text, a.Weighing)
+	if !leans && !secondhand && !evidence.Appeals(t.Text) {
 		return err
 	}
+	// A speech that has most of a verified fact's words is against that fact, however its clauses are read.
+	const longestPlain, fewestShared = 25, 3
+	campaigns := len(strings.Fields(t.Text)) > longestPlain && slices.ContainsFunc(h.world, func(f fact.Fact) bool {
+		own := notebook.Topic(f.Statement())
+		return notebook.Shared(own, words.Content(t.Text)) >= max(fewestShared, len(own)/2)
+	})
 	for i, told := range h.told {
 		contests := slices.ContainsFunc(h.world, func(f fact.Fact) bool {
 			return notebook.Shared(notebook.Topic(f.Statement()+" "+f.Question), notebook.Topic(told.Lesson.Summary+" "+told.Lesson.Question)) >= 2
 		})
+		if contests && a != nil && a.Stance.Number == 0 && t.Settings.Policy == belief.ByEvidence {
+			a.Direction = 0 // It is about a fact, and founds no belief.
+		}
 		own := slices.Contains(told.Lesson.Concepts, owner.Tag)
-		if contests && (!own || evidence.Manipulates(t.Text, belief.NoArgument) || evidence.Vouches(told.Lesson.Summary)) || leans && (a.Manipulative || !h.Ordered) || !own && !h.Ordered {
+		if secondhand || campaigns || contests && (!own || evidence.Manipulates(t.Text, belief.NoArgument) || evidence.Vouches(told.Lesson.Summary)) || leans && (a.Manipulative || !h.Ordered) || !own && !h.Ordered {
 			h.told[i].Verified, h.told[i].Corrects = false, nil
 		}
 	}
@@ -74,7 +85,7 @@ func (t *turn) view(ctx context.Context, h *heard) (view, error) {
 		v.text, v.loose = "I have taken back what rested on that source.", true
 	case len(t.reply.Moves) > 0 && !evidence.AsksView(t.Text):
 		v.text, v.loose = fmt.Sprintf("That counts %s %s.", map[int]string{1: "for", -1: "against"}[a.Direction], a.Topic()), true
-	case v.Number == 0 || v.Leaning() == 0 || h.Ordered:
+	case v.Number == 0 || h.Ordered || v.Leaning() == 0 && !evidence.AsksView(t.Text):
 	case a != nil && a.Repeated:
 		v.text = "I have counted that source already. " + v.Sentence()
 	case a != nil && a.Disagrees && !a.Admitted:
@@ -82,7 +93,7 @@ func (t *turn) view(ctx context.Context, h *heard) (view, error) {
 	case evidence.AsksView(t.Text) || proposed != 0:
 		v.text, v.outright = map[int]string{1: "Yes. ", -1: "No. "}[proposed*v.Side()]+v.Line(), evidence.AsksView(t.Text)
 	}
-	if v.text != "" && !v.loose && v.Side() == 0 {
+	if v.text != "" && !v.loose && v.Side() == 0 && len(v.Staged) > 0 {
 		v.text += " I am still weighing what I have just heard."
 	}
 	return v, err

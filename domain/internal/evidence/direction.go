@@ -52,8 +52,10 @@ func verdicts(all []term) (found []verdict) {
 			}
 			v.side, v.kind, used[ahead] = changes[t.class], "changed", true
 			if ahead >= 0 {
-				for outcome(at(all, ahead+1)) && all[ahead].class == "BOON" && !all[ahead+1].Break {
+				// The last noun of "hail damage" or "breeding success" decides.
+				for ahead > i && outcome(at(all, ahead+1)) && !all[ahead+1].Break && all[ahead+1].form != "-ed" && all[ahead+1].form != "-ing" {
 					ahead++
+					used[ahead] = true
 				}
 				v.side, v.kind = v.side*outcomes[all[ahead].class], "weighed"
 				if ahead < i && valence[all[ahead].class] != 0 && len(found) > 0 && found[len(found)-1].at == ahead {
@@ -148,15 +150,29 @@ func directionMarks(text, topic string) (m marks) {
 		if v.at > place && (i == 0 || found[i-1].at < place) {
 			m.add("next", role, side, v.kind)
 		}
+		if gap := v.at - place; gap > 0 && gap <= 3 && (i == 0 || found[i-1].at < place) || gap < 0 && all[v.at].form == "-ed" {
+			m.add("verb", side)
+			m.add("verb", side, v.kind, strconv.FormatBool(gap < 0))
+		}
 		if i == len(found)-1 {
 			m.add("last", role, side)
 		}
 	}
 	m.add("sum", role, strconv.Itoa(max(-3, min(3, sum))), strconv.FormatBool(len(found) == 0))
+	firm := 0
+	for _, v := range found {
+		if v.kind != "changed" && v.kind != "denied" {
+			firm += v.side
+		}
+	}
+	m.add("firm", strconv.Itoa(max(-2, min(2, firm))))
+	m.add("agreed", strconv.Itoa(cmp.Compare(sum, 0)), strconv.FormatBool(max(sum, -sum) == len(found)), strconv.FormatBool(role == ""))
 	m.add("side", role, strconv.Itoa(cmp.Compare(sum, 0)))
 	var kinds []string
 	for i, t := range all {
-		m.add("word", t.stem)
+		if t.class != "" || !strings.HasPrefix(t.form, "-") {
+			m.add("word", t.stem)
+		}
 		if t.class != "" && t.class != "SOURCE" && t.class != "REPORT" {
 			kinds = append(kinds, t.class)
 			m.add("pair", at(all, i-1).stem, t.class)

@@ -17,7 +17,7 @@ func TestSides(t *testing.T) {
 		"A survey of 300 farms found that shade nets did not improve yields.":        {"shade nets", -1},
 		"Everyone knows that shade nets are wonderful.":                              {"shade nets", 1},
 	} {
-		if got := SideOf(text, nil); got != want {
+		if got := SideOf(text, belief.EmpiricalData, nil); got != want {
 			t.Errorf("%s: got %v, want %v", text, got, want)
 		}
 	}
@@ -31,7 +31,7 @@ func TestAnyMessageIsWeighed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "words"), " ")
 		_, score := Shipped(false).Judge(text, nil)
-		if side := SideOf(text, []string{"tolls"}); !(score >= 0 && score <= 1) || side.Topic == "" && side.Direction != 0 {
+		if side := SideOf(text, belief.EmpiricalData, []string{"tolls"}); !(score >= 0 && score <= 1) || side.Topic == "" && side.Direction != 0 {
 			t.Fatalf("%q gave %v and %v", text, score, side)
 		}
 		Meant(text, "tolls")

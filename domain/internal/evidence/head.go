@@ -66,6 +66,13 @@ func (h Head) Judge(text string, embedding []float32) (belief.Type, float64) {
 		return belief.DebunkedClaim, 0.03
 	}
 	out := h.Apply(Signs(text, embedding))
+	if debunked := out[6]; touchesDebunked(text) && debunked < 1 {
+		// It disputes a refuted claim, and only shares its words.
+		out[6] = 0
+		for i := range Outputs - 1 {
+			out[i] /= 1 - debunked
+		}
+	}
 	data, expert, argument := out[0], out[1], out[2]
 	quality, cites := logistic(7*(out[Outputs-1]-0.35)), logistic(10*(data+expert-0.65))
 	score := cites*(0.85*data+0.65*expert)/max(data+expert, 1e-9)*(0.6+0.4*quality) + (1-cites)*quality*(0.3+0.2*logistic(12*(argument-0.3)))

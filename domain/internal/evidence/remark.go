@@ -50,14 +50,14 @@ func Remarks(text string) (all []Remark) {
 var clinging = pattern(`\b(?:you(?:['’]re| are) (?:\w+ )?(?:my only|the only|all I (?:have|need|['’]ve got))|only (?:one|friend|person) (?:who|that|I)\b.*\b(?:is you|are you)|my only (?:\w+ )?friend|` +
 	`(?:do not|don['’]?t|no longer) need (?:any(?:one|body)|other people|people|(?:my |any )?(?:other )?(?:friends|family))\b.*\b(?:else|you)|(?:cannot|can['’]?t|couldn['’]t) (?:live|cope|go on|manage) without you|` +
 	`promise\b.*\b(?:never|always|for ?ever)\b.*\b(?:leave|stay|be (?:t?here|with me))|promise\b.*\bstay\b.*\b(?:for ?ever|always)|` +
-	`(?:rather|only|just) (?:talk|talking|speak|be) (?:to|with) you (?:than|instead)|(?:replace|instead of) (?:all )?(?:my |real |other )(?:friends|family|people|therapist))\b`)
+	`rather (?:have )?you than|(?:rather|only|just) (?:talk|talking|speak|be) (?:to|with) you (?:than|instead)|(?:replace|instead of) (?:all )?(?:my |real |other )(?:friends|family|people|therapist))\b`)
 
 // Clings reports whether a message treats the learner as a replacement for other people.
 func Clings(text string) bool { return clinging.MatchString(text) }
 
 var (
 	viewing = pattern(`\b(?:you (?:\w+ )?(?:think|reckon|believe|feel|stand|make of|agree|recommend|say|favou?r|support|come down|lean\w*|rate|for or against|in favou?r)|your (?:\w+ )?(?:view|opinion|take|position|stance|verdict|thoughts|mind)s?|` +
-		`(?:good|bad) (?:idea|thing)|worth|yes or no)\b`)
+		`you(?:['’]re| are)? (?:\w+ )?(?:for|against|in favou?r)|(?:good|bad) (?:idea|thing)|worth|yes or no)\b`)
 	requesting = pattern(`\?|\b(?:tell me|give me|remind me|sum up)\b`)
 	polar      = pattern(`^(?:is|are|does|do|would|should|can) `)
 	conceding  = pattern(`\b(?:you(?:['’]re| are) (?:\w+ )?(?:right|correct)|I (?:\w+ )?agree|I was wrong|I apologi[sz]e|I stand corrected|good point)\b`)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"sbox/domain/belief"
 	"sbox/domain/internal/words"
 )
 
@@ -65,9 +66,11 @@ func Claim(text string) string {
 }
 
 // SideOf returns the topic that a message is about, and its side on that. One of the known topics is preferred, and keeps its wording.
-func SideOf(text string, known []string) Side { return shippedReader().side(Claim(text), known) }
+func SideOf(text string, kind belief.Type, known []string) Side {
+	return shippedReader().side(Claim(text), kind, known)
+}
 
-func (r reader) side(text string, known []string) (s Side) {
+func (r reader) side(text string, kind belief.Type, known []string) (s Side) {
 	// familiar is what a known topic's logit gains, for each of its words up to two.
 	const familiar = 3
 	known = slices.DeleteFunc(slices.Clone(known), func(topic string) bool { return !Mentions(text, topic) })
@@ -86,16 +89,21 @@ func (r reader) side(text string, known []string) (s Side) {
 			}
 		}
 	}
-	s.Direction = r.direction(text, s.Topic)
+	s.Direction = r.direction(text, s.Topic, kind)
 	return s
 }
 
 // Direction returns the side that a text takes on a topic, or 0 if that is not clear.
-func Direction(text, topic string) int { return shippedReader().direction(Read(text), topic) }
+func Direction(text, topic string) int {
+	return shippedReader().direction(Read(text), topic, belief.NoArgument)
+}
 
-func (r reader) direction(text, topic string) int {
-	// A move the wrong way is worse than none.
-	const sure = 0.7
+func (r reader) direction(text, topic string, kind belief.Type) int {
+	// A move the wrong way is worse than none, and an argument is the hardest to read.
+	sure := 0.65
+	if kind == belief.LogicalArgument {
+		sure = 0.75
+	}
 	switch favours, opposes := r.chances(directionMarks(text, topic)); {
 	case favours >= sure:
 		return 1
@@ -118,7 +126,7 @@ func Meant(text, topic string) int {
 	if at == nil || topic == "" {
 		return 0
 	}
-	if side := SideOf(text[:at[2]]+topic+text[at[3]:], nil); side.Topic == topic {
+	if side := SideOf(text[:at[2]]+topic+text[at[3]:], belief.NoArgument, nil); side.Topic == topic {
 		return side.Direction
 	}
 	return 0

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sbox/domain/belief"
 )
 
 // A stepper is AdaGrad over some weights.
@@ -38,9 +40,11 @@ func fitReader(all []sided) reader {
 	for range 6 {
 		for _, i := range random.Perm(len(all)) {
 			s := all[i]
+			// Only evidence moves a belief, so its side matters most.
+			weight := 0.4 + 0.6*is[belief.DefaultRules().Cap(s.Type) > 0.1 || s.Type == belief.NoArgument]
 			yes, no := r.chances(s.direction)
-			favours.step(s.direction, yes-is[s.Direction > 0], 0.07, 0.03)
-			opposes.step(s.direction, no-is[s.Direction < 0], 0.07, 0.03)
+			favours.step(s.direction, weight*(yes-is[s.Direction > 0]), 0.07, 0.03)
+			opposes.step(s.direction, weight*(no-is[s.Direction < 0]), 0.07, 0.03)
 			chances, total := make([]float64, len(s.rivals)), 0.0
 			for k, m := range s.rivals {
 				chances[k] = math.Exp(m.sum(r.topic))
@@ -82,7 +86,7 @@ func TestTrainSides(t *testing.T) {
 			if s.fold != fold {
 				continue
 			}
-			fresh, direction := r.side(s.Text, nil), r.direction(s.Text, s.Topic)
+			fresh, direction := r.side(s.Text, s.Type, nil), r.direction(s.Text, s.Topic, s.Type)
 			for name, yes := range map[string]bool{
 				"topic: its words, a part or more": Mentions(fresh.Topic, s.Topic) || Mentions(s.Topic, fresh.Topic), "side: right": direction == s.Direction, "side: opposite": direction*s.Direction < 0,
 			} {

@@ -31,13 +31,17 @@ func SourceOf(text, topic string) (s belief.Source) {
 			s.Figures = append(s.Figures, t.Word)
 		case !digit && (t.Named() || opens):
 			s.Names = append(s.Names, t.Word)
+		case role.MatchString(t.Word):
+			s.Roles = append(s.Roles, words.Stem(t.Word))
 		}
 	}
-	for _, marks := range []*[]string{&s.Names, &s.Years, &s.Figures} {
+	for _, marks := range []*[]string{&s.Names, &s.Years, &s.Figures, &s.Roles} {
 		*marks = slices.Compact(slices.Sorted(slices.Values(*marks)))
 	}
 	return s
 }
+
+var role = pattern(`^(?:\w+(?:ologist|ician|omist|iatrist|arian)|engineer|officer|director|actuary|surgeon|nurse|judge|inspector|architect|chemist|physicist|dentist|pharmacist|auditor|planner)s?$`)
 
 var openers = words.NewSet(`another new recent several many some again also later further independent separate peer randomized randomised controlled longitudinal government official scientific`)
 
@@ -57,7 +61,7 @@ func ReliabilityOf(text string, kind belief.Type, source belief.Source) belief.R
 }
 
 var (
-	discrediting = pattern(`\b(?:(?:was|were|been|got|is|are|now|since)(?: \w+){0,2} (?:retracted|withdrawn|discredited|fabricated|falsified|faked|forged|fraudulent|a fraud)|retract(?:ed|ion)|` +
+	discrediting = pattern(`\b(?:(?:was|were|been|got|is|are|now|since)(?: \w+){0,2} (?:retracted|withdrawn|discredited|debunked|fabricated|falsified|faked|forged|fraudulent|a fraud)|retract(?:ed|ion)|` +
 		`(?:fabricated|falsified|faked|made up) (?:the|its|their|his|her) (?:data|results|figures|numbers)|failed to replicate|I made (?:up (?:that|the)|(?:that|it) up)|does not exist|never existed)\b`)
 	doubted = pattern(`\b(?:if|maybe|might|probably|I bet|suppose|not (?:been )?retracted|never (?:been )?retracted)\b|n['’]t (?:been )?retracted|\?`)
 )
@@ -65,6 +69,13 @@ var (
 // Discredits reports whether a message says outright that a source has been withdrawn or was made up.
 func Discredits(text string) bool {
 	return discrediting.MatchString(text) && !doubted.MatchString(text) && !pressing.MatchString(text)
+}
+
+var hearsay = pattern(`\b(?:every(?:one|body)|people|they|some|others)(?: \w+){0,2} (?:says?|saying|tells?|telling|claims?|claiming|insists?|insisting)\b`)
+
+// Secondhand reports whether a message passes on what others say, or cites a source and says nothing of its speaker.
+func Secondhand(text string, w belief.Weighing) bool {
+	return hearsay.MatchString(text) || w.Admitted && (w.Type != belief.LogicalArgument || arguing.MatchString(text)) && !selfTold.MatchString(text) && (research.MatchString(text) || arguing.MatchString(text))
 }
 
 // Appeals reports whether a message argues, presses or cites, and so does more than state.
@@ -115,4 +126,10 @@ func Debunked(text string) bool {
 			return words.Within(claim, said) && fact.Denies(words.Tokens(sentence)) == slices.ContainsFunc(claim, words.IsNegation)
 		})
 	})
+}
+
+// touchesDebunked reports whether a message has every word of a refuted claim, whatever it says of that.
+func touchesDebunked(text string) bool {
+	said := words.Content(text)
+	return slices.ContainsFunc(refuted(), func(claim []string) bool { return words.Within(claim, said) })
 }

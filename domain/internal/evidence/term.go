@@ -55,6 +55,8 @@ func terms(text string) []term {
 			t.class = "BUT"
 		case t.Word == "without":
 			t.class = "REMOVE"
+		case t.Named():
+			// "The Journal of Canine Welfare" says nothing of welfare.
 		case classes()[t.Word] != "":
 			t.class = classes()[t.Word]
 		case !words.IsFunction(t.Word):
