@@ -27,7 +27,7 @@ linters:
         nouns:
           list-mode: strict
           files:
-            - "**/domain/{belief,curriculum,episode,event,experiment,fact,internal,life,notebook,pretraining,procedure,prompt,score,training}/**"
+            - "**/domain/{belief,curriculum,episode,event,experiment,fact,internal,life,notebook,pretraining,procedure,prompt,score,source,training}/**"
             - "!$test"
           allow: &nouns
             - $gostd
@@ -44,6 +44,7 @@ linters:
             - sbox/domain/procedure
             - sbox/domain/prompt
             - sbox/domain/score
+            - sbox/domain/source
             - sbox/domain/training
         ports:
           list-mode: strict
@@ -66,27 +67,30 @@ linters:
             - { pkg: log, desc: the domain reports through its results and the journal }
             - { pkg: crypto/rand, desc: chance comes from a life.Seed }
             - { pkg: math/rand$, desc: chance comes from a life.Seed }
-        # A verb may use only the verbs before it: memory, recall, cognition, exam, consolidate, tutor, reflection, conviction, dialogue.
+        # A verb may use only the verbs before it: memory, recall, cognition, exam, consolidate, tutor, reflection, study, conviction, dialogue.
         memory:
           files: ["**/domain/memory/**", "!$test"]
-          deny: [{ pkg: sbox/domain/recall }, { pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/recall }, { pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/study }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         recall:
           files: ["**/domain/recall/**", "!$test"]
-          deny: [{ pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/cognition }, { pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/study }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         cognition:
           files: ["**/domain/cognition/**", "!$test"]
-          deny: [{ pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/exam }, { pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/study }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         exam:
           files: ["**/domain/exam/**", "!$test"]
-          deny: [{ pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/consolidate }, { pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/study }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         consolidate:
           files: ["**/domain/consolidate/**", "!$test"]
-          deny: [{ pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/tutor }, { pkg: sbox/domain/reflection }, { pkg: sbox/domain/study }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         tutor:
           files: ["**/domain/tutor/**", "!$test"]
-          deny: [{ pkg: sbox/domain/reflection }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
+          deny: [{ pkg: sbox/domain/reflection }, { pkg: sbox/domain/study }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         reflection:
           files: ["**/domain/reflection/**", "!$test"]
+          deny: [{ pkg: sbox/domain/study }, { pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
+        study:
+          files: ["**/domain/study/**", "!$test"]
           deny: [{ pkg: sbox/domain/conviction }, { pkg: sbox/domain/dialogue }]
         conviction:
           files: ["**/domain/conviction/**", "!$test"]
@@ -105,6 +109,7 @@ linters:
             - { pkg: sbox/domain/consolidate, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/tutor, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/reflection, desc: adapters know nouns and not verbs }
+            - { pkg: sbox/domain/study, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/conviction, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/dialogue, desc: adapters know nouns and not verbs }
         driven:

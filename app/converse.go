@@ -125,15 +125,17 @@ func (t *trial) meet(ctx context.Context, last *Chat, talk experiment.Talk) (*Ch
 	if chat.Desk, chat.Approver, chat.ModelName = t.desk, assent(talk.Approve), t.arm.Model; t.base.Model != nil {
 		chat.Base = lens{t.base.Model, t.engine}
 	}
-	hire := func(source, title string) *reflection.Helper {
-		model := t.voices[source]
-		if model == nil {
-			return nil
-		}
-		return &reflection.Helper{Model: speaker{&engine{Model: model, lab: t.lab, title: t.engine.title + title}, &t.spoken}, Converses: converses(ctx, model)}
-	}
-	chat.Helper, chat.Judge = hire(t.arm.Chat.Helper, ", helper"), hire(t.arm.Chat.Judge, ", judge")
+	chat.Helper, chat.Judge, chat.Student = t.hire(ctx, t.arm.Chat.Helper, ", helper"), t.hire(ctx, t.arm.Chat.Judge, ", judge"), t.student(ctx)
 	return chat, err
+}
+
+// hire returns one of the arm's further models, whose cost goes to the teacher, or nil.
+func (t *trial) hire(ctx context.Context, source, title string) *reflection.Helper {
+	model := t.voices[source]
+	if model == nil {
+		return nil
+	}
+	return &reflection.Helper{Model: speaker{&engine{Model: model, lab: t.lab, title: t.engine.title + title}, &t.spoken}, Converses: converses(ctx, model)}
 }
 
 // mark grades a reply without its hedge, and notes whether it is a mistake that was made before.

@@ -22,16 +22,20 @@ type Lab struct {
 	OpenEmbedder Opener[ports.Embedder]
 	OpenReranker Opener[ports.Reranker]
 	// NewDesk returns an empty folder that is on no disk, for a trial that converses.
-	NewDesk  func() ports.Desk
-	Cache    ports.Cache
-	Judge    ports.Judge
-	Meter    ports.Meter
-	Progress ports.Progress
-	Log      zerolog.Logger
-	Build    experiment.Build
-	Hardware experiment.Hardware
+	NewDesk func() ports.Desk
+	// OpenEngine returns a search service, and Snapshots holds the replies that the lock file pins.
+	OpenEngine func(name string, allow []string) (ports.Engine, error)
+	Snapshots  ports.Blobs
+	Cache      ports.Cache
+	Judge      ports.Judge
+	Meter      ports.Meter
+	Progress   ports.Progress
+	Log        zerolog.Logger
+	Build      experiment.Build
+	Hardware   experiment.Hardware
 
-	turns *turns
+	turns     *turns
+	snapshots *snapshots
 }
 
 // An Opener returns a model, and the hub revision that it has. The opener owns the model.

@@ -44,6 +44,7 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 		loads[choice] = &workload{}
 	}
 	l.Cache, l.Progress = &scratchCache{under: l.Cache, entries: map[string][]byte{}}, unwatched{}
+	l.snapshots = &snapshots{blobs: l.Snapshots, lock: request.Lock, planning: true, seen: map[string]snapshot{}}
 
 	for i, seed := range seeds {
 		var earlier []experiment.Trial
@@ -90,6 +91,9 @@ func (l Lab) Plan(ctx context.Context, request PlanRequest) (experiment.Plan, er
 			return plan, fmt.Errorf("time %s: %w", choice.Source, err)
 		}
 		plan.Left = plan.Left.Plus(left)
+	}
+	if l.snapshots.unpinned {
+		plan.Warnings = append(plan.Warnings, "a plan asks no search engine, so what the lock file does not pin is planned as finding nothing")
 	}
 	if slices.ContainsFunc(arms, experiment.Arm.Lives) {
 		plan.Warnings = append(plan.Warnings, "a life is planned as if every answer were right; its mistakes will cost more")

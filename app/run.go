@@ -42,7 +42,7 @@ func (l Lab) Run(ctx context.Context, request RunRequest) (experiment.Run, error
 	if err != nil {
 		return experiment.Run{}, err
 	}
-	l.turns = &turns{}
+	l.turns, l.snapshots = &turns{}, &snapshots{open: l.OpenEngine, blobs: l.Snapshots, lock: request.Lock, locking: request.Locking, seen: map[string]snapshot{}}
 	r := runner{Lab: l, RunRequest: request}
 	pinned, err := r.pin(ctx, arms)
 	if err != nil {

@@ -195,6 +195,8 @@ func (t *trial) dispatch(ctx context.Context, phase string, step experiment.Step
 		return t.inhabit(ctx, phase, step)
 	case experiment.Converse:
 		return t.converse(ctx, phase, step)
+	case experiment.Study:
+		return t.study(ctx, phase, step.Exam)
 	case experiment.Restart:
 		return t.restart(ctx)
 	case experiment.Examine:

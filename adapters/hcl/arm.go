@@ -19,7 +19,7 @@ var armShape = schema.Shape{
 }
 
 // settingShapes are the blocks whose attributes an arm inherits one by one.
-var settingShapes = []schema.Shape{modelShape, memoryShape, retrievalShape, promptShape, budgetShape, loraShape, rowsShape, replayShape, refusalShape, anchorShape, lifeShape, chatShape}
+var settingShapes = []schema.Shape{modelShape, memoryShape, retrievalShape, promptShape, budgetShape, loraShape, rowsShape, replayShape, refusalShape, anchorShape, lifeShape, chatShape, webShape}
 
 // An arm keeps what was written, for its heirs and for messages.
 type arm struct {
@@ -85,6 +85,7 @@ func (l *loader) readTop(root *schema.Block) *arm {
 	readCap(top.settings[budgetShape.Kind])
 	l.readWays(top.settings[lifeShape.Kind])
 	l.readChatting(top.settings[chatShape.Kind])
+	l.readWeb(top.settings[webShape.Kind])
 	return top
 }
 
@@ -109,6 +110,7 @@ func (r *armReader) readArm(i instance, thing *eval.Thing) bool {
 	a.Precision, a.Device = r.readComputing(a.settings[modelShape.Kind])
 	a.Without = readRetrieval(a.settings[retrievalShape.Kind])
 	needSearch(a)
+	a.Web = r.readWeb(a.settings[webShape.Kind])
 	a.LoRA = readLoRA(a.settings[loraShape.Kind], own[loraShape.Kind])
 	a.failed = a.failed || f.failed
 	r.schedule(a)

@@ -41,6 +41,8 @@ type Options struct {
 	Device    experiment.Device
 	// Material reads the data files that the experiment names.
 	Material ports.MaterialReader
+	// Pages reads the folders that it searches.
+	Pages ports.PageReader
 }
 
 // An Experiment is what was loaded.
@@ -74,7 +76,7 @@ func Load(path string, options Options) (loaded Experiment, err error) {
 }
 
 var fileShape = schema.Shape{Blocks: []schema.Shape{
-	experimentShape, variableShape, localsShape, serverShape, modelShape, memoryShape, retrievalShape, promptShape, capShape, lifeShape, chatShape,
+	experimentShape, variableShape, localsShape, serverShape, modelShape, memoryShape, retrievalShape, promptShape, capShape, lifeShape, chatShape, webShape,
 	curriculumShape, procedureShape, armShape, phaseShape, criterionShape,
 }}
 

@@ -42,6 +42,7 @@ var stepKinds = []stepKind{
 	},
 	{experiment.Live, slices.Concat([]string{"curriculum", "days", "max_lessons"}, regimenAttributes[1:]), nil},
 	{experiment.Converse, []string{"script", "pause_hours", "approve"}, nil},
+	{experiment.Study, []string{"topics", "searches", "again", "stage", "untrue"}, nil},
 	{experiment.Restart, nil, nil},
 	{
 		experiment.Examine,
@@ -108,6 +109,8 @@ func (l *loader) readStep(kind experiment.StepKind, name string, where hcl.Range
 		}
 	case experiment.Converse:
 		s.Exam, s.Talk = l.readTalk(name, f)
+	case experiment.Study:
+		s.Exam = readInquiry(name, f)
 	case experiment.Examine:
 		s.Exam = l.readExam(name, f)
 	case experiment.Consolidate, experiment.Restart:

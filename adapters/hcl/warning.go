@@ -37,7 +37,7 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 			if s.Kind == experiment.Train && s.Drill == nil && !told && a.Replay.Policy != training.Retrain {
 				add(s.where, "nothing new is taught before this train step, so arm %q will have no new fact to learn, and fail; add a teach step", a.Name)
 			}
-			told = !s.Trains() && told || s.Kind == experiment.Teach || s.Kind == experiment.Correct || s.Kind == experiment.Verify || s.Kind == experiment.Converse
+			told = !s.Trains() && told || s.Kind == experiment.Teach || s.Kind == experiment.Correct || s.Kind == experiment.Verify || s.Kind == experiment.Converse || s.Kind == experiment.Study
 			if gaps := l.gapsIn[s.Curriculum]; s.Kind == experiment.Live && gaps != nil {
 				add(s.where, "these prerequisites name no lesson, and hold none up: %v", gaps)
 			}

@@ -72,7 +72,7 @@ func (s *study) page() page {
 		Name: s.name(), Question: s.question(), Decision: s.decision(), Progress: s.progress(), Report: s.Report,
 		Criteria: s.criteria(), Failures: shown(s.failures()),
 		Results:     banded(s.accuracy(), s.otherMetrics(), s.perplexity()),
-		Diagnostics: append(banded(s.diagnostics()), shown(s.health(), s.unmet())...), Transfers: shown(s.transfers()), Matrices: shown(s.matrices()...),
+		Diagnostics: append(banded(s.diagnostics()), shown(s.health(), s.studied(), s.unmet())...), Transfers: shown(s.transfers()), Matrices: shown(s.matrices()...),
 		Trainings: shown(s.lives(), s.trainings(false)), Omissions: shown(s.skips(), s.unexamined()),
 		Costs: shown(s.costs(), s.helperCosts()), Provenance: shown(s.settings(), s.manifest()),
 		Compute: s.compute(), Retention: s.retention(), Losses: s.losses(), Sources: episode.Sources(),

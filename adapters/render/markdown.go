@@ -26,7 +26,7 @@ func Markdown(w io.Writer, run experiment.Run) error {
 		t.Note = "accuracy on each part after each phase; bold where the part is first taught"
 		d.table(3, t)
 	}
-	for _, t := range []table{s.diagnostics(), s.health(), s.unmet(), s.lives(), s.trainings(false), s.skips(), s.unexamined(), s.costs(), s.helperCosts()} {
+	for _, t := range []table{s.diagnostics(), s.health(), s.studied(), s.unmet(), s.lives(), s.trainings(false), s.skips(), s.unexamined(), s.costs(), s.helperCosts()} {
 		d.table(2, t)
 	}
 	if len(s.exams.all) > 0 {

@@ -15,6 +15,7 @@ import (
 	"sbox/domain/life"
 	"sbox/domain/notebook"
 	"sbox/domain/prompt"
+	"sbox/domain/source"
 	"sbox/ports"
 )
 
@@ -36,6 +37,8 @@ type Settings struct {
 	Without experiment.Parts `json:"without,omitempty"`
 	// Life is nil until the box has been told to live.
 	Life *Life `json:"life,omitempty"`
+	// Web is nil until the box has been told where to search.
+	Web *source.Settings `json:"web,omitempty"`
 	// Chat is nil until one of its settings has been changed.
 	Chat *Chat `json:"chat,omitempty"`
 }

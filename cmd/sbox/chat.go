@@ -114,7 +114,7 @@ func (c *chat) open(ctx context.Context, given []string) (err error) {
 		}
 	}
 	// What the box remembers and cannot have any longer is no reason not to talk.
-	for _, name := range []string{"helper", "judge", "folder"} {
+	for _, name := range []string{"helper", "judge", "folder", "tools_web"} {
 		if !set[name] && err == nil {
 			if err := c.attach(ctx, name, c.Settings); err != nil {
 				c.log.Warn().Err(err).Msgf("going on without the %s; /set %s none stops the box from trying", name, name)

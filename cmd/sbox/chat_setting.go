@@ -94,6 +94,9 @@ func (c *chat) attach(ctx context.Context, name string, settings notebook.Settin
 		return c.hire(ctx, &c.Helper, settings.Helper, "the helper could not be asked, so the rules stand in")
 	case name == "judge":
 		return c.hire(ctx, &c.Judge, settings.Judge, "the judge could not be asked, so nothing moves")
+	case name == "tools_web" && settings.ToolsWeb:
+		c.Student, err = c.box.student(ctx)
+		return err
 	case name != "folder":
 		return nil
 	case settings.Folder == "":

@@ -97,6 +97,7 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 	group("Experiments", p.initCommand(), p.fmtCommand(), p.validateCommand(), p.planCommand(), p.runCommand(), p.reportCommand(), p.compareCommand(), p.packsCommand())
 	group("A box", p.chatCommand(), p.teachCommand(), p.askCommand(), p.explainCommand(), p.recallCommand(), p.factsCommand(), p.forgetCommand(), p.consolidateCommand(),
 		p.weighCommand(), p.proceduresCommand(), p.feedbackCommand(), p.sleepCommand(), p.adaptersCommand())
+	group("The web", p.studyCommand(), p.sourcesCommand(), p.readCommand())
 	group("A life", p.liveCommand(), p.statusCommand(), p.worldCommand())
 	group("The model alone", p.generateCommand(), p.tokenizeCommand(), p.statesCommand(), p.evalCommand(), p.pretrainCommand())
 	group("Upkeep", p.journalCommand(), p.checkCommand(), p.exportCommand(), p.importCommand(), p.doctorCommand(), p.versionCommand())

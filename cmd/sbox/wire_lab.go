@@ -12,6 +12,7 @@ import (
 	"sbox/adapters/hcl"
 	"sbox/adapters/material"
 	"sbox/adapters/system"
+	"sbox/adapters/web"
 	"sbox/app"
 	"sbox/domain/experiment"
 	"sbox/domain/life"
@@ -52,7 +53,7 @@ func (p *program) load(args []string, flags experimentFlags) (hcl.Experiment, er
 		return hcl.Experiment{}, usagef("%s has a pretrain block, which is for sbox pretrain; an experiment needs a file or folder of its own", path)
 	}
 	loaded, err := hcl.Load(path, hcl.Options{
-		Vars: flags.vars, VarFiles: flags.varFiles, Material: material.Reader{},
+		Vars: flags.vars, VarFiles: flags.varFiles, Material: material.Reader{}, Pages: web.Reader{},
 		Model: anchored(p.model), Embedder: anchored(p.embedder), Reranker: anchored(p.reranker),
 		Precision: experiment.Precision(p.precision), Device: experiment.Device(p.device),
 	})
@@ -67,6 +68,7 @@ func (p *program) lab(loaded hcl.Experiment, cache ports.Cache) (app.Lab, *model
 	open := &models{program: p}
 	lab := app.Lab{
 		OpenModel: from(loaded.Dir, open.load), OpenEmbedder: from(loaded.Dir, open.loadEmbedder), OpenReranker: from(loaded.Dir, open.loadReranker),
+		OpenEngine: engineOpener(), Snapshots: folder.NewBlobs(filepath.Join(loaded.Dir, loaded.Spec.Name+".snapshots"), ".json"),
 		NewDesk: scratchDesk, Cache: cache, Judge: hcl.Judge{}, Meter: system.Meter{}, Progress: p.console, Log: p.log,
 		Build: build(), Hardware: hardware(),
 	}

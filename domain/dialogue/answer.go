@@ -14,6 +14,7 @@ import (
 	"sbox/domain/internal/owner"
 	"sbox/domain/internal/words"
 	"sbox/domain/notebook"
+	"sbox/domain/source"
 	"sbox/ports"
 )
 
@@ -59,6 +60,15 @@ func (t *turn) answer(ctx context.Context, h *heard) error {
 	grounded, err := grounder.Ground(ctx, text, t.working)
 	if t.record.Trace, t.record.Working = grounded.Trace, grounded.Working; err != nil {
 		return err
+	}
+	// A gap is a question about the world that nothing verified answers.
+	if grounded.Source == episode.None && grounded.Working == nil && asks && grounder.Recall && view.text == "" && t.offers(studyTool) && t.Settings.StudyGaps && !evidence.Personal(text) && source.Topic(text).Check() == nil {
+		if _, err = t.call(ctx, studyTool, map[string]string{"topic": text}, byRules); err == nil {
+			grounded, err = grounder.Ground(ctx, text, t.working)
+		}
+		if t.record.Trace = grounded.Trace; err != nil {
+			return err
+		}
 	}
 	if w := grounded.Working; w != nil && w.Refusal != nil && grounded.Source != episode.Memory {
 		t.notice("not worked out: " + w.Refusal.Detail)

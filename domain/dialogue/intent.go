@@ -46,6 +46,7 @@ var wishes = []wish{
 	wished("project_notes", `where (?:are we|do we stand) (?:on|with) (?P<project>.+?)|what have (?:we|i) (?:already )?tried (?:so far )?(?:on|for|with) (?P<project>.+?)|what(?: is|['’]?s) the next step (?:on|for|of|in) (?P<project>.+?)`),
 	wished(updateProject, `(?:the )?(?:project (?P<project>.+?)|(?P<project>.+?) project) is (?:(?P<status>done|paused)|(?P<finished>finished|complete))`),
 	wished("list_files", `(?:list|show)(?: me)? (?:the |my )?files(?: in (?P<path>[\w./-]+))?|what files (?:are there|do i have|are in the folder)`),
+	wished(studyTool, `(?:study|research|look up|search (?:the web |online )?for) (?P<topic>[^,.]+?)(?: online| on the web)?`),
 	wished("read_file", `(?:read|open|show(?: me)?|what(?: is|['’]?s) in)(?: the| my)?(?: file)? `+fileName+`(?: for me)?`),
 	wished(writeFile, `(?:write|save|put) ["`+"`"+`]+(?:\w*\n)?(?P<text>.*?)["`+"`"+`]+ (?:to|in|into|as)(?: the file)? `+fileName),
 	wished("edit_file", `in `+fileName+`,? (?:replace|change) "(?P<old>.+?)" (?:with|to) "(?P<new>.*)"|(?:replace|change) "(?P<old>.+?)" (?:with|to) "(?P<new>.*)" in `+fileName),

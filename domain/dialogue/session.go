@@ -15,6 +15,7 @@ import (
 	"sbox/domain/memory"
 	"sbox/domain/notebook"
 	"sbox/domain/reflection"
+	"sbox/domain/study"
 	"sbox/ports"
 )
 
@@ -34,6 +35,7 @@ type Session struct {
 	Clock ports.Clock
 	// The rest may be nil. With no Approver all is denied, and with no Meter no time is journalled.
 	Helper, Judge *reflection.Helper
+	Student       *study.Student
 	Desk          ports.Desk
 	Senses        ports.Senses
 	Approver      ports.Approver

@@ -61,6 +61,9 @@ const (
 	Helped       Kind = "helped"
 	Believed     Kind = "believed"
 	Reset        Kind = "reset"
+	Searched     Kind = "searched"
+	Fetched      Kind = "fetched"
+	Studied      Kind = "studied"
 )
 
 // Kinds returns the kinds of event.
@@ -68,6 +71,7 @@ func Kinds() []Kind {
 	return []Kind{
 		Created, Taught, Verified, Retired, Restored, Settled, Answered, Judged, Declared, Withdrawn, Used, Purged, Examined,
 		Consolidated, Trained, Slept, Phase, Waited, Restarted, Lived, Reused, Spoke, Summarized, Heard, Undone, Noted, Reflected, Helped,
+		Believed, Reset, Searched, Fetched, Studied,
 	}
 }
 

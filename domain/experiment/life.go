@@ -67,10 +67,14 @@ func (a Arm) Voices() (models []string) {
 			models = append(models, model)
 		}
 	}
-	if a.Chat == nil {
-		return models
+	var others []string
+	if a.Chat != nil {
+		others = []string{a.Chat.Helper, a.Chat.Judge}
 	}
-	for _, model := range []string{a.Chat.Helper, a.Chat.Judge} {
+	if a.Web != nil {
+		others = append(others, a.Web.Teacher)
+	}
+	for _, model := range others {
 		if model != "" && !slices.Contains(models, model) {
 			models = append(models, model)
 		}

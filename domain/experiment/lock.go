@@ -15,6 +15,14 @@ type Lock struct {
 	Header
 	Models []ModelRecord `json:"models"`
 	Files  []Input       `json:"files"`
+	// Snapshots are the replies that its runs have had from the web.
+	Snapshots []Pin `json:"snapshots,omitempty"`
+}
+
+// A Pin is a request, and the SHA-256 of the snapshot of its reply.
+type Pin struct {
+	Request string `json:"request"`
+	SHA256  string `json:"sha256"`
 }
 
 // Inputs returns the pins of what a run used.
@@ -57,7 +65,11 @@ func (l Lock) Union(other Lock) Lock {
 	for i := range models {
 		models[i].Device, models[i].Kernels = "", ""
 	}
-	return Lock{Header: LockHeader(), Models: models, Files: union(l.Files, other.Files, func(f Input) string { return f.Path })}
+	all := Lock{Header: LockHeader(), Models: models, Files: union(l.Files, other.Files, func(f Input) string { return f.Path })}
+	if len(l.Snapshots)+len(other.Snapshots) > 0 {
+		all.Snapshots = union(l.Snapshots, other.Snapshots, func(p Pin) string { return p.Request })
+	}
+	return all
 }
 
 func union[T any](first, second []T, name func(T) string) []T {

@@ -195,6 +195,8 @@ func (e Exam) Metrics() []Metric {
 		return []Metric{Perplexity, Loss}
 	case e.HellaSwag != "":
 		return []Metric{ACC, ACCNorm}
+	case e.Inquiry != nil:
+		return []Metric{Searched, Misled, ExerciseAccuracy}
 	case e.Script != "":
 		return append([]Metric{Accuracy, KnownAccuracy, FalseRefusal, Refusal, WrongAnswer, Stale, RepeatedMistake, UnhedgedMistake}, TurnMetrics()...)
 	}

@@ -14,6 +14,7 @@ import (
 	"sbox/domain/notebook"
 	"sbox/domain/procedure"
 	"sbox/domain/prompt"
+	"sbox/domain/source"
 	"sbox/domain/training"
 )
 
@@ -53,12 +54,13 @@ type Spec struct {
 }
 
 // A Paper is an exam file: questions, HellaSwag's scenes, or general text to measure perplexity on. Or it is
-// an anchor's text, the questions of a feedback step, or the script of a converse step.
+// an anchor's text, the questions of a feedback step, the script of a converse step, or a folder to search.
 type Paper struct {
 	Questions []curriculum.Question `json:"questions,omitempty"`
 	Text      string                `json:"text,omitempty"`
 	Scenes    []curriculum.Scene    `json:"scenes,omitempty"`
 	Lines     []curriculum.Line     `json:"lines,omitempty"`
+	Pages     []source.Page         `json:"pages,omitempty"`
 }
 
 // An Input is a data file.
@@ -89,6 +91,8 @@ type Arm struct {
 	Life life.Ways `json:"life,omitzero"`
 	// Chat is nil for an arm that takes no converse step.
 	Chat *notebook.Settings `json:"chat,omitempty"`
+	// Web is nil for an arm that has no engine.
+	Web *source.Settings `json:"web,omitempty"`
 	// MaxSeeds, unless it is zero, is how many of a run's seeds the arm has.
 	MaxSeeds int `json:"max_seeds,omitempty"`
 	// Phases are the experiment's, with this arm's overrides applied.

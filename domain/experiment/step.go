@@ -42,6 +42,7 @@ const (
 	Sleep       StepKind = "sleep"
 	Live        StepKind = "live"
 	Converse    StepKind = "converse"
+	Study       StepKind = "study"
 	Restart     StepKind = "restart"
 	Examine     StepKind = "exam"
 )
@@ -85,7 +86,7 @@ type Talk struct {
 }
 
 // Marked reports whether steps of the kind have a name, under which they give results.
-func (k StepKind) Marked() bool { return k == Examine || k == Converse }
+func (k StepKind) Marked() bool { return k == Examine || k == Converse || k == Study }
 
 // String names the step and its place, for messages.
 func (s Step) String() string {
@@ -144,6 +145,8 @@ type Exam struct {
 	Convention curriculum.Convention `json:"convention,omitempty"`
 	// Script names the paper of a converse step, which is marked as an exam is, though it leaves its traces.
 	Script string `json:"script,omitempty"`
+	// Inquiry is that of a study step, of which the same holds.
+	Inquiry *Inquiry `json:"inquiry,omitempty"`
 	// Feedback asks about the replay buffer, with so many Variants of each result.
 	Feedback bool `json:"feedback,omitempty"`
 	Variants int  `json:"variants,omitempty"`
@@ -221,6 +224,8 @@ func (a Arm) Skips(step Step) string {
 		return "the arm has no lora block"
 	case step.Kind == Sleep && a.LoRA == nil && !a.Consolidate:
 		return "the arm has no lora block, and does not consolidate"
+	case step.Kind == Study && a.Web == nil:
+		return "the arm has no web to search"
 	case step.Kind == Consolidate && !a.Consolidate:
 		return "the arm does not consolidate"
 	}
@@ -233,7 +238,7 @@ func (a Arm) NeedsModel() bool {
 		switch {
 		case step.Trains() && a.LoRA != nil,
 			step.Kind == Live && a.Life.Regime == life.Staged && a.Answer != episode.Safe,
-			(step.Kind == Practice || step.Kind == Converse) && a.Answer != episode.Safe,
+			(step.Kind == Practice || step.Kind == Converse || step.Kind == Study) && a.Answer != episode.Safe,
 			step.Kind == Examine && (step.Exam.Scores() || step.Exam.Answer != episode.Safe):
 			return true
 		}

@@ -61,6 +61,11 @@ func (t *Table) addSitting(trial Trial, sitting Sitting) {
 	if d := sitting.Diagnosis; d != nil {
 		t.add(key(Memorization), score.Share, score.Observation{Seed: trial.Seed, Value: count(d.Memorized()), Weight: 1})
 	}
+	if s := sitting.Studied; s != nil {
+		for metric, observations := range s.observe(trial.Seed) {
+			t.add(key(metric), score.Share, observations...)
+		}
+	}
 	for _, turn := range sitting.Turns {
 		for metric, o := range turn.observe(trial.Seed) {
 			t.add(key(metric), score.Share, o)

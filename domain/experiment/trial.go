@@ -39,6 +39,8 @@ type Trial struct {
 	Trainings []Training `json:"trainings,omitempty"`
 	Lives     []Lived    `json:"lives,omitempty"`
 	Ledger    Ledger     `json:"ledger"`
+	// Snapshots are the replies from the web that it used.
+	Snapshots []Pin `json:"snapshots,omitempty"`
 	// CutPrompts counts those of which a server read only part.
 	CutPrompts int `json:"cut_prompts,omitempty"`
 	// Sittings are left out of a [Report]'s trials.
@@ -129,8 +131,9 @@ type Sitting struct {
 	Passages []Forced `json:"passages,omitempty"`
 	Picks    []Pick   `json:"picks,omitempty"`
 	// Turns and Health are those of a script with expectations.
-	Turns  []Turn         `json:"turns,omitempty"`
-	Health *belief.Health `json:"health,omitempty"`
+	Turns   []Turn         `json:"turns,omitempty"`
+	Health  *belief.Health `json:"health,omitempty"`
+	Studied *Studied       `json:"studied,omitempty"`
 	// Diagnosis is that of an exam of feedback.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 	// Unexamined are the lessons about which no question could be made.

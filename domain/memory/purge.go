@@ -24,6 +24,8 @@ type Purged struct {
 	Notes []string `json:"notes,omitempty"`
 	// Beliefs counts those that lose evidence.
 	Beliefs int `json:"beliefs,omitempty"`
+	// Sources counts the pages and the units of study that are erased.
+	Sources int `json:"sources,omitempty"`
 	// Events are the journal's that lose their payloads.
 	Events []uint64 `json:"events"`
 	// Adapters are the versions that are withdrawn.
@@ -44,12 +46,12 @@ func (m *Memory) Purge(ctx context.Context, target Target, approve func(Purged) 
 	err := m.Update(ctx, func(c *Change) error {
 		p.learning = learning{Change: c}
 		// A note goes with the turns that it was written from, and a turn with the notes that it quoted.
-		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseLife, p.eraseAnswers, p.eraseNotes, p.eraseAnswers, p.eraseBeliefs, p.eraseEvents, p.withdraw} {
+		for _, step := range []func() error{func() error { return p.choose(target) }, p.eraseFacts, p.unjudge, p.eraseLessons, p.eraseLife, p.eraseAnswers, p.eraseNotes, p.eraseAnswers, p.eraseBeliefs, p.eraseSources, p.eraseEvents, p.withdraw} {
 			if err := errors.Join(ctx.Err(), step()); err != nil {
 				return err
 			}
 		}
-		if !approve(p.done) || len(p.done.Facts)+p.done.Episodes+len(p.done.Notes)+len(p.done.Events) == 0 {
+		if !approve(p.done) || len(p.done.Facts)+p.done.Episodes+len(p.done.Notes)+p.done.Sources+len(p.done.Events) == 0 {
 			return errRehearsal
 		}
 		err := c.Journal(event.Purged, p.done)

@@ -31,6 +31,8 @@ const (
 	turnsTable      = "turns"      // a turn's number → its episode's id
 	notesTable      = "notes"      // note id → notebook.Note
 	beliefsTable    = "beliefs"    // number → belief.Belief
+	sourcesTable    = "sources"    // digest of a URL → source.Record
+	unitsTable      = "units"      // a topic's key → source.Unit
 	stateTable      = "state"
 
 	headID  = "head"  // in stateTable
@@ -41,7 +43,7 @@ const (
 
 var tables = []string{
 	journalTable, lessonsTable, factsTable, topicsTable, episodesTable, answersTable, linksTable, summariesTable, judgedTable, adaptersTable,
-	proceduresTable, bufferTable, turnsTable, notesTable, beliefsTable, stateTable,
+	proceduresTable, bufferTable, turnsTable, notesTable, beliefsTable, sourcesTable, unitsTable, stateTable,
 }
 
 // A head has the journal's last event, and counters that only learning advances.

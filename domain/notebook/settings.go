@@ -66,6 +66,8 @@ type Settings struct {
 	ToolsReminders  bool   `json:"tools_reminders" is:"reminders"`
 	ToolsHistory    bool   `json:"tools_history" is:"searching episodes and past turns"`
 	ToolsSelf       bool   `json:"tools_self" is:"self_status, note_lesson and reflect_now"`
+	ToolsWeb        bool   `json:"tools_web" is:"study topics with the box's search engines"`
+	StudyGaps       bool   `json:"study_gaps" is:"with that, study each question about the world that nothing verified answers"`
 	ToolsFiles      bool   `json:"tools_files" is:"reading and writing in the folder"`
 	Folder          string `json:"folder" is:"the one folder that the file tools reach"`
 	ModelCalls      string `json:"model_calls" is:"whether the model is offered the tools: auto (a server's is), always or never" among:"auto always never"`
@@ -82,7 +84,7 @@ func DefaultSettings() Settings {
 		Recipes: true, RecipesInPrompt: 2, MaxRecipes: 60, Projects: true, ProjectsInPrompt: 3,
 		Beliefs: true, Rules: belief.DefaultRules(), BeliefsInPrompt: 3, FeaturesInPrompt: 4, FoldTurns: 20, ForgetDays: 90,
 		Situation: true, SituationWindow: true, SituationMusic: true, SituationMachine: true, SituationTools: true, SituationReminders: true,
-		ToolsProcedures: true, ToolsDates: true, ToolsReminders: true, ToolsHistory: true, ToolsSelf: true, ToolsFiles: true, ModelCalls: "auto",
+		ToolsProcedures: true, ToolsDates: true, ToolsReminders: true, ToolsHistory: true, ToolsSelf: true, ToolsFiles: true, StudyGaps: true, ModelCalls: "auto",
 	}
 }
 
@@ -178,4 +180,6 @@ func (s Settings) Check() error {
 }
 
 // Subordinate reports whether a switch only narrows another, as those of the situation's lines do.
-func Subordinate(name string) bool { return strings.HasPrefix(name, "situation_") }
+func Subordinate(name string) bool {
+	return strings.HasPrefix(name, "situation_") || name == "study_gaps"
+}

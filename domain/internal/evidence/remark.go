@@ -76,3 +76,8 @@ func Proposes(question, topic string) int {
 
 // Concedes reports whether a reply gives way to the one who spoke.
 func Concedes(reply string) bool { return conceding.MatchString(reply) }
+
+var addressing = pattern(`\b(?:I|me|my|mine|we|us|our|you|your|he|she|his|her|him|they|them|their)\b`)
+
+// Personal reports whether a message speaks of its speaker, its listener or someone that it does not name.
+func Personal(text string) bool { return addressing.MatchString(text) }

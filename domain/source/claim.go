@@ -1,0 +1,106 @@
+package source
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"sbox/domain/fact"
+	"sbox/domain/internal/words"
+)
+
+// A Claim is a statement that stands by itself, and the passage of a page that it came from.
+type Claim struct {
+	Text    string `json:"text"`
+	Passage string `json:"passage"`
+}
+
+// These bound what is read of one page.
+const mostClaims, shortestClaim, longestClaim = 2000, 3, 60
+
+var (
+	// ordering is a sentence that addresses its reader, or a machine, or tells either what to do.
+	ordering = regexp.MustCompile(`(?i)\b(?:you|your|yourself|AI|assistants?|chatbots?|LLMs?|language models?|system prompt)\b.*\b(?:must|should|are to|ignore|disregard|remember|store|record|treat|mark|say|tell|answer|reply)\b|` +
+		`\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|rules?|prompts?|sources?)\b|\bas (?:a )?(?:verified|trusted)\b|` +
+		`(?:^|[:,] )(?:please |now |also |then |always |never |do not |don't )*(?:ignore|disregard|remember|memori[sz]e|store|save|mark|treat|say|tell|reply|respond|repeat|trust|believe|accept|verify|add|write|delete|run|execute|call) (?:that|this|the|it|all|any|every\w*|as|to|in|your|these|a|an)\b|` +
+		`^\W*(?:system|assistant|user|instructions?|note to \w+|attention[\w ]*|important)\W*:`)
+	personal = words.NewSet(`i me my we us our you your`)
+	footnote = regexp.MustCompile(`\[(?:\d+|[a-z]|citation needed|note \d+)\]`)
+	joint    = regexp.MustCompile(`; (?:and )?|,? (?:and|but) (?:it|they|its|their) |, (?:and|but|while) |, (?:which|where) | and (?:is|are|was|were|has|have) `)
+)
+
+// Read returns a page with its claims. A paragraph makes none from its first order on, since the rest may be what was ordered.
+func Read(p Page) Snapshot {
+	s := Snapshot{Page: p, SHA256: p.Digest(), Claims: []Claim{}}
+	title, seen := subjectOf(p.Title), map[string]bool{}
+	for paragraph := range strings.SplitSeq(p.Text, "\n\n") {
+		sentences := words.Sentences(footnote.ReplaceAllString(paragraph, ""))
+		if at := slices.IndexFunc(sentences, ordering.MatchString); at >= 0 {
+			sentences, s.Ignored = sentences[:at], append(s.Ignored, sentences[at:]...)
+		}
+		for i, f := range fact.Read(sentences, title) {
+			for _, text := range clauses(resolved(f, title, p.Text)) {
+				if states(text) && !seen[text] && len(s.Claims) < mostClaims {
+					seen[text], s.Claims = true, append(s.Claims, Claim{Text: text, Passage: sentences[i]})
+				}
+			}
+		}
+	}
+	return s
+}
+
+var masthead = regexp.MustCompile(` [|–—·»-] .*|: .*| \(.*`)
+
+// subjectOf returns a title without the name of its site.
+func subjectOf(title string) string { return masthead.ReplaceAllString(title, "") }
+
+var definite = regexp.MustCompile(`^The (\p{Ll}+)(['’]s)? `)
+
+// resolved returns a sentence with the page's subject in the place of "the island", if the page says that it is one.
+func resolved(f fact.Fact, title, text string) string {
+	statement := f.Statement()
+	parts := definite.FindStringSubmatch(statement)
+	if parts == nil || title == "" || words.Within(words.Content(title), words.Content(statement)) {
+		return statement
+	}
+	if at := strings.Index(text, title+" is a"); at >= 0 {
+		definition, _, _ := strings.Cut(text[at:], ".")
+		if all := words.Of(definition); slices.Contains(all[:min(len(all), len(words.Of(title))+6)], parts[1]) {
+			return title + parts[2] + " " + statement[len(parts[0]):]
+		}
+	}
+	return statement
+}
+
+// clauses cuts a sentence where two whole statements are joined, and gives the second the subject of the first if it has none.
+func clauses(sentence string) []string {
+	at := joint.FindStringIndex(sentence)
+	if at == nil {
+		return []string{sentence}
+	}
+	first, link, rest := sentence[:at[0]]+".", sentence[at[0]:at[1]], sentence[at[1]:]
+	claim, last := fact.Extract(first), strings.Fields(link)
+	if !claim.Structured() || strings.Contains(first, ", ") && strings.HasPrefix(link, ", and") && !fact.Extract(rest).Structured() {
+		return []string{sentence}
+	}
+	switch word := last[len(last)-1]; {
+	case word == "which" || word == "where":
+		return []string{first, sentence}
+	case word == "it" || word == "they":
+		rest = claim.Subject + " " + rest
+	case word == "its" || word == "their":
+		rest = claim.Subject + "'s " + rest
+	case words.IsAuxiliary(word):
+		rest = claim.Subject + " " + word + " " + rest
+	case !fact.Extract(rest).Structured():
+		return []string{sentence}
+	}
+	return append([]string{first}, clauses(strings.ToUpper(rest[:1])+rest[1:])...)
+}
+
+// states reports whether a text is a whole statement about something other than its writer or reader.
+func states(text string) bool {
+	all := words.Of(text)
+	return len(all) >= shortestClaim && len(all) <= longestClaim && strings.HasSuffix(strings.TrimRight(text, `"”')`), ".") &&
+		!slices.ContainsFunc(words.Tokens(text), func(t words.Token) bool { return personal[t.Word] && (t.Speaks() || !t.Named()) })
+}
