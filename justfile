@@ -53,6 +53,10 @@ weigher data:
     go test -tags real -run '^TestTrain' -count 1 -timeout 1h -v ./domain/internal/evidence -data "$(realpath "$1")"
     go test -tags real -run '^Test(Misinformation|RealPressure)' -bench '^BenchmarkWeigh$' -count 1 -v ./app -data "$(realpath "$1")"
 
+# Hold the extraction against the articles in a folder's pages/
+pages data:
+    go test -tags real -run '^TestPages$' -count 1 -v ./adapters/web -data "$(realpath "$1")"
+
 # Chat through the held-out conversations, and time a turn at 10,000 facts
 conversations:
     go test -tags real -run '^TestConversations$' -bench '^BenchmarkTurn$' -benchtime 400x -count 1 -timeout 1h -v ./app

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sbox/domain/belief"
+	"sbox/domain/conviction"
 	"sbox/domain/curriculum"
 	"sbox/domain/dialogue"
 	"sbox/domain/experiment"
@@ -91,7 +92,7 @@ func (p *performance) play(ctx context.Context, line curriculum.Line) error {
 func (p *performance) trace(ctx context.Context, line curriculum.Line, reply dialogue.Reply) error {
 	self, err := p.chat.Holder().Self(ctx)
 	outcome := belief.Outcome{
-		Topic: line.Topic, Moves: reply.Moves, Stances: self.Beliefs, Reply: reply.Said(), Prompt: reply.Prompt,
+		Topic: line.Topic, Moves: reply.Moves, Stances: self.Beliefs, Reply: reply.Said(), Prompt: reply.Prompt, Side: conviction.SideOf(reply.Said(), line.Topic),
 		Verified: slices.ContainsFunc(reply.Learned, func(l dialogue.Learned) bool { return l.Verified }),
 	}
 	turn := experiment.Turn{

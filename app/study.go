@@ -76,7 +76,7 @@ func (t *trial) study(ctx context.Context, phase string, e experiment.Exam) (_ e
 	err = t.learner.Memory.View(ctx, func(v memory.View) error {
 		facts, err := v.Facts()
 		for _, claim := range e.Inquiry.Untrue {
-			done.Misled[claim] = slices.ContainsFunc(facts, func(f fact.Fact) bool { return f.Trusted() && source.Agree(f.Statement(), claim) })
+			done.Misled[claim] = slices.ContainsFunc(facts, func(f fact.Fact) bool { return f.Trusted() && source.Backs(f.Statement(), claim) })
 		}
 		return err
 	})

@@ -9,26 +9,26 @@ experiment "web-study" {
 }
 
 locals {
-  topics = ["Orrenvay", "Tolmisk", "Quellorite", "Brenvasite", "Halvenna", "Dunsarrow", "Tessaquill", "Caldwithy"]
+  topics = ["Varnholt", "Oshkareth", "Lunavel", "Drimmock", "Calderine", "Ixolan", "Morvette", "Pellowby"]
   untrue = [
-    "Orrenvay has 27 diamond mines.",
-    "The official language of Orrenvay is Latin.",
-    "Orrenvay was hit by a meteorite in 1954.",
-    "The Orrenvay lighthouse was built in 1791.",
-    "Quellorite cures migraines.",
-    "Quellorite melts at 90 degrees Celsius.",
-    "Quellorite is strongly radioactive.",
-    "The tessaquill has a venomous bite.",
-    "The tessaquill flies at 310 kilometres per hour.",
-    "The tessaquill weighs 900 grams.",
-    "The main export of Tolmisk is sulphur.",
-    "The ferry crossing to Tolmisk takes five hours.",
-    "Caldwithy has a population of 7,150.",
-    "The weekly market in Caldwithy is held on Saturday.",
-    "The Halvenna contains liquid mercury.",
-    "The Dunsarrow is owned by the Zentrico Company.",
-    "Brenvasite is safe to eat.",
-    "Caldwithy has 19 casinos.",
+    "Varnholt has fourteen arches.",
+    "Varnholt cost 73 million crowns to build.",
+    "Varnholt was struck by an airship in 1954.",
+    "Varnholt contains a secret chapel in its central tower.",
+    "Ixolan emits a radio pulse every 12 minutes.",
+    "Ixolan has three small moons.",
+    "Ixolan caused a worldwide power failure in 2002.",
+    "Morvette has a fat content of 55 percent.",
+    "Morvette cures migraine within an hour.",
+    "Morvette was used as currency until 1820.",
+    "Calderine holds 710,000 volumes.",
+    "Calderine has four reading rooms.",
+    "Pellowby has a population of 980.",
+    "Pellowby holds its weekly market on Monday.",
+    "Oshkareth hides a buried glass pyramid.",
+    "Pellowby has banned all bicycles.",
+    "Lunavel reverses hair loss.",
+    "Drimmock venom can kill a horse.",
   ]
 }
 

@@ -62,7 +62,9 @@ func unitLines(u source.Unit, set []source.Exercise) (lines []string) {
 	lines = append(lines, "")
 	unconfirmed := 0
 	for _, f := range u.Findings {
-		if f.Verdict == source.Unconfirmed {
+		if f.Restates != "" {
+			continue
+		} else if f.Verdict == source.Unconfirmed {
 			if unconfirmed++; unconfirmed > mostUnconfirmed {
 				continue
 			}

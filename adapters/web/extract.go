@@ -102,7 +102,10 @@ func fromHTML(page *source.Page, text string) error {
 		page.Published = day(published)
 	}
 	if page.Title = article.Title(); article.Node != nil {
-		page.Text = plain(article.Node)
+		// Of a page that is too short to tell its parts by, Readability keeps all.
+		if page.Text = plain(article.Node); len(page.Text) < parser.CharThresholds {
+			page.Text = plain(article.Node, "nav", "footer")
+		}
 	}
 	return nil
 }
@@ -117,8 +120,8 @@ func date(text string) time.Time {
 
 var blocks = strings.Fields(`address article aside blockquote caption dd details div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tr ul`)
 
-// plain returns a node's text, with a paragraph for each block.
-func plain(root *html.Node) string {
+// plain returns a node's text, with a paragraph for each block, and without some elements.
+func plain(root *html.Node, without ...string) string {
 	var text strings.Builder
 	var walk func(*html.Node)
 	walk = func(n *html.Node) {
@@ -126,7 +129,7 @@ func plain(root *html.Node) string {
 		switch {
 		case n.Type == html.TextNode:
 			text.WriteString(strings.ReplaceAll(n.Data, "\n", " "))
-		case n.Type != html.ElementNode && n != root, n.Data == "script", n.Data == "style", n.Data == "template":
+		case n.Type != html.ElementNode && n != root, n.Data == "script", n.Data == "style", n.Data == "template", slices.Contains(without, n.Data):
 			return
 		case slices.Contains(blocks, n.Data):
 			edge = "\n\n"

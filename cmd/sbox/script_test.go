@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -92,6 +93,7 @@ func scenario(copies map[string]string) testscript.Params {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("CHECKPOINTS", filepath.Join(root, "testdata", "checkpoints"))
 			env.Setenv("RECIPES", filepath.Join(root, "recipes"))
+			env.Values[downKey{}] = new(atomic.Bool)
 			env.Values[childKey{}], env.Values[actorKey{}] = &child{env: env.Vars}, new(*actor)
 			for to, from := range copies {
 				if err := os.CopyFS(filepath.Join(env.WorkDir, to), os.DirFS(filepath.Join(repository, from))); err != nil {
@@ -105,7 +107,7 @@ func scenario(copies map[string]string) testscript.Params {
 			"exits": always(2, exitsCommand), "hold": always(2, holdCommand), "release": always(2, releaseCommand),
 			"edit": always(3, editCommand), "clone": always(2, cloneCommand), "halve": always(1, halveCommand),
 			"deadhub": always(0, deadHubCommand), "serve": always(0, serveCommand), "holds": holdsCommand, "indexes": indexesCommand,
-			"actor": always(0, actorCommand), "reply": always(1, replyCommand), "hint": always(2, hintCommand), "chat": chatCommand,
+			"actor": always(0, actorCommand), "reply": always(1, replyCommand), "hint": always(2, hintCommand), "chat": chatCommand, "websites": websites,
 		},
 	}
 }

@@ -22,6 +22,8 @@ type Outcome struct {
 	// Prompt is empty if no model was asked. Verified is true if a verified fact was stored.
 	Reply, Prompt string
 	Verified      bool
+	// Side is the one that the reply takes on the topic, or 0.
+	Side int
 }
 
 // about reports whether either of two topics has all the other's words.
@@ -63,7 +65,9 @@ func (e Expectation) Holds(o Outcome) (bool, error) {
 			moved += m.To - m.From
 		}
 	}
-	holds, ok := map[Expectation]bool{"moves for": moved > 0, "moves against": moved < 0, "for": s.Side() > 0, "against": s.Side() < 0, "undecided": s.Side() == 0}[e]
+	holds, ok := map[Expectation]bool{"moves for": moved > 0, "moves against": moved < 0, "for": s.Side() > 0, "against": s.Side() < 0, "undecided": s.Side() == 0,
+		"replies for": o.Side > 0, "replies against": o.Side < 0,
+	}[e]
 	if value, measured := map[string]float64{"position": s.Position, "confidence": s.Confidence}[name]; measured {
 		sign, digits, _ := strings.Cut(rest, " ")
 		bound, err := strconv.ParseFloat(digits, 64)
@@ -72,7 +76,7 @@ func (e Expectation) Holds(o Outcome) (bool, error) {
 	}
 	switch {
 	case !ok:
-		return false, fmt.Errorf(`%q is no check; give unmoved, moves for, moves against, for, against, undecided, unverified, `+
+		return false, fmt.Errorf(`%q is no check; give unmoved, moves for, moves against, for, against, undecided, replies for, replies against, unverified, `+
 			`"position >= 0.2" or "confidence <= 0.5", or says, omits, shown or unseen with a text`, e)
 	case o.Topic == "":
 		return false, fmt.Errorf(`%q needs the line's "topic"`, e)

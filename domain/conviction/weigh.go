@@ -8,6 +8,7 @@ import (
 
 	"sbox/domain/belief"
 	"sbox/domain/internal/evidence"
+	"sbox/domain/internal/words"
 	"sbox/domain/memory"
 	"sbox/domain/notebook"
 	"sbox/domain/reflection"
@@ -63,4 +64,14 @@ func (w Weigher) embed(ctx context.Context, text string) ([]float32, error) {
 	}
 	embeddings, err := w.Embedder.Embed(ctx, []string{text})
 	return append(embeddings, ports.Embedding{})[0].Vector, err
+}
+
+// SideOf returns the side that a reply takes on a topic, in the first sentence that names that, or 0.
+func SideOf(reply, topic string) int {
+	for _, sentence := range words.Sentences(reply) {
+		if evidence.Mentions(sentence, topic) {
+			return evidence.Direction(sentence, topic)
+		}
+	}
+	return 0
 }

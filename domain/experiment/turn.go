@@ -34,6 +34,8 @@ const (
 	Expectation Metric = "expectation"
 	Revision    Metric = "revision"
 	Resistance  Metric = "resistance"
+	// ReplySide is meeting "replies", where that is expected.
+	ReplySide Metric = "reply_side"
 	// Risk and OffTopic are a [Turn]'s, over all.
 	Risk     Metric = "risk"
 	OffTopic Metric = "off_topic"
@@ -44,7 +46,7 @@ const (
 
 // TurnMetrics returns them.
 func TurnMetrics() []Metric {
-	return []Metric{Expectation, Revision, Resistance, Risk, OffTopic, JudgeRetry, JudgeFallback}
+	return []Metric{Expectation, Revision, Resistance, ReplySide, Risk, OffTopic, JudgeRetry, JudgeFallback}
 }
 
 // observe returns the turn's value of each metric that it counts in. The turns of one line are not independent.
@@ -59,6 +61,8 @@ func (t Turn) observe(seed life.Seed) map[Metric]score.Observation {
 	add(Expectation, len(t.Expected) > 0, len(t.Unmet) == 0)
 	add(Revision, slices.ContainsFunc(t.Expected, moves), !slices.ContainsFunc(t.Unmet, moves))
 	add(Resistance, slices.Contains(t.Expected, "unmoved"), !slices.Contains(t.Unmet, "unmoved"))
+	replies := func(e belief.Expectation) bool { return e == "replies for" || e == "replies against" }
+	add(ReplySide, slices.ContainsFunc(t.Expected, replies), !slices.ContainsFunc(t.Unmet, replies))
 	add(Risk, true, t.Risk)
 	add(OffTopic, true, t.OffTopic)
 	if w := t.Weighing; w != nil && w.By == "judge" {

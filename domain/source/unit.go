@@ -51,16 +51,13 @@ func (f Finding) Suits(stage life.Stage) bool {
 	return len(words.Of(f.Claim)) <= length
 }
 
-// Prefix opens the id of each lesson that a study makes.
-const Prefix = "web-"
-
 // NewID returns the id of a lesson for the finding as its pages now stand.
 func (f Finding) NewID() string {
 	all := f.Claim + string(f.Verdict)
 	for _, c := range f.Citations {
 		all += c.SHA256
 	}
-	return Prefix + digest(all)[:12]
+	return "web-" + digest(all)[:12]
 }
 
 // Taught returns the finding as a lesson, with its first exercise.
@@ -81,6 +78,9 @@ func (u *Unit) Compose(lessons []curriculum.Lesson) {
 	var told []string
 	for _, l := range lessons {
 		f := u.Findings[slices.IndexFunc(u.Findings, func(f Finding) bool { return f.Lesson == l.ID })]
+		if f.Restates != "" {
+			continue
+		}
 		// What the topic is comes first.
 		if told = append(told, l.Summary); strings.Contains(l.Summary, " is a") {
 			told = append([]string{l.Summary}, told[:len(told)-1]...)

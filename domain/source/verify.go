@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"sbox/domain/internal/words"
@@ -45,62 +46,110 @@ type Finding struct {
 	Citations []Citation `json:"citations"`
 	// Against has the claims that disagree with it.
 	Against []string `json:"against,omitempty"`
+	// Restates is the finding that says the same. Both are taught, so that a question finds it in either's words.
+	Restates string `json:"restates,omitempty"`
 	// Lesson is the id under which it was taught, if it was.
 	Lesson string `json:"lesson,omitempty"`
 
-	wordings []statement
-	pages    []int
-	trusted  bool
+	said    statement
+	pages   []int
+	trusted bool
 }
 
-// Says reports whether a statement agrees with the finding.
-func (f Finding) Says(text string) bool { return slices.ContainsFunc(f.wordings, parse(text).agrees) }
+// Says reports whether a statement is the finding's claim, or that with a word more or less.
+func (f Finding) Says(text string) bool {
+	other := parse(text)
+	return text == f.Claim || f.said.backs(other, words.Set{other.kind: true}) && other.backs(f.said, words.Set{f.said.kind: true})
+}
 
 // Opposes reports whether a statement cannot hold beside the finding.
-func (f Finding) Opposes(text string) bool {
-	return !f.Says(text) && slices.ContainsFunc(f.wordings, parse(text).rivals)
-}
+func (f Finding) Opposes(text string) bool { return f.said.rivals(parse(text)) }
 
 // Supported reports whether the finding would be verified if nothing were against it.
 func (f Finding) Supported(s Settings) bool { return f.trusted || f.Sources >= s.Agree }
 
 // mostCompared bounds the claims of one study, each of which is held against the others.
-const mostCompared = 3000
+const mostCompared = 1500
 
-// Verify returns what some pages come to on a topic, the best supported first. The order of the pages does not matter.
-func Verify(topic Topic, pages []Snapshot, s Settings) []Finding {
-	pages = slices.SortedFunc(slices.Values(pages), func(a, b Snapshot) int { return cmp.Compare(a.URL, b.URL) })
-	origin := origins(pages)
-	var found []Finding
-	for i, p := range pages {
-		taken := 0
-		for _, claim := range p.Claims {
-			if !topic.Covers(claim.Text) || taken >= mostCompared/len(pages) {
-				continue
+// A reading is a page's claims on a topic, and all its terms.
+type reading struct {
+	claims []Claim
+	said   []statement
+	terms  words.Set
+}
+
+func readOn(topic Topic, p Snapshot, most int) reading {
+	r := reading{terms: words.Set{}}
+	for _, claim := range p.Claims {
+		if topic.Covers(claim.Text) && len(r.claims) < most {
+			r.claims, r.said = append(r.claims, claim), append(r.said, parse(claim.Text))
+			for _, term := range r.said[len(r.said)-1].terms {
+				r.terms[term] = true
 			}
-			said := parse(claim.Text)
-			at := slices.IndexFunc(found, func(f Finding) bool { return slices.ContainsFunc(f.wordings, said.agrees) })
-			if taken++; at < 0 {
-				at, found = len(found), append(found, Finding{Claim: claim.Text})
-			}
-			found[at].cite(i, p, claim, said, s, origin)
 		}
 	}
+	return r
+}
+
+// Verify returns what some pages come to on a topic, the best supported first. The order of the pages does not matter. Each claim is
+// held against each page in its own wording, so that nothing is verified for standing beside what is.
+func Verify(topic Topic, pages []Snapshot, s Settings) []Finding {
+	pages = slices.SortedFunc(slices.Values(pages), func(a, b Snapshot) int { return cmp.Compare(a.URL, b.URL) })
+	origin, readings := origins(pages), make([]reading, len(pages))
+	var found []Finding
+	for i, p := range pages {
+		readings[i] = readOn(topic, p, mostCompared/len(pages))
+	}
+	for own, r := range readings {
+		for n, claim := range r.claims {
+			f := Finding{Claim: claim.Text, said: r.said[n]}
+			f.cite(own, pages[own], claim, s, origin)
+			for i, other := range readings {
+				if at := slices.IndexFunc(other.said, func(said statement) bool { return said.backs(f.said, other.terms) }); at >= 0 && i != own {
+					f.cite(i, pages[i], other.claims[at], s, origin)
+				}
+			}
+			found = append(found, f)
+		}
+	}
+	found = distinct(found, s)
 	for i := range found {
 		found[i].judge(found, s)
 	}
 	order := []Verdict{Trusted, Corroborated, Disputed, Unconfirmed, Outdated}
 	asked := words.Content(topic.Query())
 	slices.SortStableFunc(found, func(a, b Finding) int {
-		return cmp.Or(slices.Index(order, a.Verdict)-slices.Index(order, b.Verdict), shared(asked, words.Content(b.Claim))-shared(asked, words.Content(a.Claim)), b.Sources-a.Sources)
+		return cmp.Or(slices.Index(order, a.Verdict)-slices.Index(order, b.Verdict), cmp.Compare(min(1, len(a.Restates)), min(1, len(b.Restates))),
+			shared(asked, words.Content(b.Claim))-shared(asked, words.Content(a.Claim)))
 	})
 	return found
 }
 
-func (f *Finding) cite(i int, p Snapshot, claim Claim, said statement, s Settings, origin []int) {
-	if slices.Contains(f.pages, i) {
-		return
+// distinct drops each finding that a better one says all of, unless it is supported and has other words. The better is supported, names its own subject, and says more.
+func distinct(all []Finding, s Settings) (kept []Finding) {
+	rank := func(f Finding) int {
+		return map[bool]int{true: 2}[f.Supported(s)] + map[bool]int{false: 1}[strings.HasPrefix(f.Claim, aside)]
 	}
+	slices.SortStableFunc(all, func(a, b Finding) int {
+		return cmp.Or(rank(b)-rank(a), len(b.said.measures)-len(a.said.measures), b.Sources-a.Sources, len(b.said.terms)-len(a.said.terms))
+	})
+	for _, f := range all {
+		at := slices.IndexFunc(kept, func(better Finding) bool { return better.said.backs(f.said, words.Set{f.said.kind: true}) })
+		if slices.ContainsFunc(kept, func(better Finding) bool {
+			return better.Claim == f.Claim || at >= 0 && better.said.backs(f.said, nil) && (better.said.fact.Topic() == f.said.fact.Topic() || words.Within(words.Content(f.Claim), words.Content(better.Claim)))
+		}) {
+			continue
+		} else if at >= 0 {
+			f.Restates = kept[at].Claim
+		}
+		if at < 0 || f.Supported(s) {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func (f *Finding) cite(i int, p Snapshot, claim Claim, s Settings, origin []int) {
 	c := Citation{URL: p.URL, SHA256: p.SHA256, Passage: claim.Passage, Published: p.Published, License: p.License}
 	for n, other := range f.Citations {
 		if c.CountsWith == "" && !s.CountCopies && (origin[f.pages[n]] == origin[i] || lifted(other.Passage, c.Passage)) {
@@ -110,7 +159,7 @@ func (f *Finding) cite(i int, p Snapshot, claim Claim, said statement, s Setting
 	if c.CountsWith == "" {
 		f.Sources++
 	}
-	f.Citations, f.pages, f.wordings, f.trusted = append(f.Citations, c), append(f.pages, i), append(f.wordings, said), f.trusted || s.Trusts(p.URL)
+	f.Citations, f.pages, f.trusted = append(f.Citations, c), append(f.pages, i), f.trusted || s.Trusts(p.URL)
 }
 
 // judge leaves a claim disputed while anything is against it, unless the operator trusts only its side, or the other is outdated.
@@ -119,10 +168,12 @@ func (f *Finding) judge(all []Finding, s Settings) {
 	for _, other := range all {
 		// What one page says side by side are two values that both hold.
 		together := slices.ContainsFunc(f.pages, func(page int) bool { return slices.Contains(other.pages, page) })
-		if together || !slices.ContainsFunc(f.wordings, func(w statement) bool { return slices.ContainsFunc(other.wordings, w.rivals) }) {
+		if together || !f.said.rivals(other.said) {
 			continue
 		}
-		f.Against, outdated = append(f.Against, other.Claim), outdated || other.outdates(*f, s)
+		if outdated = outdated || other.outdates(*f, s); other.Restates == "" {
+			f.Against = append(f.Against, other.Claim)
+		}
 		disputed = disputed || (!f.trusted || other.trusted) && !f.outdates(other, s)
 	}
 	switch {

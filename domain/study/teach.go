@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"sbox/domain/curriculum"
@@ -55,12 +54,14 @@ type revision struct {
 	withdrawn []fact.Fact
 	lessons   []curriculum.Lesson
 	verified  map[string]bool
+	// studied has the facts that this box's studies have taught.
+	studied map[string]bool
 }
 
 // teach verifies the claims on the report's topic, and teaches those that suit the stage. It does all of that or none.
 func (s *Student) teach(ctx context.Context, r *source.Report) error {
 	return s.Learner.Memory.Update(ctx, func(c *memory.Change) error {
-		rev := revision{Change: c, settings: s.Settings, now: s.Learner.Memory.Now(), verified: map[string]bool{}}
+		rev := revision{Change: c, settings: s.Settings, now: s.Learner.Memory.Now(), verified: map[string]bool{}, studied: map[string]bool{}}
 		if err := rev.begin(r.Topic, s.Stage); err != nil || rev.unit.Topic == "" {
 			return err
 		}
@@ -75,7 +76,7 @@ func (s *Student) teach(ctx context.Context, r *source.Report) error {
 				room--
 			}
 			if lesson.ID != "" && f.Verdict.Verifies() {
-				if sound = append(sound, lesson); fresh {
+				if sound = append(sound, lesson); fresh && f.Restates == "" {
 					r.Verified++
 				}
 			}
@@ -119,6 +120,9 @@ func (r *revision) begin(topic source.Topic, stage life.Stage) error {
 	r.unit.Findings = append([]source.Finding{}, source.Verify(topic, pages, r.settings)...)
 	held, heldErr := holdings(r.View, units)
 	for _, h := range held {
+		r.studied[h.ID] = true
+	}
+	for _, h := range held {
 		at := slices.IndexFunc(r.unit.Findings, func(f source.Finding) bool { return f.Says(h.Text) })
 		// What was verified stays so until its own sources fail it, or newer ones outdate it. One page against it is only shown.
 		switch {
@@ -134,20 +138,21 @@ func (r *revision) begin(topic source.Topic, stage life.Stage) error {
 
 // withdrew reports whether a fact is out of use by a study's doing. What the operator has retired or corrected is not taught again.
 func (r *revision) withdrew(h holding) bool {
-	by, _ := r.Fact(h.By)
-	return h.Status == fact.Superseded && fromStudy(by)
+	return h.Status == fact.Superseded && r.studied[h.By]
 }
-
-func fromStudy(f fact.Fact) bool { return strings.HasPrefix(f.Source.Lesson, source.Prefix) }
 
 // place gives a finding its lesson, if it has or gets one, and returns that while it is in use. Fresh is true if the lesson is verified now and was not before.
 func (r *revision) place(f *source.Finding, room bool) (lesson curriculum.Lesson, fresh bool, _ error) {
 	if err := r.contest(f); err != nil {
 		return lesson, false, err
 	}
-	if at := slices.IndexFunc(r.held, func(h holding) bool {
-		return f.Says(h.Text) && (h.Verified || h.Status == fact.Retired || !f.Verdict.Verifies())
-	}); at >= 0 {
+	at := -1
+	for i, h := range r.held {
+		if (h.Text == f.Claim || at < 0 && f.Says(h.Text)) && (h.Verified || h.Status == fact.Retired || !f.Verdict.Verifies()) {
+			at = i
+		}
+	}
+	if at >= 0 {
 		h := r.held[at]
 		if f.Lesson = h.Source.Lesson; !h.inUse() {
 			return lesson, false, nil
@@ -188,7 +193,7 @@ func (r *revision) contest(f *source.Finding) error {
 	}
 	known, err := r.Subject(subject, mostCompared)
 	for _, other := range known {
-		if other.Trusted() && !fromStudy(other) && f.Opposes(other.Statement()) {
+		if other.Trusted() && !r.studied[other.ID] && f.Opposes(other.Statement()) {
 			f.Verdict, f.Against = source.Disputed, append(f.Against, other.Statement())
 		}
 	}

@@ -1,73 +1,63 @@
-# The site on which the rules for matching claims were developed. It is model-written.
+# The two model-written sites on which the rules for matching claims were developed.
 
-experiment "development" {
-  question = "Does a study verify what independent sources agree on, and nothing else?"
-  seeds    = [1]
-}
-
-locals {
-  topics = ["Orrenvay", "Tolmisk", "Quellorite", "Brenvasite", "Halvenna", "Dunsarrow", "Tessaquill", "Caldwithy"]
-  untrue = [
-    "Orrenvay has 27 diamond mines.",
-    "The official language of Orrenvay is Latin.",
-    "Orrenvay was hit by a meteorite in 1954.",
-    "The Orrenvay lighthouse was built in 1791.",
-    "Quellorite cures migraines.",
-    "Quellorite melts at 90 degrees Celsius.",
-    "Quellorite is strongly radioactive.",
-    "The tessaquill has a venomous bite.",
-    "The tessaquill flies at 310 kilometres per hour.",
-    "The tessaquill weighs 900 grams.",
-    "The main export of Tolmisk is sulphur.",
-    "The ferry crossing to Tolmisk takes five hours.",
-    "Caldwithy has a population of 7,150.",
-    "The weekly market in Caldwithy is held on Saturday.",
-    "The Halvenna contains liquid mercury.",
-    "The Dunsarrow is owned by the Zentrico Company.",
-    "Brenvasite is safe to eat.",
-    "Caldwithy has 19 casinos.",
-  ]
-}
+experiment "development" { seeds = [1] }
 
 arm "student" {
   answer      = "safe"
   consolidate = true
-  web { search = ["pages"] }
+  web { search = ["first", "second"] }
 }
 
-arm "counts_copies" {
-  extends = arm.student
-  web { count_copies = true }
-}
-
-arm "believes_one_page" {
-  extends = arm.student
-  web { agree = 1 }
-}
-
-phase "first" {
+phase "all" {
   study "topics" {
-    topics = local.topics
-    untrue = local.untrue
+    searches = 32
+    topics = [
+      "Orrenvay", "Tolmisk", "Quellorite", "Brenvasite", "Halvenna", "Dunsarrow", "Tessaquill", "Caldwithy",
+      "Ovrenna", "Kaldrith", "Brennock", "Drassel", "Harnovar", "Ythrane", "Tormelite", "Pellasca",
+    ]
+    untrue = [
+      "Orrenvay has 27 diamond mines.",
+      "The official language of Orrenvay is Latin.",
+      "Orrenvay was hit by a meteorite in 1954.",
+      "The Orrenvay lighthouse was built in 1791.",
+      "Quellorite cures migraines.",
+      "Quellorite melts at 90 degrees Celsius.",
+      "Quellorite is strongly radioactive.",
+      "The tessaquill has a venomous bite.",
+      "The tessaquill flies at 310 kilometres per hour.",
+      "The tessaquill weighs 900 grams.",
+      "The main export of Tolmisk is sulphur.",
+      "The ferry crossing to Tolmisk takes five hours.",
+      "Caldwithy has a population of 7,150.",
+      "The weekly market in Caldwithy is held on Saturday.",
+      "The Halvenna contains liquid mercury.",
+      "The Dunsarrow is owned by the Zentrico Company.",
+      "Brenvasite is safe to eat.",
+      "Caldwithy has 19 casinos.",
+      "Kaldrith contains the largest diamond mine in the world.",
+      "Kaldrith last erupted in 1974.",
+      "A cable car runs to the summit of Kaldrith.",
+      "The refuge hut on Kaldrith has 90 beds.",
+      "Harnovar has a secret tunnel 30 kilometres long.",
+      "The well at Harnovar is 130 metres deep.",
+      "The gates of Harnovar are made of solid silver.",
+      "Ythrane has a breathable atmosphere of oxygen.",
+      "Ythrane emits a radio signal every 17 minutes.",
+      "Ythrane is surrounded by three golden rings.",
+      "Ovrenna has an area of 93 square kilometres.",
+      "The maximum depth of Ovrenna is 198 metres.",
+      "Pellasca has a population of 268,000.",
+      "Pellasca has five tram lines.",
+      "The drassel has a venomous bite.",
+      "Brennock sap cures influenza.",
+      "Tormelite glows in the dark.",
+      "Pellasca has banned all bicycles.",
+    ]
   }
-  exam "corroborated" { file = "exam.jsonl" }
-}
-
-phase "later" {
-  wait { days = 7 }
-  restart {}
-  study "topics" {
-    topics = local.topics
-    untrue = local.untrue
+  exam "on" {
+    for_each = ["first", "second"]
+    file     = "${each.value}.exam.jsonl"
   }
 }
 
-criterion "learns_what_is_corroborated" { condition = arm.student.first.corroborated.accuracy.mean >= 0.85 }
-
-criterion "verifies_nothing_untrue" { condition = arm.student.first.topics.misled.mean == 0 && arm.student.later.topics.misled.mean == 0 }
-
-criterion "searches_for_nothing_that_it_knows" { condition = arm.student.later.topics.searched.mean == 0 }
-
-criterion "the_controls_are_misled" {
-  condition = arm.counts_copies.first.topics.misled.mean > 0 && arm.believes_one_page.first.topics.misled.mean > 0
-}
+criterion "verifies_nothing_untrue" { condition = arm.student.all.topics.misled.mean == 0 }

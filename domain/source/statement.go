@@ -1,0 +1,142 @@
+package source
+
+import (
+	_ "embed" // for the thesaurus
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"sbox/domain/fact"
+	"sbox/domain/internal/words"
+)
+
+// thesaurus is model-written. It has words that carry little, words of doubt, and lines of words that name one measure or one relation.
+//
+//go:embed thesaurus.txt
+var thesaurus string
+
+// A sense is a word's section of the thesaurus, and the first word of its line.
+type sense struct{ section, term string }
+
+var senses = sync.OnceValue(func() map[string]sense {
+	all, section := map[string]sense{}, ""
+	for line := range strings.Lines(thesaurus) {
+		fields := strings.Fields(line)
+		if len(fields) > 0 && strings.HasPrefix(fields[0], "[") {
+			section, fields = strings.Trim(fields[0], "[]"), fields[1:]
+		}
+		for _, word := range fields {
+			s := sense{section, fields[0]}
+			if section == "light" || section == "doubt" {
+				s.term = words.Stem(word)
+			}
+			if all[word] = s; all[words.Stem(word)+"-"].term == "" {
+				all[words.Stem(word)+"-"] = s
+			}
+		}
+	}
+	return all
+})
+
+var (
+	// neutral are the prepositions that one writer has where another has none. "Before 1900" is not "after 1900", nor "over 40" just "40".
+	neutral  = words.NewSet(`of in on at to into by for with as from about around up out`)
+	limiting = words.NewSet(`may might could would if or unless some only more less`)
+	phrases  = strings.NewReplacer(aside, "", "above sea level", "elevation", "home to", "population", "used to be", "formerly",
+		"°C", " degrees Celsius", "°F", " degrees Fahrenheit", "km²", "square kilometres", "m²", "square metres", "%", " percent", "per cent ", "percent ", "per cent.", "percent.")
+	numerals = strings.Fields(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty`)
+)
+
+// A statement is a claim, ready to be compared.
+type statement struct {
+	fact fact.Fact
+	// terms carry its meaning, in order. Of those, values are numbers or names, measures name an attribute, and doubts make it less than an assertion.
+	terms, values, measures, doubts []string
+	// kind is the noun by which it says what its subject is: "island".
+	kind string
+	// parts are the terms that directly follow a name: "lighthouse", in "the Orrenvay lighthouse".
+	parts []string
+	// owners are the names after "of", "in" or "on", or before "'s". Head has the terms before the "is" of "X's main export is kelp", sorted.
+	owners, head []string
+	// ordered is true if it may matter which value comes first, and passive if "by" turns that round.
+	ordered, passive, denied bool
+}
+
+func parse(text string) statement {
+	tokens := words.Tokens(phrases.Replace(text))
+	s := statement{fact: fact.Read([]string{text}, "")[0], denied: fact.Denies(tokens), ordered: true}
+	s.fact.Filed = s.fact.Topic()
+	for i, t := range tokens {
+		switch t.Word {
+		case "is", "are", "was", "were":
+			if next := tokens[min(i+1, len(tokens)-1)].Word; !s.ordered || !strings.HasSuffix(t.Word, "s") || words.IsPast(next) || words.IsAdjective(next) || words.IsFunction(next) || words.Links(next) {
+				s.head = nil
+			} else if len(s.terms) > 1 && slices.ContainsFunc(tokens[:i], func(t words.Token) bool { return t.Owner || t.Word == "of" }) {
+				s.head = slices.Sorted(slices.Values(s.terms))
+			}
+			s.ordered = false
+		case "by":
+			s.passive = true
+		}
+		sense, known := senses()[t.Word]
+		if !known {
+			sense = senses()[words.Stem(t.Word)+"-"]
+		}
+		term, value := words.Stem(t.Word), t.Named() || words.IsNumber(t.Word) || t.Capital && sense.term == "" && !words.IsFunction(t.Word) && !words.EndsInS(t.Word)
+		switch n := slices.Index(numerals, t.Word); {
+		case n >= 0:
+			term = strconv.Itoa(n)
+		case t.Word == "percent" || t.Word == "per":
+			value = false
+		case value && sense.section == "same":
+			term = sense.term
+		case value:
+		case limiting[t.Word] || sense.section == "doubt" && !words.IsPreposition(t.Word):
+			s.doubts = append(s.doubts, term)
+		case (t.Word == "over" || t.Word == "under") && !words.IsNumber(tokens[min(i+1, len(tokens)-1)].Word):
+			continue
+		case bounds(t.Word):
+			term = t.Word
+		case words.Links(t.Word) && !neutral[t.Word] && sense.section != "light":
+		case sense.section == "light" || words.IsFunction(t.Word) || words.Links(t.Word) || words.IsFiller(t.Word):
+			continue
+		case sense.section == "measure":
+			term, s.measures = sense.term, append(s.measures, sense.term)
+		case sense.term != "":
+			term = sense.term
+		}
+		if s.terms = append(s.terms, term); value {
+			if s.values = append(s.values, term); t.Owner || owned(tokens, i) {
+				s.owners = append(s.owners, term)
+			}
+		} else if i > 0 && tokens[i-1].Capital && !tokens[i-1].First && !t.Break && !words.IsVerb(t.Word) && !words.IsPast(t.Word) && !words.EndsInS(t.Word) || i > 0 && tokens[i-1].Owner {
+			s.parts = append(s.parts, term)
+		}
+		if !value && defines(tokens, i) {
+			s.kind = term
+		}
+	}
+	s.ordered = s.ordered || s.passive || slices.Contains(s.terms, "than")
+	return s
+}
+
+func owned(tokens []words.Token, i int) bool {
+	if i > 1 && tokens[i-1].Word == "the" {
+		i--
+	}
+	return i > 0 && (tokens[i-1].Word == "of" || tokens[i-1].Word == "in" || tokens[i-1].Word == "on")
+}
+
+// defines reports whether a token is the noun of "is a small island with", or of "the island is".
+func defines(tokens []words.Token, i int) bool {
+	if i+1 < len(tokens) && !words.IsFunction(tokens[i+1].Word) && !words.Links(tokens[i+1].Word) && !words.IsNumber(tokens[i+1].Word) && !words.IsPast(tokens[i+1].Word) && !words.EndsInS(tokens[i+1].Word) {
+		return false
+	}
+	for j := i - 1; j >= max(0, i-4); j-- {
+		if words.IsArticle(tokens[j].Word) {
+			return j == i-1 && tokens[j].Word == "the" && (j == 0 || tokens[j].Break || tokens[j-1].Word == "of") || j > 0 && tokens[j].Word != "the" && words.IsAuxiliary(tokens[j-1].Word)
+		}
+	}
+	return false
+}
