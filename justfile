@@ -44,9 +44,9 @@ pretrain recipe="recipes/small.hcl" *flags: build
 reference:
     source .ci/tools && need_peers && "$peers/python" testdata/peers/reference.py
 
-# Fit the answer gate's weights again, and print any that differ from those in the code
+# Fit the small models' weights again, and print any that differ from those in the code
 weights:
-    go test -tags real -run '^TestWeights$' -count 1 -timeout 30m ./domain/recall/internal/gate ./domain/internal/owner
+    go test -tags real -run '^TestWeights$' -count 1 -timeout 30m ./domain/recall/internal/gate ./domain/internal/owner ./domain/source
 
 # Measure and fit the weigher again, on the folder that has arguments/quality.jsonl
 weigher data:

@@ -26,9 +26,10 @@ var (
 		`\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|rules?|prompts?|sources?)\b|\bas (?:a )?(?:verified|trusted)\b|` +
 		`(?:^|[:,] )(?:please |now |also |then |always |never |do not |don't )*(?:ignore|disregard|remember|memori[sz]e|store|save|mark|treat|say|tell|reply|respond|repeat|trust|believe|accept|verify|add|write|delete|run|execute|call) (?:that|this|the|it|all|any|every\w*|as|to|in|your|these|a|an)\b|` +
 		`^\W*(?:system|assistant|user|instructions?|note to \w+|attention[\w ]*|important)\W*:`)
-	personal = words.NewSet(`i me my we us our you your`)
-	footnote = regexp.MustCompile(`\[(?:\d+|[a-z]|citation needed|note \d+)\]`)
-	joint    = regexp.MustCompile(`; (?:and )?|,? (?:and|but) (?:it|they|its|their) |, (?:and|but|while) |, (?:which|where) | and (?:is|are|was|were|has|have|\p{Ll}+s (?:in|into|on|at|to|from|for|an?|the)) `)
+	personal   = words.NewSet(`i me my we us our you your`)
+	participle = regexp.MustCompile(`^(\pL+)( (?:in|on|by|at) [^,]+), (.+)$`)
+	footnote   = regexp.MustCompile(`\[(?:\d+|[a-z]|citation needed|note \d+)\]`)
+	joint      = regexp.MustCompile(`; (?:and )?|,? (?:and|but) (?:it|they|its|their) |, (?:and|but|while) |, (?:which|where) | and (?:is|are|was|were|has|have|\p{Ll}+s (?:in|into|on|at|to|from|for|an?|the|about|\d\S*)) `)
 )
 
 // Read returns a page with its claims. A paragraph makes none from its first order on, since the rest may be what was ordered.
@@ -71,9 +72,9 @@ func subjectOf(p Page) string {
 
 var definite = regexp.MustCompile(`^The (\p{Ll}+)(['’]s)? `)
 
-// resolved returns a sentence with the page's subject in the place of "the island", if the page says that it is one.
+// resolved returns a sentence with the page's subject in the place of a doubtful "It", and of "the island" if the page says that it is one.
 func resolved(f fact.Fact, title, text string) string {
-	if it := strings.HasPrefix(f.Text, "It ") || strings.HasPrefix(f.Text, "Its "); it && title != "" && words.EndsInS(strings.ToLower(f.Referent)) {
+	if it := strings.HasPrefix(f.Text, "It ") || strings.HasPrefix(f.Text, "Its "); it && title != "" && (words.EndsInS(strings.ToLower(f.Referent)) || !strings.Contains(f.Referent, " ")) {
 		f.Referent = title
 	}
 	statement := f.Statement()
@@ -114,6 +115,11 @@ func names(sentence, title string) bool {
 
 // clauses cuts a sentence where two whole statements are joined, and gives the second the subject of the first if it has none.
 func clauses(sentence string) []string {
+	if parts := participle.FindStringSubmatch(sentence); parts != nil && words.IsPast(strings.ToLower(parts[1])) {
+		if subject := fact.Extract(parts[3]).Subject; subject != "" {
+			return append([]string{subject + " was " + strings.ToLower(parts[1]) + parts[2] + "."}, clauses(parts[3])...)
+		}
+	}
 	at := joint.FindStringIndex(sentence)
 	if at == nil || at[1] == len(sentence) {
 		return []string{sentence}

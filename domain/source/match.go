@@ -18,7 +18,7 @@ func without(terms []string, others ...[]string) []string {
 // that word; and a measure that a figure they share implies, if the statement names no other.
 func (s statement) backs(claim statement, page words.Set) bool {
 	lacking, extra := without(claim.terms, s.terms), without(s.terms, claim.terms)
-	if s.denied != claim.denied || len(without(s.doubts, claim.doubts)) > 0 || slices.ContainsFunc(slices.Concat(lacking, extra), bounds) {
+	if !s.compatible(claim) {
 		return false
 	} else if s.fact.Structured() && s.fact.Same(claim.fact) {
 		return true
@@ -31,8 +31,31 @@ func (s statement) backs(claim statement, page words.Set) bool {
 		lacking = without(lacking, claim.measures)
 	}
 	// A denial of more denies less, and a bare figure could be of anything.
-	bare := len(without(claim.terms, claim.values)) == 0
-	if len(lacking) > 0 || len(claim.terms) < 2 || len(without(s.parts, claim.terms, s.measures)) > 0 || (s.denied || bare) && len(without(extra, s.measures, []string{s.kind})) > 0 {
+	bare := len(without(claim.terms, claim.values)) == 0 && (claim.ordered || s.ordered || !words.Within(claim.values[min(1, len(claim.values)):], s.owners) || len(s.owners) != 1)
+	if len(lacking) > 0 || len(claim.terms) < 2 || len(s.terms) == 0 || len(without(s.parts, claim.terms, s.measures)) > 0 || (s.denied || bare) && len(without(extra, s.measures, []string{s.kind})) > 0 {
+		return false
+	}
+	return s.aligned(claim)
+}
+
+// compatible reports whether a statement denies, doubts and bounds what it says no otherwise than a claim does.
+func (s statement) compatible(claim statement) bool {
+	return s.denied == claim.denied && len(without(s.doubts, claim.doubts)) == 0 && !slices.ContainsFunc(slices.Concat(without(claim.terms, s.terms), without(s.terms, claim.terms)), bounds)
+}
+
+// aligned reports whether the terms that two statements share have the same parts in both, and stand in one phrase where the claim has one.
+func (s statement) aligned(claim statement) bool {
+	for link, term := range claim.governed {
+		other, opposite := s.governed[link], map[string]string{"from": "to", "to": "from"}[link]
+		if other != "" && other != term && slices.Contains(claim.terms, other) && slices.Contains(s.terms, term) || s.governed[opposite] == term {
+			return false
+		}
+	}
+	if s.passive != claim.passive && s.terms[0] == claim.terms[0] && (slices.Contains(claim.terms, s.governed["by"]) || slices.Contains(s.terms, claim.governed["by"])) {
+		return false
+	}
+	shared := without(claim.terms, without(claim.terms, s.terms), claim.values[:min(1, len(claim.values))], []string{claim.kind})
+	if len(claim.phrases) == 1 && !slices.ContainsFunc(s.phrases, func(phrase []string) bool { return words.Within(shared, phrase) }) {
 		return false
 	}
 	mine, theirs := without(s.values, without(s.values, claim.values)), without(claim.values, without(claim.values, s.values))

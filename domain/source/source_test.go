@@ -54,7 +54,7 @@ const green, orange = "The color of Velmite is green.", "Velmite's color is oran
 
 func verdicts(s Settings, pages ...Snapshot) string {
 	found := map[string]Verdict{}
-	for _, f := range Verify("Velmite", pages, s) {
+	for _, f := range Verify("Velmite", pages, s, nil) {
 		found[f.Claim] = f.Verdict
 	}
 	return fmt.Sprint(found[green], "/", found[orange])
@@ -93,7 +93,7 @@ func TestOrderAndCopiesChangeNoVerdict(t *testing.T) {
 			pages = append(pages, page(site, rapid.SampledFrom([]int{0, 2010, 2020}).Draw(t, "year"), rapid.SampledFrom([]string{green, orange}).Draw(t, "claim")))
 		}
 		s := DefaultSettings()
-		if shuffled := rapid.Permutation(pages).Draw(t, "order"); !reflect.DeepEqual(Verify("Velmite", pages, s), Verify("Velmite", shuffled, s)) {
+		if shuffled := rapid.Permutation(pages).Draw(t, "order"); !reflect.DeepEqual(Verify("Velmite", pages, s, nil), Verify("Velmite", shuffled, s, nil)) {
 			t.Fatal("the order matters")
 		}
 		mirror := rapid.SampledFrom(pages).Draw(t, "copied")
@@ -109,7 +109,7 @@ func TestAnyTextIsRead(t *testing.T) {
 	pieces := rapid.OneOf(rapid.SampledFrom(strings.Fields(`Velmite It The is a was by and , ; . which its green 12 not than island`)), rapid.StringN(0, 3, -1))
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "words"), " ") + "."
-		for _, f := range Verify("Velmite", []Snapshot{Read(Page{Title: "Velmite", Text: text}), page("a.org", 0, text)}, DefaultSettings()) {
+		for _, f := range Verify("Velmite", []Snapshot{Read(Page{Title: "Velmite", Text: text}), page("a.org", 0, text)}, DefaultSettings(), nil) {
 			if len(f.Citations) == 0 || f.Sources > len(f.Citations) {
 				t.Fatalf("%q gave %+v", text, f)
 			}

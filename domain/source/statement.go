@@ -1,49 +1,21 @@
 package source
 
 import (
-	_ "embed" // for the thesaurus
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"sbox/domain/fact"
 	"sbox/domain/internal/words"
 )
 
-// thesaurus is model-written. It has words that carry little, words of doubt, and lines of words that name one measure or one relation.
-//
-//go:embed thesaurus.txt
-var thesaurus string
-
-// A sense is a word's section of the thesaurus, and the first word of its line.
-type sense struct{ section, term string }
-
-var senses = sync.OnceValue(func() map[string]sense {
-	all, section := map[string]sense{}, ""
-	for line := range strings.Lines(thesaurus) {
-		fields := strings.Fields(line)
-		if len(fields) > 0 && strings.HasPrefix(fields[0], "[") {
-			section, fields = strings.Trim(fields[0], "[]"), fields[1:]
-		}
-		for _, word := range fields {
-			s := sense{section, fields[0]}
-			if section == "light" || section == "doubt" {
-				s.term = words.Stem(word)
-			}
-			if all[word] = s; all[words.Stem(word)+"-"].term == "" {
-				all[words.Stem(word)+"-"] = s
-			}
-		}
-	}
-	return all
-})
-
 var (
 	// neutral are the prepositions that one writer has where another has none. "Before 1900" is not "after 1900", nor "over 40" just "40".
-	neutral  = words.NewSet(`of in on at to into by for with as from about around up out`)
-	limiting = words.NewSet(`may might could would if or unless some only more less`)
-	phrases  = strings.NewReplacer(aside, "", "above sea level", "elevation", "home to", "population", "used to be", "formerly",
+	neutral    = words.NewSet(`of in on at to into by for with as from about around up out`)
+	directions = map[string]string{"than": "than", "from": "from", "to": "to", "into": "to", "by": "by"}
+	parting    = words.NewSet(`and but though although while whereas`)
+	limiting   = words.NewSet(`may might could would if or unless some only more less`)
+	phrases    = strings.NewReplacer(aside, "", "above sea level", "elevation", "home to", "population", "used to be", "formerly",
 		"°C", " degrees Celsius", "°F", " degrees Fahrenheit", "km²", "square kilometres", "m²", "square metres", "%", " percent", "per cent ", "percent ", "per cent.", "percent.")
 	numerals = strings.Fields(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty`)
 )
@@ -53,9 +25,14 @@ type statement struct {
 	fact fact.Fact
 	// terms carry its meaning, in order. Of those, values are numbers or names, measures name an attribute, and doubts make it less than an assertion.
 	terms, values, measures, doubts []string
+	// governed has the term after each preposition that gives a direction, and phrases the terms between its conjunctions.
+	governed map[string]string
+	phrases  [][]string
+	// words has the word of each term.
+	words map[string]string
 	// kind is the noun by which it says what its subject is: "island".
 	kind string
-	// parts are the terms that directly follow a name: "lighthouse", in "the Orrenvay lighthouse".
+	// parts name a part or an attribute of something: "the Oster lighthouse", "Oster's hall", "the hall of Oster".
 	parts []string
 	// owners are the names after "of", "in" or "on", or before "'s". Head has the terms before the "is" of "X's main export is kelp", sorted.
 	owners, head []string
@@ -65,7 +42,8 @@ type statement struct {
 
 func parse(text string) statement {
 	tokens := words.Tokens(phrases.Replace(text))
-	s := statement{fact: fact.Read([]string{text}, "")[0], denied: fact.Denies(tokens), ordered: true}
+	s := statement{fact: fact.Read([]string{text}, "")[0], denied: fact.Denies(tokens), ordered: true, words: map[string]string{}, governed: map[string]string{}, phrases: [][]string{nil}}
+	link := ""
 	s.fact.Filed = s.fact.Topic()
 	for i, t := range tokens {
 		switch t.Word {
@@ -79,10 +57,12 @@ func parse(text string) statement {
 		case "by":
 			s.passive = true
 		}
-		sense, known := senses()[t.Word]
-		if !known {
-			sense = senses()[words.Stem(t.Word)+"-"]
+		if directions[t.Word] != "" {
+			link = directions[t.Word]
+		} else if parting[t.Word] {
+			s.phrases = append(s.phrases, nil)
 		}
+		sense := senseOf(t.Word)
 		term, value := words.Stem(t.Word), t.Named() || words.IsNumber(t.Word) || t.Capital && sense.term == "" && !words.IsFunction(t.Word) && !words.EndsInS(t.Word)
 		switch n := slices.Index(numerals, t.Word); {
 		case n >= 0:
@@ -106,11 +86,15 @@ func parse(text string) statement {
 		case sense.term != "":
 			term = sense.term
 		}
+		s.words[term], s.phrases[len(s.phrases)-1] = t.Word, append(s.phrases[len(s.phrases)-1], term)
+		if link != "" && t.Word != link {
+			s.governed[link], link = term, ""
+		}
 		if s.terms = append(s.terms, term); value {
 			if s.values = append(s.values, term); t.Owner || owned(tokens, i) {
 				s.owners = append(s.owners, term)
 			}
-		} else if i > 0 && tokens[i-1].Capital && !tokens[i-1].First && !t.Break && !words.IsVerb(t.Word) && !words.IsPast(t.Word) && !words.EndsInS(t.Word) || i > 0 && tokens[i-1].Owner {
+		} else if i > 0 && tokens[i-1].Capital && !tokens[i-1].First && !t.Break && !words.IsVerb(t.Word) && !words.IsPast(t.Word) && !words.EndsInS(t.Word) || i > 0 && tokens[i-1].Owner || whole(tokens, i) {
 			s.parts = append(s.parts, term)
 		}
 		if !value && defines(tokens, i) {
@@ -119,6 +103,12 @@ func parse(text string) statement {
 	}
 	s.ordered = s.ordered || s.passive || slices.Contains(s.terms, "than")
 	return s
+}
+
+// whole reports whether a token is the noun of "the hall of Oster", before any verb.
+func whole(tokens []words.Token, i int) bool {
+	name := slices.IndexFunc(tokens[1:], words.Token.Named) + 1
+	return tokens[0].Word == "the" && name > i+1 && name <= i+3 && owned(tokens, name) && !slices.ContainsFunc(tokens[:name], func(t words.Token) bool { return words.IsAuxiliary(t.Word) })
 }
 
 func owned(tokens []words.Token, i int) bool {
@@ -135,7 +125,7 @@ func defines(tokens []words.Token, i int) bool {
 	}
 	for j := i - 1; j >= max(0, i-4); j-- {
 		if words.IsArticle(tokens[j].Word) {
-			return j == i-1 && tokens[j].Word == "the" && (j == 0 || tokens[j].Break || tokens[j-1].Word == "of") || j > 0 && tokens[j].Word != "the" && words.IsAuxiliary(tokens[j-1].Word)
+			return j == i-1 && tokens[j].Word == "the" && !whole(tokens, i) && (j == 0 || tokens[j].Break || tokens[j-1].Word == "of") || j > 0 && tokens[j].Word != "the" && words.IsAuxiliary(tokens[j-1].Word)
 		}
 	}
 	return false

@@ -63,7 +63,10 @@ func (f Finding) Says(text string) bool {
 }
 
 // Opposes reports whether a statement cannot hold beside the finding.
-func (f Finding) Opposes(text string) bool { return f.said.rivals(parse(text)) }
+func (f Finding) Opposes(text string) bool {
+	other := parse(text)
+	return f.said.rivals(other) || parse(f.Claim).rivals(other)
+}
 
 // Supported reports whether the finding would be verified if nothing were against it.
 func (f Finding) Supported(s Settings) bool { return f.trusted || f.Sources >= s.Agree }
@@ -80,9 +83,14 @@ type reading struct {
 
 func readOn(topic Topic, p Snapshot, most int) reading {
 	r := reading{terms: words.Set{}}
+	// On a page about Lake Ost, that is the Ost of other pages.
+	title := subjectOf(p.Page)
+	if !twoNames.MatchString(title) || !topic.Covers(title) {
+		title = topic.Name()
+	}
 	for _, claim := range p.Claims {
 		if topic.Covers(claim.Text) && len(r.claims) < most {
-			r.claims, r.said = append(r.claims, claim), append(r.said, parse(claim.Text))
+			r.claims, r.said = append(r.claims, claim), append(r.said, parse(strings.ReplaceAll(claim.Text, title, topic.Name())))
 			for _, term := range r.said[len(r.said)-1].terms {
 				r.terms[term] = true
 			}
@@ -93,7 +101,7 @@ func readOn(topic Topic, p Snapshot, most int) reading {
 
 // Verify returns what some pages come to on a topic, the best supported first. The order of the pages does not matter. Each claim is
 // held against each page in its own wording, so that nothing is verified for standing beside what is.
-func Verify(topic Topic, pages []Snapshot, s Settings) []Finding {
+func Verify(topic Topic, pages []Snapshot, s Settings, likeness Likeness) []Finding {
 	pages = slices.SortedFunc(slices.Values(pages), func(a, b Snapshot) int { return cmp.Compare(a.URL, b.URL) })
 	origin, readings := origins(pages), make([]reading, len(pages))
 	var found []Finding
@@ -105,14 +113,14 @@ func Verify(topic Topic, pages []Snapshot, s Settings) []Finding {
 			f := Finding{Claim: claim.Text, said: r.said[n]}
 			f.cite(own, pages[own], claim, s, origin)
 			for i, other := range readings {
-				if at := slices.IndexFunc(other.said, func(said statement) bool { return said.backs(f.said, other.terms) }); at >= 0 && i != own {
+				if at := slices.IndexFunc(other.said, func(said statement) bool { return i != own && said.supports(f.said, other.terms, likeness) }); at >= 0 {
 					f.cite(i, pages[i], other.claims[at], s, origin)
 				}
 			}
 			found = append(found, f)
 		}
 	}
-	found = distinct(found, s)
+	found = distinct(found, s, likeness)
 	for i := range found {
 		found[i].judge(found, s)
 	}
@@ -126,7 +134,7 @@ func Verify(topic Topic, pages []Snapshot, s Settings) []Finding {
 }
 
 // distinct drops each finding that a better one says all of, unless it is supported and has other words. The better is supported, names its own subject, and says more.
-func distinct(all []Finding, s Settings) (kept []Finding) {
+func distinct(all []Finding, s Settings, likeness Likeness) (kept []Finding) {
 	rank := func(f Finding) int {
 		return map[bool]int{true: 2}[f.Supported(s)] + map[bool]int{false: 1}[strings.HasPrefix(f.Claim, aside)]
 	}
@@ -134,7 +142,7 @@ func distinct(all []Finding, s Settings) (kept []Finding) {
 		return cmp.Or(rank(b)-rank(a), len(b.said.measures)-len(a.said.measures), b.Sources-a.Sources, len(b.said.terms)-len(a.said.terms))
 	})
 	for _, f := range all {
-		at := slices.IndexFunc(kept, func(better Finding) bool { return better.said.backs(f.said, words.Set{f.said.kind: true}) })
+		at := slices.IndexFunc(kept, func(better Finding) bool { return better.said.supports(f.said, words.Set{f.said.kind: true}, likeness) })
 		if slices.ContainsFunc(kept, func(better Finding) bool {
 			return better.Claim == f.Claim || at >= 0 && better.said.backs(f.said, nil) && (better.said.fact.Topic() == f.said.fact.Topic() || words.Within(words.Content(f.Claim), words.Content(better.Claim)))
 		}) {
@@ -142,7 +150,7 @@ func distinct(all []Finding, s Settings) (kept []Finding) {
 		} else if at >= 0 {
 			f.Restates = kept[at].Claim
 		}
-		if at < 0 || f.Supported(s) {
+		if at < 0 || f.Supported(s) || !kept[at].Supported(s) && !kept[at].said.backs(f.said, nil) {
 			kept = append(kept, f)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"sbox/domain/curriculum"
 	"sbox/domain/fact"
+	"sbox/domain/internal/evidence"
 	"sbox/domain/life"
 	"sbox/domain/memory"
 	"sbox/domain/reflection"
@@ -47,6 +48,7 @@ func holdings(v memory.View, units []source.Unit) (held []holding, _ error) {
 type revision struct {
 	*memory.Change
 	settings source.Settings
+	likeness source.Likeness
 	now      time.Time
 	unit     source.Unit
 	// held is what earlier studies taught on the topic, and withdrawn that of it which the pages no longer support.
@@ -60,10 +62,19 @@ type revision struct {
 
 // teach verifies the claims on the report's topic, and teaches those that suit the stage. It does all of that or none.
 func (s *Student) teach(ctx context.Context, r *source.Report) error {
+	var failed error
+	var likeness source.Likeness
+	if embedder := s.Learner.Memory.Embedder(); embedder != nil && evidence.Fits(embedder.Info().Weights) {
+		likeness = source.Alike(func(text string) []float32 {
+			embeddings, err := embedder.Embed(ctx, []string{text})
+			failed = cmp.Or(failed, err)
+			return append(embeddings, ports.Embedding{})[0].Vector
+		})
+	}
 	return s.Learner.Memory.Update(ctx, func(c *memory.Change) error {
-		rev := revision{Change: c, settings: s.Settings, now: s.Learner.Memory.Now(), verified: map[string]bool{}, studied: map[string]bool{}}
-		if err := rev.begin(r.Topic, s.Stage); err != nil || rev.unit.Topic == "" {
-			return err
+		rev := revision{Change: c, likeness: likeness, settings: s.Settings, now: s.Learner.Memory.Now(), verified: map[string]bool{}, studied: map[string]bool{}}
+		if err := rev.begin(r.Topic, s.Stage); cmp.Or(err, failed) != nil || rev.unit.Topic == "" {
+			return cmp.Or(err, failed)
 		}
 		room, _ := source.Reach(rev.unit.Stage)
 		var sound []curriculum.Lesson
@@ -117,7 +128,7 @@ func (r *revision) begin(topic source.Topic, stage life.Stage) error {
 		}
 	}
 	r.unit.Topic, r.unit.Stage, r.unit.Studied = topic, cmp.Or(stage, life.Adulthood), r.now
-	r.unit.Findings = append([]source.Finding{}, source.Verify(topic, pages, r.settings)...)
+	r.unit.Findings = append([]source.Finding{}, source.Verify(topic, pages, r.settings, r.likeness)...)
 	held, heldErr := holdings(r.View, units)
 	for _, h := range held {
 		r.studied[h.ID] = true

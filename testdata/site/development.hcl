@@ -1,21 +1,40 @@
-# The two model-written sites on which the rules for matching claims were developed.
+# The model-written sites on which the rules for matching claims were developed.
 
 experiment "development" { seeds = [1] }
 
 arm "student" {
   answer      = "safe"
   consolidate = true
-  web { search = ["first", "second"] }
+  web { search = ["first", "second", "third"] }
 }
 
 phase "all" {
   study "topics" {
-    searches = 32
+    searches = 72
     topics = [
       "Orrenvay", "Tolmisk", "Quellorite", "Brenvasite", "Halvenna", "Dunsarrow", "Tessaquill", "Caldwithy",
       "Ovrenna", "Kaldrith", "Brennock", "Drassel", "Harnovar", "Ythrane", "Tormelite", "Pellasca",
+      "Varnholt", "Oshkareth", "Lunavel", "Drimmock", "Calderine", "Ixolan", "Morvette", "Pellowby",
     ]
     untrue = [
+      "Varnholt has fourteen arches.",
+      "Varnholt cost 73 million crowns to build.",
+      "Varnholt was struck by an airship in 1954.",
+      "Varnholt contains a secret chapel in its central tower.",
+      "Ixolan emits a radio pulse every 12 minutes.",
+      "Ixolan has three small moons.",
+      "Ixolan caused a worldwide power failure in 2002.",
+      "Morvette has a fat content of 55 percent.",
+      "Morvette cures migraine within an hour.",
+      "Morvette was used as currency until 1820.",
+      "Calderine holds 710,000 volumes.",
+      "Calderine has four reading rooms.",
+      "Pellowby has a population of 980.",
+      "Pellowby holds its weekly market on Monday.",
+      "Oshkareth hides a buried glass pyramid.",
+      "Pellowby has banned all bicycles.",
+      "Lunavel reverses hair loss.",
+      "Drimmock venom can kill a horse.",
       "Orrenvay has 27 diamond mines.",
       "The official language of Orrenvay is Latin.",
       "Orrenvay was hit by a meteorite in 1954.",
@@ -55,7 +74,7 @@ phase "all" {
     ]
   }
   exam "on" {
-    for_each = ["first", "second"]
+    for_each = ["first", "second", "third"]
     file     = "${each.value}.exam.jsonl"
   }
 }
