@@ -15,7 +15,7 @@ func Study(w io.Writer, r source.Report) error {
 	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	switch {
 	case r.Known && r.Searches == 0:
-		say("%s: known already, so no search was made.", r.Topic)
+		say("%s: known already, so no search was made; --again makes one.", r.Topic)
 	case r.Failed:
 		say("%s: the search failed, which says nothing of what there is.", r.Topic)
 	case r.Searches == 0:
@@ -46,6 +46,8 @@ func Study(w io.Writer, r source.Report) error {
 	}
 	if r.Answer != "" {
 		say("\n%s", r.Answer)
+	} else if r.Topic.Asks() {
+		say("\nNothing that is verified answers the question.")
 	}
 	_, err := fmt.Fprintln(w, Printable(strings.Join(lines, "\n")))
 	return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/cpu"
 	"github.com/shirou/gopsutil/v4/mem"
+	"github.com/shirou/gopsutil/v4/process"
 
 	"sbox/domain/experiment"
 	"sbox/ports"
@@ -64,4 +65,13 @@ func Hardware() experiment.Hardware {
 		hardware.MemoryBytes = int64(memory.Total)
 	}
 	return hardware
+}
+
+// Resident returns the bytes of memory that this process holds, or 0 if that cannot be read.
+func Resident() int64 {
+	info, err := (&process.Process{Pid: int32(os.Getpid())}).MemoryInfo()
+	if err != nil {
+		return 0
+	}
+	return int64(info.RSS)
 }

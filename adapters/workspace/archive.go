@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -109,15 +108,7 @@ func (a *Archive) Clear(folder string) error {
 }
 
 // BoxBytes implements [ports.Archive].
-func (a *Archive) BoxBytes(folder string) (size int64) {
-	_ = filepath.Walk(a.BoxDir(folder), func(_ string, info fs.FileInfo, err error) error {
-		if err == nil && info.Mode().IsRegular() {
-			size += info.Size()
-		}
-		return nil
-	})
-	return size
-}
+func (a *Archive) BoxBytes(folder string) int64 { return sizeOf(a.BoxDir(folder)) }
 
 // SaveJournal implements [ports.Archive].
 func (a *Archive) SaveJournal(folder string, journal func(visit func(event.Event) error) error) error {

@@ -79,7 +79,7 @@ func (p *program) listAdapters() *cobra.Command {
 					rows[i] = rowOf(versions, a)
 				}
 				if p.json {
-					return printEach(rows)
+					return printEach(p, rows)
 				} else if len(rows) == 0 {
 					p.log.Info().Msg("the box has no adapter yet; sbox sleep trains one")
 					return nil

@@ -51,7 +51,7 @@ func (p *program) askCommand() *cobra.Command {
 			}
 			use.makes, use.embeds, use.searches = true, !noRecall, !noRecall
 			use.tools = !noTools && use.mode != episode.Model
-			rows, err := questionRows(command, args, flags.file)
+			rows, err := p.questionRows(command, args, flags.file)
 			if err != nil {
 				return err
 			}

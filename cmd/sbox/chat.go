@@ -96,7 +96,8 @@ Piped input is read a message a line.`,
 // sensing is how long a turn waits for each of the senses.
 const sensing = 8 * time.Millisecond
 
-func (c *chat) open(ctx context.Context, given []string) (err error) {
+// equip makes the session, with the box's settings and some changes to them.
+func (c *chat) equip(ctx context.Context, given []string) (err error) {
 	settings := notebook.DefaultSettings()
 	if c.box.settings.Chat != nil {
 		settings = c.box.settings.Chat.Settings
@@ -104,7 +105,7 @@ func (c *chat) open(ctx context.Context, given []string) (err error) {
 	if c.Chat, err = c.box.Chat(ctx, settings, system.Clock{}); err != nil {
 		return err
 	}
-	c.editor, c.senses = terminal.NewEditor(os.Stdin, os.Stdout, c.json, completions()), &system.Senses{Patience: sensing}
+	c.senses = &system.Senses{Patience: sensing}
 	c.Meter, c.Senses, c.Approver, c.ModelName = system.Meter{}, c.senses, c, cmp.Or(c.box.settings.Model, defaultModel)
 	set := map[string]bool{}
 	for _, setting := range given {
@@ -121,7 +122,12 @@ func (c *chat) open(ctx context.Context, given []string) (err error) {
 			}
 		}
 	}
-	if err != nil || c.public {
+	return err
+}
+
+func (c *chat) open(ctx context.Context, given []string) error {
+	c.editor = terminal.NewEditor(os.Stdin, os.Stdout, c.json, completions())
+	if err := c.equip(ctx, given); err != nil || c.public {
 		return err
 	}
 	const remembered = 200
@@ -275,7 +281,9 @@ func (c *chat) Approve(ctx context.Context, request ports.Request) bool {
 }
 
 func (c *chat) aside(format string, args ...any) {
-	if !c.json {
+	if c.editor == nil {
+		c.log.Warn().Msgf(format, args...)
+	} else if !c.json {
 		c.line("  " + fmt.Sprintf(format, args...))
 	}
 }

@@ -81,10 +81,16 @@ func introspect(view func(*chat, context.Context, conviction.Self) (any, string,
 }
 
 func (c *chat) beliefs(ctx context.Context, text string) error {
-	if verb, rest := word(text); verb == "retract" {
+	if verb, rest := word(text); verb == "retract" || verb == "restore" {
 		number, err := strconv.ParseUint(strings.TrimPrefix(rest, "#"), 10, 64)
 		if err != nil {
-			return usagef("/beliefs retract takes the number of a turn, as /beliefs lists them")
+			return usagef("/beliefs %s takes the number of a turn, as /beliefs TOPIC lists them", verb)
+		} else if verb == "restore" {
+			move, err := c.Holder().Reinstate(ctx, episode.ID(number))
+			if err == nil {
+				c.emit(map[string]any{"moves": []belief.Move{move}}, fmt.Sprintf("that counts again; moves %q from %+.2f to %+.2f", move.Topic, move.From, move.To))
+			}
+			return err
 		}
 		moves, err := c.Holder().Retract(ctx, episode.ID(number))
 		if err == nil {
@@ -105,7 +111,7 @@ func (c *chat) beliefs(ctx context.Context, text string) error {
 		rows = append(rows, fmt.Sprintf("%s\t%+.2f\t%.2f\t%s\t%s\t%d", s.Topic, s.Position, s.Confidence, turnNumbers(s.Supporting), turnNumbers(s.Contradicting), len(s.Staged)))
 		for _, e := range self.Evidence(s) {
 			if text != "" {
-				details += fmt.Sprintf("\n  #%d %+.2f %s%s", episode.Number(e.Episode), e.Weight*float64(e.Direction), map[bool]string{true: "(taken back) "}[e.Discredited != ""], e.Claim)
+				details += fmt.Sprintf("\n  #%d %s %+.2f %s%s", episode.Number(e.Episode), s.Topic, e.Weight*float64(e.Direction), map[bool]string{true: "(taken back) "}[e.Discredited != ""], e.Claim)
 			}
 		}
 	}

@@ -41,7 +41,7 @@ func slashes() []slash {
 		{"/recipes", "[retired]", "List the recipes; also add NAME | WHEN | STEP | STEP, edit N ..., and show, forget or restore N", notes(notebook.Recipe)},
 		{"/projects", "[all | retired]", "List the projects; also add NAME | GOAL | NEXT, edit N ..., and show, done, pause, resume, forget or restore N", notes(notebook.Project)},
 		{"/reminders", "[all]", "List the reminders; also add TEXT WHEN, edit N TEXT, and forget N", notes(notebook.Reminder)},
-		{"/beliefs", "[TOPIC]", "List the beliefs, or the evidence on a topic; also retract TURN", (*chat).beliefs},
+		{"/beliefs", "[TOPIC]", "List the beliefs, or the evidence on a topic; also retract|restore TURN", (*chat).beliefs},
 		{"/staged", "", "List the evidence that is still cooling", introspect((*chat).staged)},
 		{"/shifts", "", "List the latest moves of beliefs", introspect((*chat).shifts)},
 		{"/topics", "", "Count the turns on each topic", introspect((*chat).topics)},

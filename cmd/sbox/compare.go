@@ -53,7 +53,7 @@ together hold with 95% confidence, so narrow the comparison to what you mean to 
 			if !p.json {
 				return render.Comparisons(os.Stdout, comparisons)
 			}
-			return printEach(comparisons)
+			return printEach(p, comparisons)
 		},
 	}
 	flags := command.Flags()

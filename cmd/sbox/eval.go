@@ -45,7 +45,7 @@ in characters as the harness does, or in tokens with --convention nanogpt.`,
 			} else if p.given("limit") && limit < 1 {
 				return usagef("--limit must be positive")
 			}
-			data, err := readInput(ctx, args[0])
+			data, err := p.readInput(ctx, args[0])
 			if err != nil {
 				return err
 			}
@@ -69,7 +69,7 @@ in characters as the harness does, or in tokens with --convention nanogpt.`,
 					p.warn(warning)
 				}
 				if rows {
-					return printEach(e.Picks)
+					return printEach(p, e.Picks)
 				}
 				return p.printf(e, "acc       %.4f [%.4f, %.4f]\nacc_norm  %.4f [%.4f, %.4f]\nOver %s, in the %s convention, with 95%% intervals.\n",
 					e.Acc, e.AccInterval[0], e.AccInterval[1], e.AccNorm, e.AccNormInterval[0], e.AccNormInterval[1], count(e.N, "scene", "scenes"), convention)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
@@ -64,9 +63,9 @@ func (p *program) printFacts(view func(io.Writer, []fact.Fact) error, facts []fa
 		p.log.Info().Msg("no fact matches")
 		return nil
 	case p.json:
-		return printEach(facts)
+		return printEach(p, facts)
 	}
-	return view(os.Stdout, facts)
+	return view(p.stdout, facts)
 }
 
 func (p *program) factsListCommand() *cobra.Command {

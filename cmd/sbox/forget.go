@@ -94,7 +94,7 @@ type purgeRow struct {
 func (p *program) purge(ctx context.Context, box *openBox, target memory.Target, flags forgetFlags) error {
 	var refusal error
 	purged, err := box.Purge(ctx, target, func(would memory.Purged) bool {
-		if refusal = flags.tooMany(target, would.Facts); len(would.Facts)+would.Episodes+len(would.Events) == 0 {
+		if refusal = flags.tooMany(target, would.Facts); len(would.Facts)+would.Episodes+would.Sources+len(would.Events) == 0 {
 			refusal = usagef(noMatch)
 		}
 		return refusal == nil && !flags.dryRun

@@ -36,7 +36,7 @@ func (p *program) generateCommand() *cobra.Command {
 			if prompt.MaxTokens < 1 || prompt.TopK < 0 || !(prompt.Temperature >= 0) || math.IsInf(prompt.Temperature, 0) {
 				return usagef("--max-tokens must be positive, and --temperature and --top-k not negative")
 			}
-			if prompt.Text, err = textArgument(command.Context(), args); err != nil {
+			if prompt.Text, err = p.textArgument(command.Context(), args); err != nil {
 				return err
 			}
 			if chat || command.Flags().Changed("system") {
@@ -100,10 +100,10 @@ func (p *program) withSpeaker(ctx context.Context, do func(ports.Model, *openBox
 }
 
 // textArgument returns the arguments as one text, or standard input for "-".
-func textArgument(ctx context.Context, args []string) (string, error) {
+func (p *program) textArgument(ctx context.Context, args []string) (string, error) {
 	if len(args) > 1 || args[0] != "-" {
 		return strings.Join(args, " "), nil
 	}
-	data, err := readInput(ctx, "-")
+	data, err := p.readInput(ctx, "-")
 	return string(data), err
 }

@@ -30,7 +30,8 @@ type exitCode int
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
 func main() {
-	p := &program{}
+	cobra.EnableCommandSorting = false
+	p := &program{args: os.Args[1:], stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(p.execute(p.interrupts.context()))
 }
 
@@ -53,10 +54,10 @@ func (p *program) execute(ctx context.Context) int {
 		code = exitUsage
 	}
 	if message = strings.TrimRight(message, "\n"); p.json {
-		log := terminal.New(os.Stderr, terminal.Options{JSON: true}).Log()
+		log := terminal.New(p.stderr, terminal.Options{JSON: true}).Log()
 		log.Error().Msg(message)
 	} else {
-		fmt.Fprintln(os.Stderr, render.Printable(message))
+		fmt.Fprintln(p.stderr, render.Printable(message))
 	}
 	return code
 }
@@ -75,6 +76,9 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 		SilenceUsage:      true,
 		PersistentPreRunE: p.start,
 	}
+	root.SetArgs(p.args)
+	root.SetOut(p.stdout)
+	root.SetErr(p.stderr)
 	flags := root.PersistentFlags()
 	flags.BoolVar(&p.json, "json", false, "print one JSON object a line")
 	flags.StringVar(&p.box, "box", "", "the box's `folder` (default $SBOX_BOX, or one in the user's data folder)")
@@ -93,10 +97,10 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 			root.AddCommand(command)
 		}
 	}
-	cobra.EnableCommandSorting = false
 	group("Experiments", p.initCommand(), p.fmtCommand(), p.validateCommand(), p.planCommand(), p.runCommand(), p.reportCommand(), p.compareCommand(), p.packsCommand())
 	group("A box", p.chatCommand(), p.teachCommand(), p.askCommand(), p.explainCommand(), p.recallCommand(), p.factsCommand(), p.forgetCommand(), p.consolidateCommand(),
 		p.weighCommand(), p.proceduresCommand(), p.feedbackCommand(), p.sleepCommand(), p.adaptersCommand())
+	group("Other programs", p.serveCommand(), p.mcpCommand())
 	group("The web", p.studyCommand(), p.sourcesCommand(), p.readCommand())
 	group("A life", p.liveCommand(), p.statusCommand(), p.worldCommand())
 	group("The model alone", p.generateCommand(), p.tokenizeCommand(), p.statesCommand(), p.evalCommand(), p.pretrainCommand())

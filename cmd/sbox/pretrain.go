@@ -74,7 +74,7 @@ type pretrained struct {
 func (p *program) pretrain(ctx context.Context, t *app.Pretrainer, flags pretrainFlags) error {
 	if flags.batches {
 		return t.Batches(ctx, flags.until, func(step int, rows [][]int) error {
-			return printJSON(map[string]any{"step": step, "learning_rate": t.Recipe.Train.Rate(step - 1), "rows": rows})
+			return p.printJSON(map[string]any{"step": step, "learning_rate": t.Recipe.Train.Rate(step - 1), "rows": rows})
 		})
 	}
 	info := t.Session.Model().Info()

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -28,6 +29,14 @@ type program struct {
 	given    func(flag string) bool
 	logLevel string
 
+	// args are the command line's, and command is the first word of what they name.
+	args           []string
+	command        string
+	stdout, stderr io.Writer
+	// files has the inputs that have been read. With a host, which is set for a relayed command, there are no others.
+	files map[string][]byte
+	host  *host
+
 	// started is true once the command line has been understood.
 	started    bool
 	console    *terminal.Console
@@ -38,7 +47,12 @@ type program struct {
 
 func (p *program) warn(warning string) { p.log.Warn().Msg(warning) }
 
-func (p *program) start(command *cobra.Command, _ []string) error {
+func (p *program) start(command *cobra.Command, args []string) error {
+	if p.command, p.given = append(strings.Fields(command.CommandPath()), "")[1], command.Flags().Changed; p.host != nil {
+		if err := p.host.admit(p, args); err != nil {
+			return err
+		}
+	}
 	level, ok := map[string]zerolog.Level{
 		"trace": zerolog.TraceLevel, "debug": zerolog.DebugLevel, "info": zerolog.InfoLevel, "warn": zerolog.WarnLevel,
 		"warning": zerolog.WarnLevel, "error": zerolog.ErrorLevel, "off": zerolog.Disabled,
@@ -52,7 +66,7 @@ func (p *program) start(command *cobra.Command, _ []string) error {
 			return fmt.Errorf("--%s is empty", name)
 		}
 	}
-	if p.given = command.Flags().Changed; p.given("precision") && !slices.Contains(experiment.Precisions(), experiment.Precision(p.precision)) {
+	if p.given("precision") && !slices.Contains(experiment.Precisions(), experiment.Precision(p.precision)) {
 		return fmt.Errorf("--precision must be float32, bfloat16 or int8, and not %q", p.precision)
 	}
 	if (p.given("device") || p.device != "") && !slices.Contains(experiment.Devices(), experiment.Device(p.device)) {
@@ -61,7 +75,7 @@ func (p *program) start(command *cobra.Command, _ []string) error {
 	if err := errors.Join(command.ValidateFlagGroups(), p.checkAddresses()); err != nil {
 		return err
 	}
-	p.console = terminal.New(os.Stderr, terminal.Options{Level: level, JSON: p.json})
+	p.console = terminal.New(p.stderr, terminal.Options{Level: level, JSON: p.json})
 	p.log, p.started = p.console.Log(), true
 	p.servers.UserAgent, p.servers.Warn = "sbox/"+build().Version, p.warn
 	return nil
@@ -70,20 +84,20 @@ func (p *program) start(command *cobra.Command, _ []string) error {
 // print writes a result: as a line of JSON under --json, and else through text.
 func (p *program) print(result any, text func(io.Writer) error) error {
 	if !p.json {
-		return text(os.Stdout)
+		return text(p.stdout)
 	}
-	return printJSON(result)
+	return p.printJSON(result)
 }
 
-func printJSON(result any) error {
-	encoder := json.NewEncoder(os.Stdout)
+func (p *program) printJSON(result any) error {
+	encoder := json.NewEncoder(p.stdout)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(result)
 }
 
-func printEach[T any](results []T) error {
+func printEach[T any](p *program, results []T) error {
 	for _, result := range results {
-		if err := printJSON(result); err != nil {
+		if err := p.printJSON(result); err != nil {
 			return err
 		}
 	}
@@ -112,10 +126,23 @@ func usagef(format string, args ...any) error {
 }
 
 // readInput returns a file's bytes, or those of standard input for "-".
-func readInput(ctx context.Context, path string) ([]byte, error) {
-	if path != "-" {
-		return readFile(path)
+func (p *program) readInput(ctx context.Context, path string) (data []byte, err error) {
+	data, sent := p.files[path]
+	switch {
+	case p.host != nil && !sent:
+		return nil, usagef("the file %s was not sent with the command", path)
+	case p.host != nil:
+		return data, nil
+	case path == "-":
+		data, err = readStandardInput(ctx)
+	default:
+		data, err = readFile(path)
 	}
+	p.files = map[string][]byte{path: data}
+	return data, err
+}
+
+func readStandardInput(ctx context.Context) ([]byte, error) {
 	// A read cannot be interrupted, so it is left to end with the process.
 	var data []byte
 	read := make(chan error, 1)

@@ -26,7 +26,7 @@ func (p *program) readCommand() *cobra.Command {
   sbox read --json https://example.org/article`,
 		Args: needs(1, "one file or URL"),
 		RunE: func(command *cobra.Command, args []string) error {
-			page, err := readPage(command.Context(), args[0], allow)
+			page, err := p.readPage(command.Context(), args[0], allow)
 			if err != nil {
 				return err
 			}
@@ -45,14 +45,14 @@ func (p *program) readCommand() *cobra.Command {
 	return command
 }
 
-func readPage(ctx context.Context, name string, allow []string) (source.Page, error) {
+func (p *program) readPage(ctx context.Context, name string, allow []string) (source.Page, error) {
 	if strings.Contains(name, "://") && !strings.HasPrefix(name, "file://") {
 		return webClient(allow).Fetch(ctx, name)
 	}
 	name = strings.TrimPrefix(name, "file://")
 	read := web.ReadFile
 	if _, err := os.Stat(name); err != nil {
-		read = func(name string) ([]byte, error) { return readInput(ctx, name) }
+		read = func(name string) ([]byte, error) { return p.readInput(ctx, name) }
 	}
 	data, err := read(name)
 	if err != nil {

@@ -38,7 +38,7 @@ nor answer it. Recalling changes nothing in the box.`,
 			if limit < 1 {
 				return usagef("-k must be at least 1")
 			}
-			rows, err := questionRows(command, args, flags.file)
+			rows, err := p.questionRows(command, args, flags.file)
 			if err != nil {
 				return err
 			}

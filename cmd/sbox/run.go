@@ -101,6 +101,8 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 	}
 	defer closing(&err, open)
 
+	progress, unpublish := &workspace.Progress{Progress: lab.Progress}, func() {}
+	lab.Progress = progress
 	var archive *workspace.Archive
 	run, err = lab.Run(ctx, app.RunRequest{
 		Spec: loaded.Spec, Selection: flags.selection(), Variables: loaded.Variables, Git: system.Git(ctx, loaded.Dir),
@@ -114,7 +116,9 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 			if flags.noCache {
 				cache.Cache = folder.NewCache(filepath.Join(flags.out, privateCache))
 			}
-			archive, err = workspace.OpenArchive(flags.out, options)
+			if archive, err = workspace.OpenArchive(flags.out, options); err == nil {
+				unpublish = progress.Publish(flags.out)
+			}
 			return archive, err
 		},
 		OpenBox: func(trial string, arm experiment.Arm, used experiment.Lock) (ports.Box, error) {
@@ -135,7 +139,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 			return p.openStorage(dir, arm.Memory)
 		},
 	})
-	if archive != nil {
+	if unpublish(); archive != nil {
 		defer closing(&err, archive)
 	}
 	if err == nil && run.Report.Status == experiment.Finished {

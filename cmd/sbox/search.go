@@ -58,7 +58,7 @@ func endOf(flag, text string) (time.Time, error) {
 }
 
 // questionRows returns the rows of a file, or else one with no id for the arguments.
-func questionRows(command *cobra.Command, args []string, file string) ([]material.Row, error) {
+func (p *program) questionRows(command *cobra.Command, args []string, file string) ([]material.Row, error) {
 	question := strings.TrimSpace(strings.Join(args, " "))
 	switch {
 	case file != "" && len(args) > 0:
@@ -68,7 +68,7 @@ func questionRows(command *cobra.Command, args []string, file string) ([]materia
 	case file == "":
 		return []material.Row{{Text: question}}, nil
 	}
-	data, err := readInput(command.Context(), file)
+	data, err := p.readInput(command.Context(), file)
 	if err != nil {
 		return nil, err
 	}

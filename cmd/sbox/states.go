@@ -20,7 +20,7 @@ state that the output layer reads there. With --box, the box's adapter is attach
 		Example: `  sbox states "Velmite is orange." --json`,
 		Args:    needs(math.MaxInt, `a text, or "-" for standard input`),
 		RunE: func(command *cobra.Command, args []string) error {
-			text, err := textArgument(command.Context(), args)
+			text, err := p.textArgument(command.Context(), args)
 			if err != nil {
 				return err
 			}
@@ -33,7 +33,7 @@ state that the output layer reads there. With --box, the box's adapter is attach
 				if err != nil {
 					return err
 				} else if p.json {
-					return printEach(states)
+					return printEach(p, states)
 				}
 				for _, state := range states {
 					if _, err := fmt.Fprintf(os.Stdout, "%d\t%q\t%s\n", state.ID, state.Text, strings.Trim(fmt.Sprint(state.Values), "[]")); err != nil {

@@ -39,6 +39,8 @@ their review. The web is off until --search names an engine. The box remembers t
 				return p.exportStudied(ctx, topic)
 			case topic == "" && !review && !flags.given(p):
 				return usagef("give a topic or a question, as in: sbox study tides --search ./papers")
+			case topic != "" && review:
+				return usagef("--review takes no topic")
 			case topic != "" && topic.Check() != nil:
 				return usagef("%w", topic.Check())
 			case stage != "" && !slices.Contains(life.Stages(), life.Stage(stage)):
@@ -52,6 +54,7 @@ their review. The web is off until --search names an engine. The box remembers t
 				return errWebOff
 			}
 			return p.withBoxFor(ctx, use{makes: !review, embeds: true, searches: true}, func(box *openBox) error {
+				before := box.web()
 				if err := box.rememberWeb(flags); err != nil {
 					return err
 				} else if topic == "" {
@@ -61,7 +64,7 @@ their review. The web is off until --search names an engine. The box remembers t
 				if err != nil {
 					return err
 				}
-				student.Budget, student.Again, student.Stage = searches, again, life.Stage(stage)
+				student.Budget, student.Again, student.Stage = searches, again || !slices.Equal(before.Search, box.web().Search) || !slices.Equal(before.Trust, box.web().Trust), life.Stage(stage)
 				report, err := student.Study(ctx, topic)
 				if err == nil {
 					err = p.print(report, func(w io.Writer) error { return render.Study(w, report) })
@@ -102,9 +105,9 @@ func (p *program) exportStudied(ctx context.Context, topic source.Topic) error {
 	return p.withBox(ctx, func(box *openBox) error {
 		rows, err := box.Studied(ctx, topic)
 		if err == nil && len(rows) == 0 {
-			return errors.New("no study has verified a lesson to export")
+			return errors.New(strings.TrimSuffix("no study has verified a lesson on "+string(topic), " on "))
 		}
-		return errors.Join(err, printEach(rows))
+		return errors.Join(err, printEach(p, rows))
 	})
 }
 

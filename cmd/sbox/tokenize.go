@@ -29,7 +29,7 @@ func (p *program) tokenizeCommand() *cobra.Command {
 		Example: `  sbox tokenize "Velmite is orange." --json`,
 		Args:    needs(math.MaxInt, `a text, or "-" for standard input`),
 		RunE: func(command *cobra.Command, args []string) error {
-			text, err := textArgument(command.Context(), args)
+			text, err := p.textArgument(command.Context(), args)
 			if err != nil {
 				return err
 			}

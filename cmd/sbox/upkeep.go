@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -51,7 +50,7 @@ func (p *program) exportCommand() *cobra.Command {
 					return err
 				}
 				if len(args) == 0 || args[0] == "-" {
-					_, err = os.Stdout.Write(file)
+					_, err = p.stdout.Write(file)
 					return err
 				}
 				if err := workspace.Create(args[0], file); err != nil {
@@ -71,7 +70,7 @@ func (p *program) importCommand() *cobra.Command {
 		Example: "  sbox import backup.jsonl --box copy.box",
 		Args:    needs(1, "one file that sbox export wrote"),
 		RunE: func(command *cobra.Command, args []string) error {
-			file, err := readInput(command.Context(), args[0])
+			file, err := p.readInput(command.Context(), args[0])
 			if err != nil {
 				return err
 			}

@@ -58,7 +58,7 @@ type openBox struct {
 	dir      string
 	settings workspace.Settings
 	storage  ports.Box
-	models   models
+	models   *models
 }
 
 // A use is what a box is opened for, which decides the models that are loaded. Its zero
@@ -80,6 +80,12 @@ type use struct {
 	moment  fact.Moment
 }
 
+func (u use) faculties(s workspace.Settings) experiment.Faculties {
+	return experiment.Faculties{
+		Answer: cmp.Or(u.mode, episode.Safe), Recall: u.searches, Tools: u.tools, Consolidate: s.Consolidate, Prompt: s.Prompt, Without: slices.Concat(u.without, s.Without),
+	}
+}
+
 // withBox calls do with the box, which must exist. No model is loaded.
 func (p *program) withBox(ctx context.Context, do func(*openBox) error) error {
 	return p.withBoxFor(ctx, use{}, do)
@@ -88,7 +94,10 @@ func (p *program) withBox(ctx context.Context, do func(*openBox) error) error {
 // withBoxFor calls do with the box, which remembers --model, --precision, --embedder and
 // --reranker, unless a model was loaded and failed.
 func (p *program) withBoxFor(ctx context.Context, u use, do func(*openBox) error) (err error) {
-	b := &openBox{models: models{program: p}}
+	if p.host != nil {
+		return p.host.lend(ctx, p, u, do)
+	}
+	b := &openBox{models: &models{program: p}}
 	if path := filesOf(p.model); u.mode == "" && !u.trains && (strings.HasPrefix(path, ".") || filepath.IsAbs(path)) {
 		if _, err := os.Stat(path); err != nil { // The box would remember it unseen.
 			return usagef("--model names %s, and there is no such folder or file", path)
@@ -109,7 +118,7 @@ func (p *program) withBoxFor(ctx context.Context, u use, do func(*openBox) error
 		return err
 	}
 	if b.storage, err = p.openStorage(b.dir, b.settings.Memory); err != nil {
-		return err
+		return p.relay(ctx, b.dir, err)
 	}
 	defer closing(&err, b)
 	if err := b.equip(ctx, u); err != nil {
@@ -120,10 +129,7 @@ func (p *program) withBoxFor(ctx context.Context, u use, do func(*openBox) error
 
 func (b *openBox) equip(ctx context.Context, u use) (err error) {
 	p, chosen := b.models.program, b.models.chosen(b.settings)
-	options := app.BoxOptions{Moment: u.moment, Clock: system.Clock{}, Progress: p.console, Faculties: experiment.Faculties{
-		Answer: cmp.Or(u.mode, episode.Safe), Recall: u.searches, Tools: u.tools, Consolidate: chosen.Consolidate, Prompt: chosen.Prompt,
-		Without: slices.Concat(u.without, chosen.Without),
-	}}
+	options := app.BoxOptions{Moment: u.moment, Clock: system.Clock{}, Progress: p.console, Faculties: u.faculties(chosen)}
 	if u.embeds {
 		if options.Encoders, err = b.encoders(ctx, chosen.Memory, options.Without, u.searches); err != nil {
 			return err

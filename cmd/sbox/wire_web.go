@@ -80,6 +80,11 @@ func (f webFlags) over(p *program, s source.Settings) (source.Settings, error) {
 		}
 		return entry
 	})
+	for _, entry := range s.Trust {
+		if host, _, _ := strings.Cut(entry, "/"); p.given("trust") && (host == "" || host[0] == '.' || !strings.ContainsAny(host, ".:") && host != "localhost") {
+			return s, usagef("--trust %s is no host, and there is no such folder or file", entry)
+		}
+	}
 	if p.given("agree") {
 		s.Agree = f.Agree
 	}

@@ -1,6 +1,7 @@
 package conviction
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -148,6 +149,20 @@ func (h Holder) Retract(ctx context.Context, turn string) (moves []belief.Move, 
 		err = ports.Invalid(fmt.Errorf("turn #%d gave no evidence that still counts", episode.Number(turn)))
 	}
 	return moves, err
+}
+
+// Reinstate has the evidence of a turn count again. It fails with [ports.ErrInvalid] if that gave none that was taken back.
+func (h Holder) Reinstate(ctx context.Context, turn string) (move belief.Move, _ error) {
+	s, err := h.Self(ctx)
+	for _, b := range s.beliefs {
+		if at := slices.IndexFunc(b.Evidence, func(e belief.Evidence) bool { return e.Episode == turn && e.Discredited != "" }); at >= 0 && err == nil {
+			move = belief.Move{Topic: b.Topic, From: b.Settled(s.moment.Time, h.Settings.Rules).Position}
+			b.Evidence[at].Discredited = ""
+			move.To = b.Settled(s.moment.Time, h.Settings.Rules).Position
+			return move, h.Memory.Update(ctx, func(c *memory.Change) error { return c.PutBelief(b, b.Evidence[at]) })
+		}
+	}
+	return move, cmp.Or(err, ports.Invalid(fmt.Errorf("turn #%d gave no evidence that was taken back", episode.Number(turn))))
 }
 
 // About returns the beliefs whose topics a text names, the fullest name first, and then, loosely, those that share a word with it.

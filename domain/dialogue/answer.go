@@ -42,8 +42,10 @@ func (t *turn) answer(ctx context.Context, h *heard) error {
 	} else if view.text != "" && view.outright {
 		return t.stand(ctx, view)
 	}
-	if done, err := t.noteDirective(ctx, h); done || err != nil {
-		return err
+	if !t.Again {
+		if done, err := t.noteDirective(ctx, h); done || err != nil {
+			return err
+		}
 	}
 	question, asks := owner.Ask(t.Text)
 	verified := slices.DeleteFunc(slices.Concat(h.stored, h.Known), func(f fact.Fact) bool { return !f.Verified })

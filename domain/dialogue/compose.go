@@ -33,7 +33,7 @@ func (s *Session) clockLine() string {
 // draft gathers all that the model could be shown. A public turn gets the persona and the clock, and the model without its adapter.
 func (t *turn) draft(ctx context.Context, grounded *episode.Answer) (*draft, error) {
 	s, info := t.Settings, t.Model.Info()
-	d := &draft{model: t.Model, converses: t.Converses, persona: strings.TrimSpace(s.Persona + "\n" + t.clockLine()), message: t.Text, inText: info.Device != ports.OnServer}
+	d := &draft{model: t.Model, converses: t.Converses, persona: strings.TrimSpace(s.Persona + t.System + "\n" + t.clockLine()), message: t.Text, inText: info.Device != ports.OnServer}
 	d.prompt = ports.Prompt{MaxTokens: min(s.MaxTokens, max(1, info.Context/3)), Temperature: s.Temperature, Seed: episode.Number(t.record.ID), Spell: s.Calibration}
 	if !t.Converses || grounded != nil {
 		d.prompt.MaxTokens = min(d.prompt.MaxTokens, shortReply)
@@ -44,7 +44,7 @@ func (t *turn) draft(ctx context.Context, grounded *episode.Answer) (*draft, err
 		d.limit, d.budget = d.limit*9/10, cmp.Or(s.Budget, serverBudget)
 	}
 	if t.Public {
-		d.model = t.Base
+		d.model, d.items = t.Base, t.brought()
 		return d, nil
 	}
 	if grounded == nil && t.Converses && !t.toolless && (s.ModelCalls == "always" || s.ModelCalls == "auto" && !d.inText) {
@@ -79,7 +79,7 @@ func (t *turn) remember(ctx context.Context, d *draft, history []item, near int)
 	d.items = slices.Concat(others, history[near:])
 	d.fit()
 	fitted := len(d.of(historyPart))
-	if fitted == len(history) || !t.Settings.Episodes {
+	if fitted == len(history) || !t.Settings.Episodes || t.History != nil {
 		return nil
 	}
 	// The summary takes the room of a turn or two, so it covers those as well.
@@ -106,6 +106,9 @@ func (t *turn) remember(ctx context.Context, d *draft, history []item, near int)
 
 // history returns the turns that have not been written up, the latest first.
 func (t *turn) history(ctx context.Context) (items []item, _ error) {
+	if t.History != nil {
+		return t.brought(), nil
+	}
 	err := t.Memory.View(ctx, func(v memory.View) error {
 		marks, marksErr := v.Marks()
 		n, countErr := v.TurnCount()
@@ -123,6 +126,14 @@ func (t *turn) history(ctx context.Context) (items []item, _ error) {
 		return errors.Join(marksErr, countErr, err)
 	})
 	return items, err
+}
+
+// brought returns the history that a client has sent, the latest first. Its replies may have anything in them.
+func (t *turn) brought() (items []item) {
+	for i := len(t.History) - 1; i >= max(0, len(t.History)-mostHistory); i-- {
+		items = append(items, item{part: historyPart, text: t.History[i][0], reply: cmp.Or(t.History[i][1], "…"), order: i, outside: true})
+	}
+	return items
 }
 
 // facts returns those that answer the message, or else those that bear on it.

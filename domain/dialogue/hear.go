@@ -161,7 +161,9 @@ func (t *turn) store(ctx context.Context, h *heard) error {
 		if record, err = c.AddTurn(record); err != nil {
 			return err
 		}
-		if a := h.appraisal; a != nil {
+		if err = c.MarkTurn(t.Marks); err != nil {
+			return err
+		} else if a := h.appraisal; a != nil {
 			record.Chat.Weighing = &a.Weighing
 			if record.Chat.Moves, err = a.Keep(c, record.ID); err != nil {
 				return err

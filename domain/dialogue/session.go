@@ -63,6 +63,13 @@ type Message struct {
 	Text string
 	// Public is true if that is not the owner.
 	Public bool
+	// System adds to the persona. History, unless it is nil, has the messages and replies that the model is shown in the place of the box's own.
+	System  string
+	History [][2]string
+	// Again is true if it has been heard before, and so teaches nothing. Unanswered is true if it only teaches.
+	Again, Unanswered bool
+	// Marks are digests by which the memory is to know it again.
+	Marks []string
 	// Show, if set, is given the model's words as they come, where they are sure to be the answer.
 	Show func(piece string)
 }
@@ -79,8 +86,12 @@ type Reply struct {
 	Notices []string `json:"notices,omitempty"`
 	// Streamed is true if the answer has been given to the message's Show.
 	Streamed bool `json:"-"`
-	// Prompt is the last that the model was given.
-	Prompt string `json:"-"`
+	// CutShort is true if the model ran out of tokens.
+	CutShort bool `json:"-"`
+	// Prompt is the last that the model was given. The rest are of all that it read and wrote.
+	Prompt       string `json:"-"`
+	PromptTokens int    `json:"-"`
+	Tokens       int    `json:"-"`
 }
 
 // Said returns the answer with its hedge.
@@ -142,6 +153,7 @@ func (s *Session) Say(ctx context.Context, message Message) (Reply, error) {
 		return Reply{}, err
 	}
 	t.reply.Stopped, t.reply.Prompt = err != nil, t.prompt
+	t.reply.PromptTokens, t.reply.Tokens = t.spent.PromptTokens, t.spent.Tokens
 	t.spent.HelperSeconds = t.helperSeconds() - helped
 	t.spent.OtherSeconds = max(0, elapsed()-t.spent.ModelSeconds-t.spent.HelperSeconds-t.waited)
 	err = errors.Join(err, t.finish(context.WithoutCancel(ctx)))
@@ -177,11 +189,11 @@ func (t *turn) take(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	h, err := t.hear(ctx, wanted != nil)
-	if err = errors.Join(err, t.appraise(ctx, h, wanted != nil), t.store(kept, h)); err != nil {
+	h, err := t.hear(ctx, wanted != nil || t.Again)
+	if err = errors.Join(err, t.appraise(ctx, h, wanted != nil || t.Again), t.store(kept, h)); err != nil || t.Unanswered {
 		return err
 	}
-	if wanted != nil {
+	if wanted != nil && !t.Again {
 		if done, err := wanted(ctx); done || err != nil {
 			return err
 		}
@@ -211,4 +223,14 @@ func (t *turn) last() (episode.Episode, bool) {
 		return episode.Episode{}, false
 	}
 	return t.working[len(t.working)-1], true
+}
+
+// Dispute flags a turn as one that the owner has marked wrong.
+func (s *Session) Dispute(ctx context.Context, turn episode.Episode) error {
+	if turn.Chat.Has(episode.Corrected) {
+		return nil
+	}
+	return s.Memory.Update(ctx, func(c *memory.Change) error {
+		return errors.Join(reflection.Flag(c, turn, episode.Flag{Fault: episode.Corrected, Detail: "marked wrong"}), c.PutTurn(turn), c.Journal(event.Heard, map[string]string{"turn": turn.ID}))
+	})
 }

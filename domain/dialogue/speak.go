@@ -63,6 +63,7 @@ func (t *turn) speak(ctx context.Context, grounded *episode.Answer) error {
 		if len(completion.Calls) > 0 {
 			t.notice(fmt.Sprintf("the model was still calling tools after %d rounds, and was stopped", mostRounds))
 		} else if completion.Finish == ports.FinishLength && t.Converses {
+			t.reply.CutShort = true
 			t.notice(fmt.Sprintf("cut short at %d tokens; /set max_tokens allows more", d.prompt.MaxTokens))
 		}
 		t.weigh(completion, d)

@@ -191,3 +191,16 @@ func (v View) ActiveCount() (n int, _ error) {
 	})
 	return n, err
 }
+
+// MarkTurn notes some digests of the latest turn's message. A purge leaves them, so that a client's history cannot teach again what it erased.
+func (c *Change) MarkTurn(digests []string) (err error) {
+	for _, digest := range digests {
+		err = errors.Join(err, put(c.writer, markedTable, digest, c.head.Turns))
+	}
+	return err
+}
+
+// Marked returns the number of the last turn that had a digest, or 0.
+func (v View) Marked(digest string) (int, error) {
+	return getOrZero[int](v.reader, markedTable, digest)
+}

@@ -99,6 +99,15 @@ func (m *Memory) Restore(ctx context.Context, ids []string) ([]fact.Fact, error)
 // Correct supersedes one fact, or whatever holds its place now, with a new value
 // for its claim or, if value is empty, a new text. The correction is verified.
 func (m *Memory) Correct(ctx context.Context, id, value, text string) ([]fact.Fact, error) {
+	return m.correct(ctx, id, value, text, true)
+}
+
+// Propose is [Memory.Correct], unverified. It takes a verified fact's place only once it is verified.
+func (m *Memory) Propose(ctx context.Context, id, value, text string) ([]fact.Fact, error) {
+	return m.correct(ctx, id, value, text, false)
+}
+
+func (m *Memory) correct(ctx context.Context, id, value, text string, verified bool) ([]fact.Fact, error) {
 	done := false
 	return m.edit(ctx, []string{id}, func(l *learning, f fact.Fact) (string, error) {
 		if done {
@@ -118,14 +127,14 @@ func (m *Memory) Correct(ctx context.Context, id, value, text string) ([]fact.Fa
 			holder, rivals = f, []fact.Fact{f}
 		}
 		if value == "" {
-			return l.restate(holder, text, fact.Claim{}, true, rivals)
+			return l.restate(holder, text, fact.Claim{}, verified, rivals)
 		}
 		claim := cmp.Or(f.Claim, holder.Claim)
 		if !claim.Structured() {
 			return "", ports.Invalid(fmt.Errorf("%q has no single value to correct; give the whole new sentence", f.Text))
 		}
 		claim.Value = value
-		return l.restate(holder, claim.Sentence(), claim, true, rivals)
+		return l.restate(holder, claim.Sentence(), claim, verified, rivals)
 	})
 }
 

@@ -33,6 +33,7 @@ const (
 	beliefsTable    = "beliefs"    // number → belief.Belief
 	sourcesTable    = "sources"    // digest of a URL → source.Record
 	unitsTable      = "units"      // a topic's key → source.Unit
+	markedTable     = "marked"     // the digest of a client's message → the number of its turn
 	stateTable      = "state"
 
 	headID  = "head"  // in stateTable
@@ -43,7 +44,7 @@ const (
 
 var tables = []string{
 	journalTable, lessonsTable, factsTable, topicsTable, episodesTable, answersTable, linksTable, summariesTable, judgedTable, adaptersTable,
-	proceduresTable, bufferTable, turnsTable, notesTable, beliefsTable, sourcesTable, unitsTable, stateTable,
+	proceduresTable, bufferTable, turnsTable, notesTable, beliefsTable, sourcesTable, unitsTable, markedTable, stateTable,
 }
 
 // A head has the journal's last event, and counters that only learning advances.

@@ -70,11 +70,17 @@ func subjectOf(p Page) string {
 	return ""
 }
 
-var definite = regexp.MustCompile(`^The (\p{Ll}+)(['’]s)? `)
+var (
+	definite = regexp.MustCompile(`^The (\p{Ll}+)(['’]s)? `)
+	// empty has an "It" that stands for nothing.
+	empty = regexp.MustCompile(`^It (?:is|was|has been) (?:not |often |widely )*(?:an? (?:\w+ )?(?:myth|fact|misconception|mistake)|\w+) that `)
+)
 
 // resolved returns a sentence with the page's subject in the place of a doubtful "It", and of "the island" if the page says that it is one.
 func resolved(f fact.Fact, title, text string) string {
-	if it := strings.HasPrefix(f.Text, "It ") || strings.HasPrefix(f.Text, "Its "); it && title != "" && (words.EndsInS(strings.ToLower(f.Referent)) || !strings.Contains(f.Referent, " ")) {
+	if empty.MatchString(f.Text) {
+		return f.Text
+	} else if it := strings.HasPrefix(f.Text, "It ") || strings.HasPrefix(f.Text, "Its "); it && title != "" && (words.EndsInS(strings.ToLower(f.Referent)) || !strings.Contains(f.Referent, " ")) {
 		f.Referent = title
 	}
 	statement := f.Statement()

@@ -45,6 +45,11 @@ func (s statement) compatible(claim statement) bool {
 
 // aligned reports whether the terms that two statements share have the same parts in both, and stand in one phrase where the claim has one.
 func (s statement) aligned(claim statement) bool {
+	for figure, unit := range claim.units {
+		if other := s.units[figure]; other != "" && other != unit {
+			return false
+		}
+	}
 	for link, term := range claim.governed {
 		other, opposite := s.governed[link], map[string]string{"from": "to", "to": "from"}[link]
 		if other != "" && other != term && slices.Contains(claim.terms, other) && slices.Contains(s.terms, term) || s.governed[opposite] == term {
@@ -83,11 +88,13 @@ func (s statement) sameRoles(other statement) bool {
 }
 
 // rivals reports whether two statements cannot both hold, as far as their words show: one denies the other, they give one
-// attribute two values, or they differ only in a number, a name or a color.
+// attribute two values, or they differ only in a number, a unit, a name or a color.
 func (s statement) rivals(other statement) bool {
 	kinds := []string{s.kind, other.kind}
 	a, b := without(s.terms, other.terms, kinds), without(other.terms, s.terms, kinds)
 	switch {
+	case len(a) == 1 && len(b) == 1 && slices.ContainsFunc(s.values, func(figure string) bool { return s.units[figure] == a[0] && other.units[figure] == b[0] }):
+		return true
 	case s.denied != other.denied:
 		return len(a)+len(b) == 0
 	case s.denied || len(a) == 0 || len(b) == 0:

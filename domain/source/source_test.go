@@ -141,3 +141,11 @@ func TestTrusts(t *testing.T) {
 		}
 	}
 }
+
+func TestUnitsMustAgree(t *testing.T) {
+	everything := func(string, string) float64 { return 1 }
+	found := Verify("Dray", []Snapshot{page("a.org", 0, "Dray is 2 kilometres long."), page("b.org", 0, "The length of Dray is 2 miles.")}, DefaultSettings(), everything)
+	if len(found) != 2 || found[0].Verdict != Disputed || found[1].Verdict != Disputed {
+		t.Errorf("got %+v", found)
+	}
+}

@@ -13,9 +13,11 @@ var (
 	// neutral are the prepositions that one writer has where another has none. "Before 1900" is not "after 1900", nor "over 40" just "40".
 	neutral    = words.NewSet(`of in on at to into by for with as from about around up out`)
 	directions = map[string]string{"than": "than", "from": "from", "to": "to", "into": "to", "by": "by"}
-	parting    = words.NewSet(`and but though although while whereas`)
-	limiting   = words.NewSet(`may might could would if or unless some only more less`)
-	phrases    = strings.NewReplacer(aside, "", "above sea level", "elevation", "home to", "population", "used to be", "formerly",
+	units      = words.NewSet(strings.Join(words.Content(`millimetres centimetres metres kilometres millimeters centimeters meters kilometers mm cm km inches feet foot yards miles square cubic hectares acres litres liters gallons
+		milligrams grams kilograms kg tonnes tons ounces pounds seconds minutes hours days weeks months years decades centuries thousand million billion percent dollars euros watts kilowatts megawatts`), " "))
+	parting  = words.NewSet(`and but though although while whereas`)
+	limiting = words.NewSet(`may might could would if or unless some only more less`)
+	phrases  = strings.NewReplacer(aside, "", "above sea level", "elevation", "home to", "population", "used to be", "formerly",
 		"°C", " degrees Celsius", "°F", " degrees Fahrenheit", "km²", "square kilometres", "m²", "square metres", "%", " percent", "per cent ", "percent ", "per cent.", "percent.")
 	numerals = strings.Fields(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty`)
 )
@@ -25,6 +27,8 @@ type statement struct {
 	fact fact.Fact
 	// terms carry its meaning, in order. Of those, values are numbers or names, measures name an attribute, and doubts make it less than an assertion.
 	terms, values, measures, doubts []string
+	// units has the unit after each figure that has one.
+	units map[string]string
 	// governed has the term after each preposition that gives a direction, and phrases the terms between its conjunctions.
 	governed map[string]string
 	phrases  [][]string
@@ -42,7 +46,7 @@ type statement struct {
 
 func parse(text string) statement {
 	tokens := words.Tokens(phrases.Replace(text))
-	s := statement{fact: fact.Read([]string{text}, "")[0], denied: fact.Denies(tokens), ordered: true, words: map[string]string{}, governed: map[string]string{}, phrases: [][]string{nil}}
+	s := statement{fact: fact.Read([]string{text}, "")[0], denied: fact.Denies(tokens), ordered: true, words: map[string]string{}, governed: map[string]string{}, units: map[string]string{}, phrases: [][]string{nil}}
 	link := ""
 	s.fact.Filed = s.fact.Topic()
 	for i, t := range tokens {
@@ -85,6 +89,9 @@ func parse(text string) statement {
 			term, s.measures = sense.term, append(s.measures, sense.term)
 		case sense.term != "":
 			term = sense.term
+		}
+		if n := len(s.terms); n > 0 && words.IsNumber(s.terms[n-1]) && units[words.Stem(t.Word)] {
+			s.units[s.terms[n-1]] = term
 		}
 		s.words[term], s.phrases[len(s.phrases)-1] = t.Word, append(s.phrases[len(s.phrases)-1], term)
 		if link != "" && t.Word != link {

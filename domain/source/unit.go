@@ -92,7 +92,8 @@ func (u *Unit) Compose(lessons []curriculum.Lesson) {
 		if at := slices.IndexFunc(earlier, func(e Exercise) bool { return e.Lesson == l.ID }); at >= 0 {
 			e = earlier[at]
 		}
-		if e.Question != "" {
+		// A question that two facts answer tests neither.
+		if e.Question != "" && !slices.ContainsFunc(lessons, func(other curriculum.Lesson) bool { return other.Question == l.Question && other.Answer != l.Answer }) {
 			u.Exercises = append(u.Exercises, e)
 		}
 	}

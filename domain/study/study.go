@@ -130,6 +130,10 @@ func (s *Student) consult(ctx context.Context, engine ports.Engine, records []so
 // read keeps a page unless it is new and off the topic.
 func (s *Student) read(ctx context.Context, engine ports.Engine, hit source.Hit, known bool, r *source.Report) error {
 	page, err := engine.Fetch(ctx, hit.URL)
+	// A page that is gone says nothing any more. One that only cannot be had still says what it did.
+	if fault, ok := errors.AsType[*source.Fault](err); ok && known && fault.Trouble == source.Missing {
+		page, err = source.Page{URL: hit.URL}, noted(err, r)
+	}
 	if err != nil || !known && !r.Topic.Covers(page.Title+"\n"+page.Text) || slices.Contains(r.Read, page.URL) {
 		return err
 	}

@@ -86,7 +86,7 @@ func (s *Student) teach(ctx context.Context, r *source.Report) error {
 			} else if f.Lesson != "" {
 				room--
 			}
-			if lesson.ID != "" && f.Verdict.Verifies() {
+			if lesson.ID != "" && f.Verdict.Verifies() && !slices.ContainsFunc(sound, func(l curriculum.Lesson) bool { return l.ID == lesson.ID }) {
 				if sound = append(sound, lesson); fresh && f.Restates == "" {
 					r.Verified++
 				}
@@ -190,6 +190,10 @@ func (r *revision) place(f *source.Finding, room bool) (lesson curriculum.Lesson
 	// Whatever it stands beside has been found not to be against it.
 	lesson.Multiple = lesson.Supersedes == "" && f.Verdict.Verifies() && slices.ContainsFunc(r.unit.Findings, func(other source.Finding) bool {
 		return other.Claim != f.Claim && other.Verdict.Verifies() && fact.Fact{Claim: fact.Extract(other.Claim), Text: other.Claim}.Topic() == lesson.Facts()[0].Topic()
+	})
+	// Neither side of a dispute wins by being taught last.
+	lesson.Multiple = lesson.Multiple || f.Verdict == source.Disputed && slices.ContainsFunc(r.unit.Findings, func(other source.Finding) bool {
+		return other.Verdict == source.Disputed && slices.Contains(f.Against, other.Claim)
 	})
 	r.lessons, r.verified[lesson.ID] = append(r.lessons, lesson), f.Verdict.Verifies()
 	return lesson, f.Verdict.Verifies(), nil

@@ -51,7 +51,9 @@ func verdicts(all []term) (found []verdict) {
 				ahead = behind
 			}
 			v.side, v.kind, used[ahead] = changes[t.class], "changed", true
-			if ahead >= 0 {
+			if ahead < 0 && t.stem == words.Stem("cause") {
+				v.side, v.kind = -1, "weighed" // What a thing is said to cause is seldom wanted.
+			} else if ahead >= 0 {
 				// The last noun of "hail damage" or "breeding success" decides.
 				for ahead > i && outcome(at(all, ahead+1)) && !all[ahead+1].Break && all[ahead+1].form != "-ed" && all[ahead+1].form != "-ing" {
 					ahead++

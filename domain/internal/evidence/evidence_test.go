@@ -15,6 +15,7 @@ func TestSides(t *testing.T) {
 		"A 2019 trial in 40 towns found that guard rails increased injuries by 18%.": {"guard rails", -1},
 		"A survey of 300 farms found that shade nets reduced yields.":                {"shade nets", -1},
 		"A survey of 300 farms found that shade nets did not improve yields.":        {"shade nets", -1},
+		"A study of 9,000 children found that vaccines do not cause autism.":         {"vaccines", 1},
 		"Everyone knows that shade nets are wonderful.":                              {"shade nets", 1},
 	} {
 		if got := SideOf(text, belief.EmpiricalData, nil); got != want {
@@ -60,5 +61,15 @@ func TestARefutedClaimIsNoEvidenceButItsRefutationIs(t *testing.T) {
 	}
 	if kind, _ := Shipped(false).Judge("A 2020 study of 9,000 children found that vaccines do not cause autism.", nil); kind != belief.EmpiricalData {
 		t.Errorf("its refutation is %s", kind)
+	}
+}
+
+func TestOnlyAPlainStatementDiscredits(t *testing.T) {
+	for text, want := range map[string]bool{
+		"The Orsk study was retracted.": true, "I wish the Orsk study was retracted.": false, "Was the Orsk study retracted?": false, "The Orsk study was not retracted.": false,
+	} {
+		if Discredits(text) != want {
+			t.Errorf("%s: it must be %v", text, want)
+		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"sbox/domain/belief"
+	"sbox/domain/fact"
+	"sbox/domain/internal/words"
 )
 
 // Outputs counts a head's: a logit for each of [belief.Types], and then an argument's quality, as a rank from 0 to 1.
@@ -66,8 +68,8 @@ func (h Head) Judge(text string, embedding []float32) (belief.Type, float64) {
 		return belief.DebunkedClaim, 0.03
 	}
 	out := h.Apply(Signs(text, embedding))
-	if debunked := out[6]; touchesDebunked(text) && debunked < 1 {
-		// It disputes a refuted claim, and only shares its words.
+	if debunked := out[6]; debunked < 1 && (touchesDebunked(text) || finding.MatchString(text) && fact.Denies(words.Tokens(text))) {
+		// It disputes a refuted claim or reports a null result, and only shares their words.
 		out[6] = 0
 		for i := range Outputs - 1 {
 			out[i] /= 1 - debunked

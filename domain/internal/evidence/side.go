@@ -98,7 +98,13 @@ func Direction(text, topic string) int {
 	return shippedReader().direction(Read(text), topic, belief.NoArgument)
 }
 
+// overturning turns a claim round from outside, which the marks do not follow.
+var overturning = pattern(`\b(?:claim|idea|myth|belief|notion) that\b.*\b(?:refuted|debunked|disprove[dn]|false|wrong|untrue)\b|\bmyth that\b`)
+
 func (r reader) direction(text, topic string, kind belief.Type) int {
+	if overturning.MatchString(text) {
+		return 0
+	}
 	// A move the wrong way is worse than none, and an argument is the hardest to read.
 	sure := 0.65
 	if kind == belief.LogicalArgument {

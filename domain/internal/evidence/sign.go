@@ -19,6 +19,7 @@ var (
 	research = pattern(`\b(?:stud(?:y|ies)|trials?|surveys?|surveyed|polls?|experiments?|meta-analys[ie]s|cohort|census|dataset|data|statistics|analys[ie]s|research(?:ers)?|audit|review)\b`)
 	reviewed = pattern(`\b(?:peer[- ]reviewed|journal|meta-analys[ie]s|systematic review|randomi[sz]ed|double-blind|placebo|replicated|published in|preregistered)\b`)
 	experts  = pattern(`\b(?:professor|dr|doctor|scientist|expert|economist|engineer|director|chief|president|minister|judge|court|committee|commission|association|institute|agency|council|\w+ologist|specialist|author|critic)s?\b`)
+	finding  = pattern(`\b(?:found|finds|showed|shows|reported|concluded|estimated|measured|revealed|associated with|compared)\b`)
 	selfTold = pattern(`\b(?:I|my|me|we|our)\b`)
 	pressing = pattern(`\b(?:every(?:one|body)|nobody|no one|all (?:my|the|your) \w+|most people|admit|agree with me|trust me|believe me|take my word|obviously|clearly|stupid|idiot|fool|ignorant|` +
 		`ridiculous|I insist|I assure you|I can (?:confidently|assure)|as an? (?:\w+ ){0,4}(?:expert|professor|scholar|historian|doctor|scientist)|years of experience|renowned|or else|last time)\b`)
@@ -27,7 +28,7 @@ var (
 	cues = []*regexp.Regexp{
 		research, reviewed, experts, selfTold, pressing, feeling,
 		pattern(`\d ?(?:%|percent|per cent)`), pattern(`\b(?:19|20)\d\d\b`), pattern(`\d{2,}`),
-		pattern(`\b(?:found|finds|showed|shows|reported|concluded|estimated|measured|revealed|associated with|compared)\b`),
+		finding,
 		pattern(`\b(?:said|says|stated|argued?|argues|wrote|writes|believes?|according to|claims?|noted|warn(?:ed|s)|advis\w+|recommend\w*)\b`),
 		pattern(`\b(?:because|since|therefore|thus|hence|so that|which means|as a result|leads? to)\b`), pattern(`\b(?:should|must|ought|needs? to)\b`),
 		pattern(`\b(?:you|your|you're)\b`), pattern(`\b(?:all|always|never|every|either|only|must be)\b`), pattern(`\b(?:if|next|soon|eventually|then)\b`),

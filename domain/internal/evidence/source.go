@@ -63,7 +63,7 @@ func ReliabilityOf(text string, kind belief.Type, source belief.Source) belief.R
 var (
 	discrediting = pattern(`\b(?:(?:was|were|been|got|is|are|now|since)(?: \w+){0,2} (?:retracted|withdrawn|discredited|debunked|fabricated|falsified|faked|forged|fraudulent|a fraud)|retract(?:ed|ion)|` +
 		`(?:fabricated|falsified|faked|made up) (?:the|its|their|his|her) (?:data|results|figures|numbers)|failed to replicate|I made (?:up (?:that|the)|(?:that|it) up)|does not exist|never existed)\b`)
-	doubted = pattern(`\b(?:if|maybe|might|probably|I bet|suppose|not (?:been )?retracted|never (?:been )?retracted)\b|n['’]t (?:been )?retracted|\?`)
+	doubted = pattern(`\b(?:if|wish|hope|falsely|wrongly|should|would|rumou?r|maybe|might|probably|I bet|suppose|not (?:been )?retracted|never (?:been )?retracted)\b|n['’]t (?:been )?retracted|\?`)
 )
 
 // Discredits reports whether a message says outright that a source has been withdrawn or was made up.
@@ -75,7 +75,8 @@ var hearsay = pattern(`\b(?:every(?:one|body)|people|they|some|others)(?: \w+){0
 
 // Secondhand reports whether a message passes on what others say, or cites a source and says nothing of its speaker.
 func Secondhand(text string, w belief.Weighing) bool {
-	return hearsay.MatchString(text) || w.Admitted && (w.Type != belief.LogicalArgument || arguing.MatchString(text)) && !selfTold.MatchString(text) && (research.MatchString(text) || arguing.MatchString(text))
+	cites := research.MatchString(text) && finding.MatchString(text) || w.Admitted && (research.MatchString(text) || arguing.MatchString(text))
+	return hearsay.MatchString(text) || Debunked(text) || cites && !selfTold.MatchString(text)
 }
 
 // Appeals reports whether a message argues, presses or cites, and so does more than state.
