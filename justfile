@@ -61,6 +61,10 @@ pages data:
 conversations:
     go test -tags real -run '^TestConversations$' -bench '^BenchmarkTurn$' -benchtime 400x -count 1 -timeout 1h -v ./app
 
+# Time the server's pages at 100,000 facts, and set 32 clients on it for a minute
+load:
+    go test -run '^$' -bench '^BenchmarkServe$' -benchtime 1x ./cmd/sbox
+
 # Test the PJRT path on a plugin's file, or else on XLA's CPU plugin
 pjrt plugin="":
     source .ci/tools && plugin="$1" && if [ -z "$plugin" ]; then need_pjrt && plugin="$cpu_plugin"; fi && \

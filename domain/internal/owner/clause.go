@@ -73,9 +73,9 @@ var (
 		`(?:am|is|are|was|were|do|does|did|can|could|should|would|will|shall|may|have|has)(?: not)? (?:I|you|we|it|there|she|he|they)\b|(?:is|are|was|were|do|does|can|could|should|would|will) (?:my|our|the|that|this)\b)|^any(?:one| \w+)`)
 	requesting = pattern(`^(?:tell|give|show|write|help|explain|suggest|recommend|list|find|make|convert|translate|summari[sz]e|draft|calculate|describe|define|remind|set (?:a|an|up)|plan|create|` +
 		`check|search|look|read|open|compare|name|send|let|wish|guess|try|set|remember|note|use|stop|keep|be|do not|always|never|answer|say|add|generate|pick|teach|fix|need|thank|proofread)\b(?: (?:me|us|a|an|the|some|my|this|that|it|\d+|two|three|you|up|for|to)\b|$)|` +
-		`^(?:tell|give|explain|suggest|recommend|convert|translate|summari[sz]e|calculate|describe|define|write|do not|ideas|tips)\b`)
+		`^(?:tell|give|explain|suggest|recommend|convert|translate|summari[sz]e|calculate|describe|define|write|do|ideas|tips)\b`)
 	// habitual could be a request, and after a statement goes on with that: "I have asthma and use an inhaler".
-	habitual  = pattern(`^(?:use|keep|read|teach|make|write) (?:an?|the|my) `)
+	habitual  = pattern(`^(?:use|keep|read|teach|make|write) (?:an?|the|my) |^do (?:[^n]|n[^o])`)
 	supposing = pattern(`^(?:(?:what|even|as) if|if|unless|suppose|supposing|imagine|pretend|assume|assuming|hypothetically|in theory|yeah right|say|let's (?:say|pretend|imagine)|role ?-?play|for .{1,30}, (?:pretend|imagine)|(?:in|for) (?:my|the|a|this) (?:story|novel|dream|game of|role ?play)\b.*|my dream is|one day|someday)\b(?: [^\d]|,|$)`)
 	unreal    = pattern(`\b(?:would|could|might|maybe|perhaps|possibly|probably|wish(?:es|ed)?|hop(?:e|es|ing)|(?:I|we) want(?:ed)? (?:to|an?|some|you)|(?:think|thinking|thought) (?:about|of)|considering|tempted|` +
 		`dream(?:s|ing|t|ed)? (?:of|about|that)|someday|some day|one day|if|whether|not sure|wonder(?:ing)?|almost|nearly|toying|undecided|debating|should)\b|\b(?:I|we|she|he|they|it) may\b`)
