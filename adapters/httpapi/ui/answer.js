@@ -33,7 +33,7 @@ export async function why(id) {
     raw && raw.trim() !== answer && h("p", "The model wrote: ", h("q", raw)),
     working?.runs?.map((run) => [h("code", run.procedure), h("ol", run.steps?.map((step) => h("li", step)))]),
     trace?.lookups?.map((lookup) => [
-      meta(h("q", lookup.question), words(lookup.purpose), `${words(trace.route)} route`, `gate: ${trace.gate}`),
+      meta(h("q", lookup.question), `lookup: ${words(lookup.purpose)} · route: ${words(trace.route)} · gate: ${trace.gate}`),
       lookup.candidates?.length > 0 && table(["Fact", "Verdict", "Fit"], lookup.candidates.map(candidate)),
     ]),
   ];

@@ -74,6 +74,7 @@ async function say(log, text, signal) {
     return false;
   } catch (error) {
     body.append(signal.aborted ? badge("stopped") : problem(error));
+    toEnd();
     return !signal.aborted;
   } finally {
     body.ariaBusy = null;

@@ -3,7 +3,7 @@ import { get, post } from "./api.js";
 import { h } from "./dom.js";
 import { action, check, fileOrText, filters, form, input, select } from "./form.js";
 import { percent } from "./format.js";
-import { badge, card, paged, row, table, tiles } from "./parts.js";
+import { badge, card, folded, paged, row, table, tiles } from "./parts.js";
 
 /** @param {import("./route.js").View} view */
 export async function examine({ query: { q } }) {
@@ -32,7 +32,7 @@ function graded({ answers = [], unexamined }) {
   return [
     tiles({ Right: `${right} of ${scored.length}`, Accuracy: scored.length ? percent(right / scored.length) : "–", Refused: answers.filter((a) => a.abstained).length }),
     table(["Grade", "Question", "Answer", "Expected", "Source"], answers.map((a) => row(
-      badge(a.unscored ? "unscored" : a.correct ? "right" : "wrong"), a.question, [a.answer, h("div.muted", a.reason), evidence(a.evidence)], a.expected?.join(" or "), sourceBadge(a.source)))),
+      badge(a.unscored ? "unscored" : a.correct ? "right" : "wrong"), a.question, [a.answer, h("div.muted", a.reason), a.evidence?.length > 0 && folded("Evidence", () => evidence(a.evidence))], a.expected?.join(" or "), sourceBadge(a.source)))),
     unexamined && h("p.aside", `No question could be made of: ${unexamined.join(", ")}.`),
   ];
 }

@@ -7,7 +7,7 @@ import { address, badge, card, factLink, folded, link, meta, paged, properties }
 import { amend, refresh } from "./route.js";
 
 export const standing = (f) => [badge(f.status), badge(f.verified ? "verified" : "unverified")];
-export const factItem = (f) => h("li", factLink(f.id, f.text), meta(standing(f), origin(f.source.source_url), f.learned_at && when(f.learned_at)));
+export const factItem = (f) => h("li", factLink(f.id, f.text), meta(standing(f).slice(f.status === "active" ? 1 : 0), origin(f.source.source_url), f.learned_at && when(f.learned_at)));
 
 /** Makes the form that teaches a sentence. @param {(facts: object[]) => any} done */
 export const remember = (done) => form("Remember",

@@ -38,7 +38,7 @@ function layOut(all) {
 }
 
 function graph(all) {
-  const [wide, tall, gap, pitch] = [190, 26, 44, 34];
+  const [wide, tall, gap, pitch] = [170, 26, 30, 34];
   const { nodes, columns, rows } = layOut(all);
   const [x, y] = [(n) => 4 + n.column * (wide + gap), (n) => 4 + n.row * pitch];
   const edge = (from, to) => s("path.edge", { d: `M${x(from) + wide},${y(from) + tall / 2} C${x(from) + wide + gap / 2},${y(from) + tall / 2} ${x(to) - gap / 2},${y(to) + tall / 2} ${x(to)},${y(to) + tall / 2}` });
@@ -47,5 +47,5 @@ function graph(all) {
     s("svg.graph", { width: columns * (wide + gap) - gap + 8, height: rows * pitch, "aria-hidden": "true" },
       nodes.map((node) => node.needs.map((need) => edge(need, node))),
       nodes.map((n) => s(`a.lesson.${n.mastery}`, { href: href("memory/fact", { id: n.id }), tabindex: -1 }, s("title", `${n.title} (${n.mastery})`),
-        s("rect", { x: x(n), y: y(n), width: wide, height: tall, rx: 6 }), s("text", { x: x(n) + 8, y: y(n) + 17 }, marks[n.mastery] + brief(n.title, 25))))));
+        s("rect", { x: x(n), y: y(n), width: wide, height: tall, rx: 6 }), s("text", { x: x(n) + 8, y: y(n) + 17 }, marks[n.mastery] + brief(n.title, 22))))));
 }

@@ -50,7 +50,7 @@ function curves({ id, arms, report }) {
       href: casesHref(id, { arm, exam, phase: p.phase, metric: "accuracy" }),
     })),
   }));
-  return lines(series, { label: `Accuracy on “${report.curves[0].exam}”, with 95% intervals`, labelX: "FLOPs spent on learning", y: [0, 1], formatX: flops });
+  return lines(series, { label: `Accuracy on “${report.curves[0].exam}”, with 95% intervals`, labelX: "FLOPs spent on learning", y: [0, 1], height: 240, formatX: flops });
 }
 
 function losses({ arms, report }, query) {
@@ -65,7 +65,7 @@ function losses({ arms, report }, query) {
 }
 
 function costs(bills) {
-  const cost = (c) => [`${flops(c.flops)}${c.flops < 1000 ? " " : ""}FLOPs`, h("div.figures", `${compact(c.tokens)} tokens · ${duration(c.seconds)}`)];
+  const cost = (c) => (!c.flops && !c.tokens && !c.seconds ? "–" : [`${flops(c.flops)}${c.flops < 1000 ? " " : ""}FLOPs`, h("div.figures", `${compact(c.tokens)} tokens · ${duration(c.seconds)}`)]);
   return table(["Arm", "Learning", "Steps", "Exams", "Embedder", "Teacher", "Peak memory", "Storage"],
     bills.map((b) => row(b.arm, cost(b.learning), b.learning.steps, cost(b.exams), cost(b.embedder), cost(b.teacher), bytes(b.peak_memory_bytes), bytes(b.storage_bytes))));
 }

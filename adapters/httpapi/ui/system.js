@@ -36,8 +36,8 @@ function rates(before, now) {
 
 function panels(box, now, samples) {
   const [latest, l] = [samples.at(-1), now.ledger];
-  const chart = (label, key, formatY) => card(null, lines([{ name: label, points: samples.map((one) => ({ x: one.time - latest.time, y: one[key] })) }],
-    { label, width: 440, height: 150, formatY, formatX: (seconds) => `${Number(seconds.toFixed(1))} s` }));
+  const chart = (label, key, formatY, least = 1) => card(null, lines([{ name: label, points: samples.map((one) => ({ x: one.time - latest.time, y: one[key] })) }],
+    { label, width: 440, height: 150, x: [Math.min(-60, samples[0].time - latest.time), 0], y: [0, Math.max(least, ...samples.map((one) => one[key] * 1.1))], formatY, formatX: (seconds) => `${seconds} s` }));
   const storage = Object.entries(now.storage ?? {}).sort((a, b) => b[1] - a[1]);
   return [
     tiles({
@@ -45,7 +45,7 @@ function panels(box, now, samples) {
       "Requests a second": latest?.requests.toFixed(1) ?? "–", "Tokens a second": latest?.tokens.toFixed(1) ?? "–", "Changes queued": now.waiting,
     }),
     h("div.columns",
-      latest && [chart("CPU", "cpu", percent), chart("Memory", "memory", bytes), chart("Requests a second", "requests"), chart("Tokens a second", "tokens")],
+      latest && [chart("CPU", "cpu", percent, 0.1), chart("Memory", "memory", bytes), chart("Requests a second", "requests"), chart("Tokens a second", "tokens")],
       card("Cost ledger", properties({
         Answers: whole(l.answers), "Tokens read": whole(l.prompt_tokens), "Tokens written": whole(l.tokens), "Model time": duration(l.model_seconds), "Other time": duration(l.other_seconds),
         Helper: `${whole(l.helper_calls)} calls, ${whole(l.helper_tokens)} tokens, ${duration(l.helper_seconds)}`, "Training steps": whole(l.training_steps), "Web searches": whole(l.searches),

@@ -37,7 +37,7 @@ export async function review() {
       fill(element, (facts.length ? facts : [f]).map((now) => [factLink(now.id, now.text), meta(standing(now))]));
       (element.nextElementSibling?.querySelector("button") ?? element.querySelector("a")).focus();
     };
-    const element = h("li", factLink(f.id, f.text), meta(origin(f.source.source_url), f.source.license), amendments(f, done));
+    const element = h("li", factLink(f.id, f.text), meta(origin(f.source.source_url), `licence: ${f.source.license}`), amendments(f, done));
     return element;
   };
   return [

@@ -41,16 +41,18 @@ function learned(r) {
   const line = (f) => h("div", factLink(f.fact, f.text), !f.verified && [" ", badge("unverified")], f.replaces?.map((old) => h("div.muted", "in the place of ", h("del", old))));
   const kept = async (id) => line({ fact: id, ...(await get(`/facts/${id}`)).fact });
   const label = h("strong", r.undone ? "Taken back" : "Learned");
+  const facts = h("div", r.learned?.map(line) ?? later(Promise.all(r.stored.map(kept))));
   const undo = action("Undo", async () => {
     const { retired, restored } = await post("/turns/undo");
     fill(label, `Taken back: ${count(retired?.length ?? 0, "fact")} retired, ${restored?.length ?? 0} restored`);
+    fill(facts, retired?.map((text) => h("div", h("del", text))), restored?.map((text) => h("div", text)));
     const log = undo.closest(".log");
     undo.remove();
     offerUndo(log);
     document.getElementById("message")?.focus();
   }, "button.quiet");
   undo.classList.add("undo");
-  return h("div.learned", meta(label, !r.undone && undo), r.learned?.map(line) ?? later(Promise.all(r.stored.map(kept))));
+  return h("div.learned", meta(label, !r.undone && undo), facts);
 }
 
 /** Leaves Undo on the last message that stored facts, which is the one that the server takes back. @param {HTMLElement} log */
