@@ -59,6 +59,8 @@ type Correction struct {
 	ID    string `json:"id"`
 	Text  string `json:"text,omitempty" jsonschema:"the whole new sentence"`
 	Value string `json:"value,omitempty" jsonschema:"or only the new value"`
+	// Source is the URL of whoever says so, unless that is the operator.
+	Source string `json:"source_url,omitempty"`
 	// Proposed is true if it is to wait, unverified, until the operator verifies it.
 	Proposed bool `json:"proposed,omitempty"`
 }
@@ -69,10 +71,13 @@ func (s *Service) Correct(ctx context.Context, c Correction) ([]fact.Fact, error
 		return nil, ports.Invalid(errors.New("give the whole new sentence or the new value, and not both"))
 	}
 	return s.changed(ctx, func(b *Box) ([]fact.Fact, error) {
-		if !c.Proposed {
-			return b.Correct(ctx, c.ID, c.Value, c.Text)
+		correct := func() ([]fact.Fact, error) {
+			return b.learner.Memory.CorrectFor(ctx, c.Source, !c.Proposed, c.ID, c.Value, c.Text)
 		}
-		return b.learner.Memory.Propose(ctx, c.ID, c.Value, c.Text)
+		if c.Proposed {
+			return correct()
+		}
+		return b.edit(ctx, correct)
 	})
 }
 

@@ -23,7 +23,7 @@ import (
 type FactQuery struct {
 	Text       string      `json:"q,omitempty" jsonschema:"words that must all stand in the fact"`
 	Status     fact.Status `json:"status,omitempty" jsonschema:"active (the default), merged, superseded, retired or all"`
-	Unverified bool        `json:"unverified,omitempty"`
+	Unverified bool        `json:"unverified,omitempty" jsonschema:"only those that wait to be verified, proposed corrections among them"`
 	Window
 }
 
@@ -35,7 +35,7 @@ func (s *Service) Facts(ctx context.Context, q FactQuery) (page Page[fact.Fact],
 	}
 	err := s.listed(ctx, func(c *contents, v memory.View) error {
 		cards, err := newest(c.facts, q.Window, func(f card) bool {
-			return (f.status == status || status == "all" && f.status != fact.Purged) && (!q.Unverified || !f.verified) &&
+			return (f.status == status || status == "all" && f.status != fact.Purged || f.proposed && q.Unverified && q.Status == "") && (!q.Unverified || !f.verified) &&
 				!slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(f.lowered, word) })
 		})
 		ids := make([]string, len(cards.Items))

@@ -32,7 +32,8 @@ type contents struct {
 type card struct {
 	id, subject, lowered string
 	status               fact.Status
-	verified             bool
+	// proposed is true of one that will replace a verified fact, once it is verified.
+	verified, proposed bool
 }
 
 // A LessonCard is a lesson in a list or a graph.
@@ -74,6 +75,7 @@ type payload struct {
 	// Lesson is a whole one in a lesson's event, and otherwise an id.
 	Lesson                                json.RawMessage
 	Phase, Exam, Stage, Topic, By, Reason string
+	Activity, Outcome                     string
 	Status                                fact.Status
 	Correct                               *bool
 }
@@ -116,7 +118,7 @@ func (c *contents) catchUp(v memory.View) (purged bool, _ error) {
 				return err
 			}
 			facts = append(facts, f)
-			keep(&c.facts, c.factAt, f.ID, card{f.ID, f.Subject, strings.ToLower(f.Text), f.Status, f.Verified})
+			keep(&c.facts, c.factAt, f.ID, card{f.ID, f.Subject, strings.ToLower(f.Text), f.Status, f.Verified, f.Status == fact.Superseded && f.Reason == fact.Unverified})
 		}
 		if !e.Erased() {
 			c.note(e, p)

@@ -13,6 +13,19 @@ type remarks struct {
 	warnings, notes []string
 }
 
+// outlines returns trials without their answers and nights.
+func outlines(trials []experiment.Trial) []experiment.Trial {
+	trials = append([]experiment.Trial{}, trials...)
+	for i := range trials {
+		t := &trials[i]
+		t.Sittings, t.Lives = nil, slices.Clone(t.Lives)
+		for j := range t.Lives {
+			t.Lives[j].Nights = nil
+		}
+	}
+	return trials
+}
+
 // report sums up a run's trials, and decides.
 func (l Lab) report(run experiment.Run, status experiment.Status, earlier remarks) experiment.Report {
 	spec := run.Manifest.Spec
@@ -20,14 +33,7 @@ func (l Lab) report(run experiment.Run, status experiment.Status, earlier remark
 	report := experiment.Report{
 		Header: experiment.ReportHeader(), Experiment: spec.Name, Question: spec.Question, Status: status,
 		Criteria: []experiment.Verdict{}, Results: table.Results(), Matrices: table.Matrices(), Curves: table.Curves(), Costs: table.Bills(),
-		Trials: append([]experiment.Trial{}, run.Trials...),
-	}
-	for i := range report.Trials {
-		t := &report.Trials[i]
-		t.Sittings, t.Lives = nil, slices.Clone(t.Lives)
-		for j := range t.Lives {
-			t.Lives[j].Nights = nil
-		}
+		Trials: outlines(run.Trials),
 	}
 	for _, criterion := range spec.Criteria {
 		report.Criteria = append(report.Criteria, l.judge(criterion, table, run))

@@ -33,6 +33,7 @@ func (g Gallery) Show(id string) (Showing, error) {
 	if report := &run.Report; err == nil && entry.Status == experiment.Running {
 		table := experiment.Tabulate(run.Manifest.Spec, run.Trials)
 		report.Results, report.Curves, report.Costs, report.Criteria, report.Warnings = table.Results(), table.Curves(), table.Bills(), nil, nil
+		report.Matrices, report.Trials, report.Decision = table.Matrices(), outlines(run.Trials), ""
 	}
 	return Showing{entry, run.Manifest.Arms, run.Report}, err
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"sbox/domain/dialogue"
+	"sbox/domain/episode"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
 	"sbox/ports"
@@ -28,10 +30,10 @@ func (s *Service) Say(ctx context.Context, message Message, approver ports.Appro
 	return reply, err
 }
 
-// Undo takes back the facts of the last message that stored any.
-func (s *Service) Undo(ctx context.Context) (undone Undone, _ error) {
+// Undo takes back the facts of a turn or, for "", of the last that stored any.
+func (s *Service) Undo(ctx context.Context, turn string) (undone Undone, _ error) {
 	err := s.Change(ctx, func(*Box) (err error) {
-		undone, err = s.chat.Undo(ctx)
+		undone, err = s.chat.Undo(ctx, turn)
 		return err
 	})
 	return undone, err
@@ -50,7 +52,7 @@ type Transcript struct {
 // Continue answers a transcript's last message. The model is shown the client's history in the place of the box's.
 //
 // Nothing is learned twice. An earlier message of the owner's is heard only if the box has never had that text from a client. The last one teaches nothing
-// if the very same transcript has been sent before, unless it opens a conversation and something else has been said since.
+// if the very same transcript has been sent before, unless it is a single message that was last sent over a day ago, and so may be meant anew.
 func (s *Service) Continue(ctx context.Context, t Transcript) (reply Reply, _ error) {
 	if n := len(t.Messages); n == 0 || t.Messages[n-1].Role != ports.FromUser {
 		return reply, ports.Invalid(errors.New("the last message must be the user's"))
@@ -101,9 +103,12 @@ func (s *Service) catchUp(ctx context.Context, m *memory.Memory, said []string, 
 			}
 		}
 		turn, err := v.Marked(whole)
-		latest, countErr := v.TurnCount()
-		again = turn > 0 && (len(said) > 1 || turn == latest)
-		return errors.Join(err, countErr)
+		if again = turn > 0; again && len(said) == 1 && err == nil {
+			var before []episode.Episode
+			before, err = v.Turns(turn-1, turn)
+			again = len(before) > 0 && m.Now().Sub(before[0].Time) < 24*time.Hour
+		}
+		return err
 	})
 	for i := 0; i < len(unheard) && err == nil; i++ {
 		if _, err = s.chat.Say(ctx, Message{Text: unheard[i], Unanswered: true, Marks: []string{fact.ID(unheard[i], 0)}}); errors.Is(err, ports.ErrInvalid) {

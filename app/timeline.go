@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -46,9 +47,8 @@ func EntryKinds() []string {
 
 type timeline struct {
 	entries []Entry
-	// stage is the latest, and last the time of the latest entry's last event.
-	stage string
-	last  time.Time
+	// last is the time of the latest entry's last event.
+	last time.Time
 }
 
 func titleOf(l curriculum.Lesson, longest int) string {
@@ -72,8 +72,13 @@ func (t *timeline) add(v memory.View, e event.Event, p payload, facts []fact.Fac
 		kind, title, detail = "correction", "Corrected", Detail{Text: by.Text, Fact: by.ID, Was: detail.Text}
 	case e.Kind == event.Examined && p.Correct != nil:
 		kind, title = "exam", "Exam: "+p.Exam
-	case e.Kind == event.Lived && p.Stage != t.stage:
-		kind, title, t.stage = "stage", "Entered "+p.Stage, p.Stage
+	case e.Kind == event.Lived && (p.Activity == "test" || p.Activity == "review"):
+		var lesson string
+		_ = json.Unmarshal(p.Lesson, &lesson) // With none, the detail is the outcome alone.
+		kind, title, detail = "exam", map[string]string{"test": "Mastery tests", "review": "Reviews"}[p.Activity], Detail{Text: lesson + ": " + p.Outcome}
+		p.Correct = new(p.Outcome == "mastered" || p.Outcome == "passed")
+	case e.Kind == event.Summarized:
+		kind, title = "stage", "Finished "+p.Stage
 	case e.Kind == event.Phase:
 		kind, title = "stage", "Phase "+p.Phase
 	case e.Kind == event.Trained:
@@ -120,7 +125,7 @@ func (s *Service) Timeline(ctx context.Context, kind string, w Window) (page Pag
 type Overview struct {
 	// Sequence is that of the journal's last event, and so rises with every change.
 	Sequence uint64 `json:"sequence"`
-	// Facts counts them by status, and Unverified the active ones that are.
+	// Facts counts them by status, and Unverified those that wait to be verified.
 	Facts      map[fact.Status]int `json:"facts"`
 	Unverified int                 `json:"unverified"`
 	Lessons    int                 `json:"lessons"`
@@ -144,7 +149,7 @@ func (s *Service) Overview(ctx context.Context) (o Overview, _ error) {
 	err := s.listed(ctx, func(c *contents, v memory.View) error {
 		o = Overview{Sequence: c.sequence, Facts: map[fact.Status]int{}, Lessons: len(c.lessons), Ledger: c.ledger}
 		for _, f := range c.facts {
-			if o.Facts[f.status]++; f.status == fact.Active && !f.verified {
+			if o.Facts[f.status]++; f.status == fact.Active && !f.verified || f.proposed {
 				o.Unverified++
 			}
 		}

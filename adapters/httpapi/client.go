@@ -65,7 +65,7 @@ func (c Client) Remember(ctx context.Context, statement app.Statement) ([]fact.F
 
 // Correct implements [app.Keeper].
 func (c Client) Correct(ctx context.Context, in app.Correction) ([]fact.Fact, error) {
-	facts, err := do[list[fact.Fact]](ctx, c, "/facts/"+url.PathEscape(in.ID)+"/correct", correction{in.Text, in.Value, in.Proposed})
+	facts, err := do[list[fact.Fact]](ctx, c, "/facts/"+url.PathEscape(in.ID)+"/correct", correction{in.Text, in.Value, in.Source, in.Proposed})
 	return facts.Items, err
 }
 

@@ -23,6 +23,7 @@ type (
 	correction struct {
 		Text     string `json:"text,omitempty" jsonschema:"the whole new sentence"`
 		Value    string `json:"value,omitempty" jsonschema:"or only the new value"`
+		Source   string `json:"source_url,omitempty"`
 		Proposed bool   `json:"proposed,omitempty" jsonschema:"leave it unverified, so that it waits for the owner"`
 	}
 	conceptQuery struct {
@@ -52,7 +53,7 @@ func (s *Server) memoryRoutes() []route {
 		on("GET /facts/{id}", "Show a fact with its history and sources", func(c *call, _ none) (app.Dossier, error) { return s.Service.Dossier(c, c.request.PathValue("id")) }),
 		amend("verify", "Verify a fact, or a lesson's"), amend("retire", "Take a fact out of use"), amend("restore", "Put a fact back in use"),
 		on("POST /facts/{id}/correct", "Supersede a fact", func(c *call, in correction) (list[fact.Fact], error) {
-			return listOf(s.Service.Correct(c, app.Correction{ID: c.request.PathValue("id"), Text: in.Text, Value: in.Value, Proposed: in.Proposed}))
+			return listOf(s.Service.Correct(c, app.Correction{ID: c.request.PathValue("id"), Text: in.Text, Value: in.Value, Source: in.Source, Proposed: in.Proposed}))
 		}),
 		on("GET /recall", "Search by words and meaning", func(c *call, q recallQuery) (list[app.Hit], error) {
 			return listOf(s.Service.Recall(c, q.Text, q.Limit))

@@ -89,8 +89,15 @@ func (s *Server) openAIRoutes() []route {
 func (r completionRequest) transcript() (t app.Transcript, _ error) {
 	const mostTokens, mostMessages = 32768, 2000
 	t.MaxTokens, t.Temperature = min(mostTokens, cmp.Or(r.MaxCompletionTokens, r.MaxTokens)), r.Temperature
-	if r.N > 1 || t.MaxTokens < 0 || len(r.Messages) > mostMessages || t.Temperature != nil && (*t.Temperature < 0 || *t.Temperature > 2) {
-		return t, errors.New("n must be 1, max_tokens positive and temperature from 0 to 2, with at most 2,000 messages")
+	switch {
+	case r.N > 1:
+		return t, errors.New("n must be 1")
+	case t.MaxTokens < 0:
+		return t, errors.New("max_tokens must be positive")
+	case t.Temperature != nil && (*t.Temperature < 0 || *t.Temperature > 2):
+		return t, errors.New("temperature must be from 0 to 2")
+	case len(r.Messages) > mostMessages:
+		return t, fmt.Errorf("there may be at most %d messages", mostMessages)
 	}
 	for i, m := range r.Messages {
 		role, known := map[string]ports.Role{"system": ports.FromSystem, "developer": ports.FromSystem, "user": ports.FromUser, "assistant": ports.FromAssistant, "tool": ports.FromTool}[m.Role]

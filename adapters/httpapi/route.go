@@ -124,7 +124,9 @@ func (c *call) decode(into any) error {
 		data = []byte("{}")
 	}
 	var given map[string]json.RawMessage
-	if err := json.Unmarshal(data, &given); err != nil {
+	if err := json.Unmarshal(data, &given); err != nil && json.Valid(data) {
+		return ports.Invalid(errors.New("the body must be one JSON object"))
+	} else if err != nil {
 		return ports.Invalid(fmt.Errorf("the body must be one JSON object: %w", err))
 	}
 	for _, p := range parameters(c.in) {
@@ -138,7 +140,8 @@ func (c *call) decode(into any) error {
 	}
 	err = decoder.Decode(into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%q cannot be that %s", wrong.Field, wrong.Value)
+		wanted := map[reflect.Kind]string{reflect.String: "a string", reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Float64: "a number", reflect.Slice: "a list"}
+		err = fmt.Errorf("%q must be %s", wrong.Field, cmp.Or(wanted[wrong.Type.Kind()], "an object"))
 	}
 	return ports.Invalid(err)
 }

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"net/http"
@@ -147,12 +148,12 @@ type failure struct {
 
 func (s *Server) failureOf(err error) (f failure) {
 	status := http.StatusInternalServerError
-	_, large := errors.AsType[*http.MaxBytesError](err)
+	over, large := errors.AsType[*http.MaxBytesError](err)
 	switch r, refused := errors.AsType[refusal](err); {
 	case refused:
 		status = r.status
 	case large:
-		status = http.StatusRequestEntityTooLarge
+		status, err = http.StatusRequestEntityTooLarge, fmt.Errorf("the body is too large: this route takes %d MB", over.Limit>>20)
 	case errors.Is(err, app.ErrBusy):
 		status = http.StatusTooManyRequests
 	case errors.Is(err, ports.ErrInvalid), errors.Is(err, ports.ErrTooLong):
@@ -160,7 +161,7 @@ func (s *Server) failureOf(err error) (f failure) {
 	case errors.Is(err, ports.ErrNotFound):
 		status = http.StatusNotFound
 	case errors.Is(err, context.Canceled):
-		status = http.StatusServiceUnavailable
+		status, err = http.StatusServiceUnavailable, errors.New("the server is stopping; any reply is kept as far as it got")
 	default:
 		s.Log.Error().Err(err).Msg("a request failed")
 	}

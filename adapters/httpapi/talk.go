@@ -15,6 +15,9 @@ type (
 	message struct {
 		Text string `json:"text"`
 	}
+	undoing struct {
+		Turn string `json:"turn,omitempty" jsonschema:"the last that stored any, by default"`
+	}
 	verdict struct {
 		Approve bool `json:"approve"`
 	}
@@ -36,7 +39,7 @@ func (s *Server) talkRoutes() []route {
 			return v, nil
 		}),
 		on("GET /turns", "List the turns of chat, the latest first", func(c *call, w app.Window) (app.Page[episode.Episode], error) { return s.Service.Turns(c, w) }),
-		on("POST /turns/undo", "Take back the facts of the last message that stored any", func(c *call, _ none) (app.Undone, error) { return s.Service.Undo(c) }),
+		on("POST /turns/undo", "Take back the facts that a message stored", func(c *call, u undoing) (app.Undone, error) { return s.Service.Undo(c, u.Turn) }),
 		on("POST /ask", "Ask one question, outside the chat", func(c *call, q app.Question) (app.Answered, error) { return s.Service.Ask(c, q) }),
 		on("GET /answers/{id}", "Explain an answer", func(c *call, _ none) (episode.Explanation, error) {
 			return s.Service.Explain(c, c.request.PathValue("id"))

@@ -15,6 +15,9 @@ import (
 	"sbox/domain/fact"
 )
 
+// clientURL is the source of what a client says on its own word.
+const clientURL = "urn:sbox:mcp"
+
 // Options say what is served.
 type Options struct {
 	Version string
@@ -94,7 +97,7 @@ func Serve(ctx context.Context, options Options) error {
 	})}
 	add(s, "remember", "Store a statement as facts.", false, func(ctx context.Context, k app.Keeper, in remembering) (stored, error) {
 		if in.Source == "" || strings.HasPrefix(in.Source, "urn:sbox:") { // A client does not speak as the owner.
-			in.Source = "urn:sbox:mcp"
+			in.Source = clientURL
 		}
 		return storedOf(k.Remember(ctx, app.Statement{Text: in.Text, Source: in.Source, Verified: s.Verify}))
 	})
@@ -106,7 +109,7 @@ func Serve(ctx context.Context, options Options) error {
 		return k.Ask(ctx, app.Question{Question: in.Question})
 	})
 	add(s, "correct", "Replace a fact with a new sentence. The old one stays in its history.", false, func(ctx context.Context, k app.Keeper, in correcting) (stored, error) {
-		return storedOf(k.Correct(ctx, app.Correction{ID: in.ID, Text: in.Text, Proposed: !s.Verify}))
+		return storedOf(k.Correct(ctx, app.Correction{ID: in.ID, Text: in.Text, Source: clientURL, Proposed: !s.Verify}))
 	})
 	add(s, "explain", "Say why a question got its answer, or none.", true, func(ctx context.Context, k app.Keeper, in explaining) (episode.Explanation, error) {
 		return k.Explain(ctx, in.ID)

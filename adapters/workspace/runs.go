@@ -94,6 +94,9 @@ func (r *Runs) look(id string) *listedRun {
 				ID: id, Experiment: m.Spec.Name, Question: m.Spec.Question, Started: m.Started, Status: cmp.Or(report.Status, experiment.Running), Decision: report.Decision, Ended: len(report.Trials), Trials: m.Trials(""),
 			}
 		}
+		if l.entry.Status == experiment.Running {
+			l.entry.Decision = ""
+		}
 		r.known[id] = l
 	}
 	if l.entry.Status == experiment.Running {

@@ -37,6 +37,9 @@ func TestAPI(t *testing.T) {
 	answer := ask().is("source", "memory").has("answer", "Marn").at("id")
 	r.ok("GET /answers/"+answer, "").has("", old)
 	r.ok("POST /answers/"+answer+"/feedback", `{"correct": false}`)
+	proposal := r.ok("POST /facts/"+old+"/correct", `{"value": "Oslo", "proposed": true, "source_url": "urn:example:guess"}`).at("items.id")
+	r.ok("GET /facts?unverified=true", "").is("items.id", proposal).has("items", "urn:example:guess")
+	ask().has("answer", "Marn")
 	now := r.ok("POST /facts/"+old+"/correct", `{"value": "Tessel"}`).at("items.id")
 	ask().has("answer", "Tessel")
 	r.ok("GET /facts/"+old, "").is("fact.status", "superseded").has("history.id", now)
@@ -52,10 +55,12 @@ func TestAPI(t *testing.T) {
 	r.ok("POST /facts", `{"text": "Brinmoor has nine bridges."}`)
 	all.is("items.id", first.at("items.id")+" "+r.ok("GET /facts?limit=2&cursor="+first.at("next"), "").at("items.id"))
 
-	r.ok("POST /chat", `{"text": "My sister is called Ana."}`).has("learned", "Ana")
-	r.ok("GET /turns", "").is("total", "1")
-	r.ok("POST /turns/undo", "")
-	r.ok("GET /facts?q=sister", "").is("total", "0")
+	undo := `{"turn": "` + r.ok("POST /chat", `{"text": "My sister is called Ana."}`).has("learned", "Ana").at("turn") + `"}`
+	r.ok("POST /chat", `{"text": "I live in Porto."}`)
+	r.ok("GET /turns", "").is("total", "2")
+	r.ok("POST /turns/undo", undo)
+	r.expect(http.StatusBadRequest, "POST /turns/undo", undo)
+	r.ok("GET /facts?q=owner", "").is("items.text", "The owner lives in Porto.")
 	r.ok("POST /chat", `{"text": "A 2021 randomized trial of 4,000 adults in The Lancet found that daily walking cut heart disease by 30%."}`)
 	r.ok("GET /beliefs", "").has("items", "walking")
 	r.ok("POST /notes/lesson", `{"text": "Give distances in kilometres."}`)
@@ -99,6 +104,15 @@ func TestAPI(t *testing.T) {
 	r.sbox(0, "check")
 }
 
+func TestTimelineOfALife(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.sbox(0, "live", "--size=small", "--mode=safe", "--max-lessons=14")
+	r.serve("--mode=safe")
+	r.ok("GET /timeline?kind=stage", "").has("items.title", "Finished infancy")
+	r.ok("GET /timeline?kind=exam", "").has("items.title", "Mastery tests").has("items.details.text", ": mastered")
+}
+
 func TestAPIRefusals(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
@@ -126,9 +140,9 @@ func TestAPIRefusals(t *testing.T) {
 	}{
 		{400, "POST /facts", `{`, "one JSON object"},
 		{400, "POST /facts", `{}`, `"text" is missing`},
-		{400, "POST /facts", `{"text": 1}`, `"text" cannot be`},
+		{400, "POST /facts", `{"text": 1}`, `"text" must be a string`},
 		{400, "POST /facts", `{"text": "Ice is cold.", "verify": true}`, `"verify"`},
-		{413, "POST /facts", `{"text": "` + strings.Repeat("a", 1<<20) + `"}`, "too large"},
+		{413, "POST /facts", `{"text": "` + strings.Repeat("a", 1<<20) + `"}`, "too large: this route takes 1 MB"},
 		{400, "GET /facts?limit=501", "", "500"},
 		{400, "GET /facts?page=2", "", `"page"`},
 		{404, "GET /facts/nothing", "", "nothing"},
@@ -165,7 +179,7 @@ func TestCompletions(t *testing.T) {
 		return `{` + options + `"messages": ` + show(messages[1:]) + `}`
 	}
 	const route, lisbon, porto, where = "POST /v1/chat/completions", "I live in Lisbon.", "Actually I live in Porto.", "Where do I live?"
-	for _, texts := range [][]string{{lisbon}, {lisbon}, {lisbon, porto}, {lisbon, porto}, {lisbon, porto, where}} {
+	for _, texts := range [][]string{{lisbon}, {lisbon}, {lisbon, porto}, {lisbon, porto}, {lisbon}, {lisbon, porto, where}} {
 		r.ok(route, transcript("", texts...))
 	}
 	r.ok("GET /facts?status=all", "").is("items.status", "active superseded")

@@ -127,7 +127,7 @@ func (c *chat) help(context.Context, string) error {
 }
 
 func (c *chat) undo(ctx context.Context, _ string) error {
-	undone, err := c.Undo(ctx)
+	undone, err := c.Undo(ctx, "")
 	if err != nil {
 		return err
 	}

@@ -130,7 +130,9 @@ func (c *chat) serve(ctx context.Context, listener net.Listener, flags serveFlag
 	if err = context.Cause(ctx); errors.Is(err, context.Canceled) {
 		err = nil
 	}
-	handler.Close()
+	if handler.Close(); service.Waiting() > 0 {
+		c.log.Info().Msgf("finishing the requests in hand, for up to %v", grace)
+	}
 	defer time.AfterFunc(grace, cutShort).Stop()
 	closed, cancel := context.WithTimeout(kept, 2*grace)
 	defer cancel()

@@ -124,7 +124,7 @@ func (p *program) sourcesCommand() *cobra.Command {
 				records, err := box.Sources(command.Context())
 				records = slices.DeleteFunc(records, func(r source.Record) bool { return len(args) > 0 && !strings.Contains(r.URL, args[0]) })
 				if slices.SortFunc(records, func(a, b source.Record) int { return strings.Compare(a.URL, b.URL) }); len(records) == 0 && err == nil {
-					p.log.Info().Msg("the box has read no such page; sbox study reads some")
+					p.log.Info().Msgf("the box has read no %spage; sbox study reads some", strings.Repeat("such ", len(args)))
 				}
 				for _, r := range records {
 					text := fmt.Sprintf("%s\n  %s; published %s, retrieved %s; licence %s; SHA-256 %.12s; %s, %s\n", r.URL, r.Title, known(dayOf(r.Published)), r.Retrieved.Format(time.RFC3339),

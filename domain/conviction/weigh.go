@@ -3,6 +3,7 @@ package conviction
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,10 +67,17 @@ func (w Weigher) embed(ctx context.Context, text string) ([]float32, error) {
 	return append(embeddings, ports.Embedding{})[0].Vector, err
 }
 
-// SideOf returns the side that a reply takes on a topic, in the first sentence that names that, or 0.
+// avowal takes a side outright, which is not how the evidence that the classifier knows is worded.
+var avowal = regexp.MustCompile(`(?i)^I(?:['’]m| am)? (?:(for|in favou?r of|support)|against|opposed to|oppose)\b`)
+
+// SideOf returns the side that a reply takes on a topic, in the first sentence that names that or takes one outright, or 0.
 func SideOf(reply, topic string) int {
 	for _, sentence := range words.Sentences(reply) {
-		if evidence.Mentions(sentence, topic) {
+		if said := avowal.FindStringSubmatch(sentence); said != nil && said[1] != "" {
+			return 1
+		} else if said != nil {
+			return -1
+		} else if evidence.Mentions(sentence, topic) {
 			return evidence.Direction(sentence, topic)
 		}
 	}

@@ -109,7 +109,7 @@ func (t *turn) withdraw(ctx context.Context) (done bool, _ error) {
 	if !slices.ContainsFunc(t.working[max(0, len(t.working)-reach):], func(e episode.Episode) bool { return len(e.Chat.Stored) > 0 && !e.Chat.Undone }) {
 		return false, nil
 	}
-	undone, err := t.Undo(ctx)
+	undone, err := t.Undo(ctx, "")
 	if errors.Is(err, ports.ErrInvalid) {
 		return false, nil
 	}

@@ -206,20 +206,22 @@ type Undone struct {
 	Restored []string `json:"restored"`
 }
 
-// Undo takes back the facts of the last turn that stored any and has not been undone. It fails with [ports.ErrInvalid] if there is none.
-func (s *Session) Undo(ctx context.Context) (undone Undone, _ error) {
+// Undo takes back the facts of the last turn that stored any and has not been undone or, with an id, of that turn alone. It fails with [ports.ErrInvalid] if there is none.
+func (s *Session) Undo(ctx context.Context, id string) (undone Undone, _ error) {
 	const reach = 1000
 	err := s.Memory.Update(ctx, func(c *memory.Change) error {
 		turns, err := c.LastTurns(reach)
 		for _, turn := range slices.Backward(turns) {
-			if len(turn.Chat.Stored) == 0 || turn.Chat.Undone || err != nil || len(undone.Retired) > 0 {
+			if len(turn.Chat.Stored) == 0 || turn.Chat.Undone || err != nil || len(undone.Retired) > 0 || id != "" && id != turn.ID {
 				continue
 			}
 			var retired, restored []fact.Fact
 			retired, restored, err = c.Undo(turn)
 			undone = Undone{texts(retired), texts(restored)}
 		}
-		if err == nil && len(undone.Retired) == 0 {
+		if err == nil && len(undone.Retired) == 0 && id != "" {
+			return ports.Invalid(errors.New("that turn has no fact left that could be undone"))
+		} else if err == nil && len(undone.Retired) == 0 {
 			return ports.Invalid(errors.New("no turn has stored a fact that could be undone"))
 		}
 		return err

@@ -99,21 +99,17 @@ func (m *Memory) Restore(ctx context.Context, ids []string) ([]fact.Fact, error)
 // Correct supersedes one fact, or whatever holds its place now, with a new value
 // for its claim or, if value is empty, a new text. The correction is verified.
 func (m *Memory) Correct(ctx context.Context, id, value, text string) ([]fact.Fact, error) {
-	return m.correct(ctx, id, value, text, true)
+	return m.CorrectFor(ctx, "", true, id, value, text)
 }
 
-// Propose is [Memory.Correct], unverified. It takes a verified fact's place only once it is verified.
-func (m *Memory) Propose(ctx context.Context, id, value, text string) ([]fact.Fact, error) {
-	return m.correct(ctx, id, value, text, false)
-}
-
-func (m *Memory) correct(ctx context.Context, id, value, text string, verified bool) ([]fact.Fact, error) {
+// CorrectFor is [Memory.Correct] on the word of a source or, for "", the operator. Unverified, it takes a verified fact's place only once it is verified.
+func (m *Memory) CorrectFor(ctx context.Context, source string, verified bool, id, value, text string) ([]fact.Fact, error) {
 	done := false
 	return m.edit(ctx, []string{id}, func(l *learning, f fact.Fact) (string, error) {
 		if done {
 			return "", ports.Invalid(fmt.Errorf("lesson %q has several facts; name one of those that sbox facts show gives", id))
 		}
-		done = true
+		done, l.source = true, source
 		holder, err := l.StandIn(f)
 		if err != nil {
 			return "", err
@@ -213,7 +209,7 @@ func (l *learning) restate(old fact.Fact, text string, claim fact.Claim, verifie
 func (l *learning) restatement(old fact.Fact, text string, claim fact.Claim) curriculum.Lesson {
 	lesson := curriculum.Lesson{
 		ID: restated + fact.ID(text, int(l.head.Facts)), Summary: text, Claim: claim,
-		SourceURL: curriculum.OperatorURL, License: old.Source.License, Concepts: old.Tags, ValidFrom: old.ValidFrom, Multiple: old.Multiple,
+		SourceURL: cmp.Or(l.source, curriculum.OperatorURL), License: old.Source.License, Concepts: old.Tags, ValidFrom: old.ValidFrom, Multiple: old.Multiple,
 	}
 	if len(old.Steps) > 0 && claim == old.Claim {
 		lesson.Summary, lesson.Steps, lesson.Claim = old.Subject, old.Steps, fact.Claim{}

@@ -85,6 +85,8 @@ func (m *Memory) Verify(ctx context.Context, lessons []string) (Learned, error) 
 // A learning is a change that adds or verifies facts.
 type learning struct {
 	*Change
+	// source is that of a correction which is not the operator's.
+	source string
 	Learned
 	// unsettled has the topics whose facts have changed.
 	unsettled []string

@@ -65,6 +65,7 @@ async def remember(place: str, verify: bool) -> None:
         check(fact["verified"] == verify, fact)
         check("Marn" in str(found := await call("recall", query=place)), found)
         await call("correct", id=fact["id"], text=f"The capital of {place} is Tessel.")
+        check("urn:sbox:operator" not in str(found := await call("recall", query=place)), found)
         answer = await call("ask", question=f"What is the capital of {place}?")
         check(("Tessel" in answer["answer"]) == verify, answer)
         check(place in str(why := await call("explain", id=answer["id"])), why)

@@ -43,7 +43,7 @@ function learned(r) {
   const label = h("strong", r.undone ? "Taken back" : "Learned");
   const facts = h("div", r.learned?.map(line) ?? later(Promise.all(r.stored.map(kept))));
   const undo = action("Undo", async () => {
-    const { retired, restored } = await post("/turns/undo");
+    const { retired, restored } = await post("/turns/undo", { turn: r.turn });
     fill(label, `Taken back: ${count(retired?.length ?? 0, "fact")} retired, ${restored?.length ?? 0} restored`);
     fill(facts, retired?.map((text) => h("div", h("del", text))), restored?.map((text) => h("div", text)));
     const log = undo.closest(".log");

@@ -58,7 +58,7 @@ func TestWhatHoldsAfterSomeMessages(t *testing.T) {
 		"I have two kids, Ida and Emil.|Emil just turned 6.": "You have two kids, Ida and Emil. Emil just turned 6.",
 		"I have a beagle named Pixel|Pixel died":             "Your beagle Pixel died.",
 
-		"Never use emojis.|Please stop apologising.|From now on answer in French.|Cancel my reminder to call Jo|Forget about the dog, tell me a joke":        "",
+		"Never use emojis.|Please stop apologising.|From now on answer in French.|Cancel my reminder to call Jo|Forget about the dog, tell me a joke":                           "",
 		"Write a story that starts like this. My name is Ishmael.|My neighbour says I live in a dump.|I love it!|Do better, please.|Cheers, Bob|Hi Sam,\nI live in Madrid now.": "",
 		"Do I live in Paris?":                              "",
 		"what if I moved to Paris":                         "",
