@@ -13,11 +13,13 @@ import (
 	"sbox/ports"
 )
 
-// A Message is one to a chat, and a Reply the learner's.
 type (
+	// A Message is one to a chat.
 	Message = dialogue.Message
-	Reply   = dialogue.Reply
-	Undone  = dialogue.Undone
+	// A Reply is the learner's.
+	Reply = dialogue.Reply
+	// Undone is what was taken back.
+	Undone = dialogue.Undone
 )
 
 // Say takes a turn. With no approver, whatever needs approval is denied.

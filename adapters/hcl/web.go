@@ -64,13 +64,14 @@ func (l *loader) readFolder(f *fields, written string) string {
 			paper.Pages = append(paper.Pages, page)
 		}
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		f.report("search", "Unreadable folder", "%q cannot be read: %v.", written, source.Reason(err))
-	} else if paper.Pages == nil {
+	case paper.Pages == nil:
 		f.report("search", "Empty folder", "%q has no HTML, Markdown or text to search.", written)
-	} else if l.spec.Papers == nil {
+	case l.spec.Papers == nil:
 		l.spec.Papers = map[string]experiment.Paper{dir: paper}
-	} else {
+	default:
 		l.spec.Papers[dir] = paper
 	}
 	return dir

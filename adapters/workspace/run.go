@@ -36,14 +36,33 @@ func LoadRun(path string) (run experiment.Run, err error) {
 	if err = read(filepath.Join(dir, reportFile), experiment.ReportHeader(), &run.Report); err != nil {
 		return run, err
 	}
+	var folders []string
 	for _, listed := range run.Report.Trials {
-		trial, err := readTrial(dir, experiment.Folder(listed.Arm, listed.Seed))
+		folders = append(folders, experiment.Folder(listed.Arm, listed.Seed))
+	}
+	if run.Report.Status == experiment.Running {
+		folders = ended(dir, run.Manifest) // Its report lists none yet.
+	}
+	for _, folder := range folders {
+		trial, err := readTrial(dir, folder)
 		if err != nil {
 			return run, err
 		}
 		run.Trials = append(run.Trials, trial)
 	}
 	return run, nil
+}
+
+// ended returns the folders of a run's trials that have a record.
+func ended(dir string, m experiment.Manifest) (folders []string) {
+	for _, seed := range m.Seeds {
+		for _, arm := range m.Arms {
+			if folder := experiment.Folder(arm, seed); !written(filepath.Join(dir, folder, trialFile)).IsZero() {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
 }
 
 // NewRunDir makes the folder for an experiment's next run, runs/NAME/N. Runs that

@@ -57,12 +57,13 @@ func (r *Runs) List() (entries []ports.RunEntry, _ error) {
 func (r *Runs) ids() (ids []string, _ error) {
 	const deepest = 3
 	err := fs.WalkDir(os.DirFS(r.dir), ".", func(id string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
+		switch {
+		case err != nil || !entry.IsDir():
 			return nil //nolint:nilerr // What cannot be listed has no runs to show.
-		} else if !written(filepath.Join(r.dir, id, manifestFile)).IsZero() {
+		case !written(filepath.Join(r.dir, id, manifestFile)).IsZero():
 			ids = append(ids, id)
 			return fs.SkipDir
-		} else if strings.Count(id, "/") >= deepest-1 {
+		case strings.Count(id, "/") >= deepest-1:
 			return fs.SkipDir
 		}
 		return nil
@@ -104,22 +105,9 @@ func (r *Runs) look(id string) *listedRun {
 		if !written(filepath.Join(dir, progressFile)).IsZero() {
 			_ = read(filepath.Join(dir, progressFile), progressFormat, &progress) // It only informs.
 		}
-		l.entry.Tasks, l.entry.Updated, l.entry.Ended = progress.Tasks, progress.Updated, len(r.ended(l))
+		l.entry.Tasks, l.entry.Updated, l.entry.Ended = progress.Tasks, progress.Updated, len(ended(filepath.Join(r.dir, id), l.run.Manifest))
 	}
 	return l
-}
-
-// ended returns the folders of the trials that have a record.
-func (r *Runs) ended(l *listedRun) (folders []string) {
-	m := l.run.Manifest
-	for _, seed := range m.Seeds {
-		for _, arm := range m.Arms {
-			if folder := experiment.Folder(arm, seed); !written(filepath.Join(r.dir, l.entry.ID, folder, trialFile)).IsZero() {
-				folders = append(folders, folder)
-			}
-		}
-	}
-	return folders
 }
 
 // Load implements [ports.Runs].
@@ -139,7 +127,7 @@ func (r *Runs) Load(id string) (ports.RunEntry, experiment.Run, error) {
 		}
 	}
 	run := l.run
-	for _, folder := range r.ended(l) {
+	for _, folder := range ended(filepath.Join(r.dir, id), run.Manifest) {
 		if at := written(filepath.Join(r.dir, id, folder, trialFile)); !at.Equal(l.trials[folder].written) {
 			trial, err := readTrial(filepath.Join(r.dir, id), folder)
 			if err != nil {

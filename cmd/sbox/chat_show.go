@@ -148,18 +148,19 @@ func (c *chat) listed(n notebook.Note) string {
 	if n.Status != notebook.Active {
 		about = append(about, string(n.Status))
 	}
-	if n.Kind == notebook.Lesson {
+	switch {
+	case n.Kind == notebook.Lesson:
 		for _, turn := range n.Turns {
 			about = append(about, fmt.Sprintf("#%d", episode.Number(turn)))
 		}
 		about = append(about, fmt.Sprintf("used %d, credited %d, recurred %d", n.Uses, n.Credit, len(n.Recurred)))
-	} else if n.Kind == notebook.Snapshot {
+	case n.Kind == notebook.Snapshot:
 		text = "/diff shows what changed"
-	} else if n.Kind == notebook.Feature {
+	case n.Kind == notebook.Feature:
 		if about = append(about, n.Tag); n.Contradiction != "" {
 			about = append(about, fmt.Sprintf("you said %q", n.Contradiction))
 		}
-	} else if n.Kind == notebook.Project && n.Next != "" {
+	case n.Kind == notebook.Project && n.Next != "":
 		about = append(about, "next: "+n.Next)
 	}
 	if len(about) > 0 {

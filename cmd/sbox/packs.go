@@ -61,12 +61,13 @@ The folder is experiments/packs by default. The profiles are:
 				return usagef("--profile must be rapid, lean, default or high_assurance, and not %q", flags.profile)
 			}
 			packs, err := p.packs(append(args, filepath.Join("experiments", "packs"))[0], flags)
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
-			} else if len(packs) == 0 {
+			case len(packs) == 0:
 				p.log.Info().Msg("no pack failed its last run")
 				return nil
-			} else if flags.trend {
+			case flags.trend:
 				return p.printTrends(packs)
 			}
 			return p.runPacks(command.Context(), packs, flags)

@@ -60,11 +60,12 @@ func (h *host) run(ctx context.Context, command httpapi.Command) (httpapi.Outcom
 
 // admit refuses a command that is not relayed, or that would choose for the server.
 func (h *host) admit(p *program, args []string) error {
-	if !slices.Contains(relayed, p.command) {
+	switch {
+	case !slices.Contains(relayed, p.command):
 		return fmt.Errorf("sbox %s does not work through a server", p.command)
-	} else if slices.ContainsFunc([]string{"model", "embedder", "reranker", "precision", "device"}, p.given) {
+	case slices.ContainsFunc([]string{"model", "embedder", "reranker", "precision", "device"}, p.given):
 		return errors.New("a server holds this box, and its models cannot be changed while it does")
-	} else if p.command == "export" && len(args) > 0 && args[0] != "-" {
+	case p.command == "export" && len(args) > 0 && args[0] != "-":
 		return errors.New("a server holds this box, and writes no file; use sbox export > FILE")
 	}
 	return nil

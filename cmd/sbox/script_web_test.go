@@ -18,11 +18,12 @@ func websites(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	serve := func(body string) string {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if down.Load() {
+			switch {
+			case down.Load():
 				w.WriteHeader(http.StatusBadGateway)
-			} else if r.URL.Path == "/page" || r.URL.Path == "/search" {
+			case r.URL.Path == "/page" || r.URL.Path == "/search":
 				fmt.Fprint(w, body)
-			} else {
+			default:
 				http.NotFound(w, r)
 			}
 		}))

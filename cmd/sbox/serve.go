@@ -74,11 +74,12 @@ func (c *chat) announce(address *net.TCPAddr, options *httpapi.Options) (withdra
 	kept, err := workspace.ReadAccess(c.box.dir)
 	now, own := kept, *address
 	now.Token, now.PublicToken = cmp.Or(os.Getenv("SBOX_TOKEN"), kept.Token), cmp.Or(os.Getenv("SBOX_PUBLIC_TOKEN"), kept.PublicToken)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if now.Token == now.PublicToken {
+	case now.Token == now.PublicToken:
 		return nil, usagef("SBOX_PUBLIC_TOKEN must differ from the owner's token")
-	} else if !own.IP.IsLoopback() {
+	case !own.IP.IsLoopback():
 		c.log.Warn().Msg("other machines can reach this server, and it has no TLS; put a proxy that has before it, and name that with --host")
 	}
 	if own.IP.IsUnspecified() {

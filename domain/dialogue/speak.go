@@ -100,7 +100,7 @@ func (t *turn) ask(ctx context.Context, d *draft, prompt ports.Prompt, streams b
 	elapsed := reflection.Stopwatch(t.Meter)
 	streamer, able := d.model.(ports.Streamer)
 	// An answer that may yet become a refusal, or be a call, is not shown as it comes.
-	if able && streams && t.Show != nil && !(t.Threshold > 0 && !t.Public) && (!d.inText || len(d.tools) <= 0) {
+	if able && streams && t.Show != nil && !(t.Threshold > 0 && !t.Public) && (!d.inText || len(d.tools) == 0) {
 		var shown strings.Builder
 		completion, err = streamer.Stream(ctx, prompt, func(piece string) {
 			if shown.Len() == 0 {
