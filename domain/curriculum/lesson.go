@@ -20,6 +20,14 @@ const defaultConfidence = 0.9
 // OperatorURL is the source of what the operator states without a file.
 const OperatorURL = "urn:sbox:operator"
 
+// OutsideURL returns the source of what another program states: the one that it claims, or else its own. It cannot claim one of the box's, and so speak as the owner.
+func OutsideURL(claimed, own string) string {
+	if claimed = strings.TrimSpace(claimed); claimed == "" || strings.HasPrefix(strings.ToLower(claimed), "urn:sbox:") {
+		return own
+	}
+	return claimed
+}
+
 // longestID keeps ids usable as keys in every store.
 const longestID = 512
 

@@ -239,3 +239,12 @@ func TestACorrectionWaitsForWhatItCorrects(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherProgramCannotSpeakAsTheOwner(t *testing.T) {
+	const own, page = "urn:example:client", "https://example.org/a"
+	for claimed, want := range map[string]string{"": own, curriculum.OperatorURL: own, "\tURN:sbox:turn:e1": own, page: page} {
+		if got := curriculum.OutsideURL(claimed, own); got != want {
+			t.Errorf("claiming %q gives %q, want %q", claimed, got, want)
+		}
+	}
+}
