@@ -113,7 +113,7 @@ linters:
             - { pkg: sbox/domain/conviction, desc: adapters know nouns and not verbs }
             - { pkg: sbox/domain/dialogue, desc: adapters know nouns and not verbs }
         driven:
-          files: ["**/adapters/**", "!**/adapters/{terminal,httpapi,mcp}/**", "!$test"]
+          files: ["**/adapters/**", "!**/adapters/{terminal,httpapi,mcp,temporal}/**", "!$test"]
           deny: [{ pkg: sbox/app, desc: only driving adapters call the app }]
         tensors:
           files: [$all, "!**/adapters/gomlx/**"]

@@ -24,6 +24,10 @@ test:
 lint:
     source .ci/tools && need_linter && golangci-lint run ./... ./testdata/peers/stepper
 
+# Run a Temporal server and an S3 store on the loopback, for sbox run --executor temporal
+cluster:
+    .ci/cluster
+
 # Run every check, those on real GPT-2 included
 ci:
     .ci/run
@@ -64,6 +68,10 @@ conversations:
 # Time the server's pages at 100,000 facts, and set 32 clients on it for a minute
 load:
     go test -run '^$' -bench '^BenchmarkServe$' -benchtime 1x ./cmd/sbox
+
+# Set a sweep of GPT-2 that meets mishaps beside a local run, and time 2,000 trivial trials
+sweep:
+    go test -tags real -run '^TestSweep$' -bench '^BenchmarkSweep$' -benchtime 1x -count 1 -timeout 2h -v ./cmd/sbox -patience 30m
 
 # Test the PJRT path on a plugin's file, or else on XLA's CPU plugin
 pjrt plugin="":

@@ -24,6 +24,10 @@ type cast struct {
 	records   []experiment.ModelRecord
 }
 
+func newCast() cast {
+	return cast{map[ModelChoice]base{}, map[string]ports.Embedder{}, map[string]ports.Reranker{}, []experiment.ModelRecord{}}
+}
+
 // encoders returns an arm's, and their records, whose order does not depend on other arms.
 func (c cast) encoders(arm experiment.Arm) (Encoders, []experiment.ModelRecord) {
 	embedder, reranker := arm.Encoders()
@@ -38,7 +42,7 @@ func (c cast) encoders(arm experiment.Arm) (Encoders, []experiment.ModelRecord) 
 
 // openModels returns the models that the arms need.
 func (l Lab) openModels(ctx context.Context, arms []experiment.Arm, pins experiment.Lock) (cast, error) {
-	c := cast{map[ModelChoice]base{}, map[string]ports.Embedder{}, map[string]ports.Reranker{}, []experiment.ModelRecord{}}
+	c := newCast()
 	for _, arm := range arms {
 		if err := l.equip(ctx, &c, arm, pins); err != nil {
 			return c, err

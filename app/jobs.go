@@ -9,7 +9,7 @@ import (
 )
 
 // conductAll lives the trials, beginning them in order and at most Jobs at a time, and returns
-// those that were begun. After an interruption it begins no more.
+// those that were begun or had finished. After an interruption it begins no more.
 //
 // A trial's results depend on nothing that another does, except on what the arm whose budget it
 // matches has spent. That arm comes earlier, and is waited for.
@@ -42,6 +42,11 @@ func (r *runner) conductAll(ctx context.Context, trials []*trial) []experiment.T
 	begun := make([]experiment.Trial, len(results))
 	for i, result := range results {
 		begun[i] = result()
+	}
+	for _, t := range trials[len(begun):] {
+		if t.Status == experiment.Finished {
+			begun = append(begun, t.Trial)
+		}
 	}
 	return begun
 }

@@ -24,6 +24,8 @@ type RunRequest struct {
 	Locking   Locking
 	// Jobs is how many trials may be lived at once. It changes no result.
 	Jobs int
+	// Remote is nil for a run on this machine.
+	Remote *Remote
 	// Earlier is the manifest of the run that is resumed, if one is.
 	Earlier *experiment.Manifest
 	// OpenArchive is called once the experiment is known to be able to start. The
@@ -36,6 +38,7 @@ type RunRequest struct {
 
 // Run lives every selected trial and reports on them. A trial that fails does not
 // stop the others, and is no error: it shows in the report, as an interruption does.
+// A run that leaves its trials to a fleet comes back as [experiment.Running].
 func (l Lab) Run(ctx context.Context, request RunRequest) (experiment.Run, error) {
 	start := l.Meter.Read()
 	arms, seeds, err := request.resolve(request.Spec)
@@ -58,6 +61,12 @@ func (l Lab) Run(ctx context.Context, request RunRequest) (experiment.Run, error
 	if run.Manifest.SpecSHA256, err = digest(request.Spec); err != nil {
 		return run, err
 	}
+	if request.Remote != nil { // Each trial says what computed it.
+		run.Manifest.Models = slices.Clone(pinned.models)
+		for i := range run.Manifest.Models {
+			run.Manifest.Models[i].Device, run.Manifest.Models[i].Kernels = "", ""
+		}
+	}
 	if request.Earlier != nil {
 		run.Manifest = run.Manifest.Resuming(*request.Earlier)
 	}
@@ -75,7 +84,13 @@ func (l Lab) Run(ctx context.Context, request RunRequest) (experiment.Run, error
 	}
 
 	status := experiment.Finished
-	run.Trials = r.conductAll(ctx, trials)
+	if request.Remote == nil {
+		run.Trials = r.conductAll(ctx, trials)
+	} else if run.Trials, err = r.sweep(ctx, trials, run.Manifest.Started); errors.Is(err, errDetached) {
+		return run, nil
+	} else if err != nil {
+		return run, err
+	}
 	for _, t := range run.Trials {
 		if t.Status != experiment.Finished && status != experiment.Interrupted {
 			status = t.Status
@@ -84,7 +99,7 @@ func (l Lab) Run(ctx context.Context, request RunRequest) (experiment.Run, error
 	if len(run.Trials) < len(trials) {
 		status = experiment.Interrupted
 	}
-	if min(request.Jobs, len(trials)) > 1 {
+	if min(request.Jobs, len(trials)) > 1 && request.Remote == nil {
 		pinned.notes = append(pinned.notes, "trials ran side by side, so each one's times and memory include the others'; --jobs 1 keeps them apart")
 	}
 	run.Report = l.report(run, status, pinned.remarks)
@@ -109,21 +124,9 @@ func (r *runner) prepare(arms []experiment.Arm, seeds []life.Seed) ([]*trial, er
 			if !arm.Takes(n) {
 				continue
 			}
-			t := &trial{lab: r.Lab, spec: r.Spec, arm: arm}
-			// A trial's key must not depend on what the other arms have opened.
-			if arm.NeedsModel() {
-				t.base = r.models[modelOf(arm)]
-			}
-			t.Arm, t.Seed, t.Folder = arm.Name, seed, experiment.Folder(arm.Name, seed)
-			var used []experiment.ModelRecord
-			t.encoders, used = r.encoders(arm)
-			used, t.voices = append(used, t.base.record), map[string]cognition.Model{}
-			for _, choice := range voicesOf(arm) {
-				t.voices[choice.Source], used = r.models[choice].Model, append(used, r.models[choice].record)
-			}
-			t.openBox = func() (ports.Box, error) { return r.OpenBox(t.Folder, arm, experiment.Lock{Models: used}) }
+			t := r.newTrial(arm, seed)
 			var err error
-			t.Key, err = digest(r.Build, r.Hardware.Kernels, used, arm, seed, r.Spec.Start, r.Spec.Curricula, r.Spec.Procedures, r.Spec.Papers, keys[arm.Budget.Match])
+			t.Key, err = digest(r.Build, r.Hardware.Kernels, t.used.Models, arm, seed, r.Spec.Start, r.Spec.Curricula, r.Spec.Procedures, r.Spec.Papers, keys[arm.Budget.Match])
 			if err != nil {
 				return nil, err
 			}
@@ -142,6 +145,25 @@ func (r *runner) prepare(arms []experiment.Arm, seeds []life.Seed) ([]*trial, er
 		}
 	}
 	return trials, nil
+}
+
+// newTrial returns an arm's, with the models that the runner has open.
+func (r *runner) newTrial(arm experiment.Arm, seed life.Seed) *trial {
+	t := &trial{lab: r.Lab, spec: r.Spec, arm: arm}
+	// A trial's key must not depend on what the other arms have opened.
+	if arm.NeedsModel() {
+		t.base = r.models[modelOf(arm)]
+	}
+	t.Arm, t.Seed, t.Folder = arm.Name, seed, experiment.Folder(arm.Name, seed)
+	var used []experiment.ModelRecord
+	t.encoders, used = r.encoders(arm)
+	used, t.voices = append(used, t.base.record), map[string]cognition.Model{}
+	for _, choice := range voicesOf(arm) {
+		t.voices[choice.Source], used = r.models[choice].Model, append(used, r.models[choice].record)
+	}
+	t.used = experiment.Lock{Models: used}
+	t.openBox = func() (ports.Box, error) { return r.OpenBox(t.Folder, arm, t.used) }
+	return t
 }
 
 // conduct lives a trial, unless it has finished, and saves it however it ends.

@@ -19,6 +19,8 @@ type snapshots struct {
 	blobs   ports.Blobs
 	lock    ports.LockFile
 	locking Locking
+	// shared, on a worker, has the digest of each reply that any worker of the run has had.
+	shared *apart
 	// planning is true if nothing may be asked, and unpinned is then set by a request that has no pin.
 	planning, unpinned bool
 
@@ -60,15 +62,62 @@ func (s *snapshots) get(ctx context.Context, request string, ask func() (snapsho
 	case s.locking == Locked:
 		err = fmt.Errorf("the lock file does not pin %q; run once without --locked", request)
 	default:
-		if reply, err = ask(); err == nil {
-			reply.Header, reply.Request = snapshotFormat, request
-			err = s.keep(ctx, lock, &reply)
-		}
+		reply, err = s.obtain(ctx, lock, request, ask)
 	}
 	if err == nil {
 		s.seen[request] = reply
 	}
 	return reply, err
+}
+
+// obtain makes a request, unless another worker has. Of workers that ask at once, all use one's reply.
+func (s *snapshots) obtain(ctx context.Context, lock experiment.Lock, request string, ask func() (snapshot, error)) (reply snapshot, err error) {
+	var agreed []byte
+	if s.shared != nil {
+		if agreed, err = s.shared.Get(ctx, request); err == nil {
+			return s.read(ctx, experiment.Pin{Request: request, SHA256: string(agreed)})
+		}
+	}
+	if reply, err = ask(); err != nil {
+		return reply, err
+	}
+	reply.Header, reply.Request = snapshotFormat, request
+	if err = s.keep(ctx, lock, &reply); err != nil || s.shared == nil {
+		return reply, err
+	}
+	if agreed, err = s.shared.agree(ctx, request, []byte(reply.digest)); err != nil {
+		return reply, err
+	}
+	return s.read(ctx, experiment.Pin{Request: request, SHA256: string(agreed)})
+}
+
+// adopt keeps the replies that a worker's trial used, and pins those that are new.
+func (s *snapshots) adopt(ctx context.Context, from ports.Blobs, pins []experiment.Pin) error {
+	if len(pins) == 0 || s.locking == CheckOnly || s.locking == Locked {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	lock, err := s.lock.Load()
+	if err != nil {
+		return err
+	}
+	for _, pin := range pins {
+		if slices.Contains(lock.Snapshots, pin) {
+			continue
+		}
+		data, err := from.Get(ctx, pin.SHA256)
+		if err == nil {
+			_, err = s.blobs.Put(ctx, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if s.locking == UpdateLock {
+		return s.lock.Save(experiment.Lock{Snapshots: pins}.Union(lock))
+	}
+	return s.lock.Save(lock.Union(experiment.Lock{Snapshots: pins}))
 }
 
 func (s *snapshots) read(ctx context.Context, pin experiment.Pin) (reply snapshot, _ error) {

@@ -24,7 +24,9 @@ type trial struct {
 	arm      experiment.Arm
 	base     base
 	encoders Encoders
-	openBox  func() (ports.Box, error)
+	// used has the records of its models.
+	used    experiment.Lock
+	openBox func() (ports.Box, error)
 	// matched is what the arm that this one matches spent on learning, and matchedLives what its live steps did.
 	matched      experiment.Spend
 	matchedLives []experiment.Lived

@@ -16,6 +16,7 @@ const (
 	Questions Unit = "questions"
 	Events    Unit = "events"
 	Files     Unit = "files"
+	Trials    Unit = "trials"
 )
 
 // A Task is one piece of long work.

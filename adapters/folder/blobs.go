@@ -4,8 +4,6 @@ package folder
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -35,7 +33,7 @@ func (b *Blobs) Put(ctx context.Context, data []byte) (string, error) {
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
-	digest := digestOf(data)
+	digest := disk.Digest(data)
 	if err := disk.Write(b.path(digest), data); err != nil {
 		return "", fmt.Errorf("save %s: %w", b.path(digest), err)
 	}
@@ -51,7 +49,7 @@ func (b *Blobs) Get(ctx context.Context, digest string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if digestOf(data) != digest {
+	if disk.Digest(data) != digest {
 		return nil, fmt.Errorf("%s is %w: its SHA-256 is not the one in its name; restore it from a backup, or make it again",
 			b.path(digest), ports.ErrDamaged)
 	}
@@ -75,11 +73,6 @@ func (b *Blobs) Delete(ctx context.Context, digest string) error {
 
 func (b *Blobs) path(digest string) string {
 	return filepath.Join(b.dir, digest+b.extension)
-}
-
-func digestOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }
 
 func check(ctx context.Context, digest string) error {

@@ -10,8 +10,6 @@ import (
 	"sbox/ports"
 )
 
-var cacheFormat = sealed.Format{Name: "sbox-cache", Version: 1}
-
 // A Cache is a [ports.Cache] with a checksummed file for each entry. Its folder
 // may be deleted at any time.
 type Cache struct {
@@ -35,7 +33,7 @@ func (c *Cache) Get(ctx context.Context, key string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := cacheFormat.Open(file)
+	data, err := sealed.Cache.Open(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w (%w)", c.path(key), ports.ErrNotFound, err)
 	}
@@ -47,7 +45,7 @@ func (c *Cache) Put(ctx context.Context, key string, data []byte) error {
 	if err := check(ctx, key); err != nil {
 		return err
 	}
-	if err := disk.Write(c.path(key), cacheFormat.Header(data), data); err != nil {
+	if err := disk.Write(c.path(key), sealed.Cache.Header(data), data); err != nil {
 		return fmt.Errorf("save the cache entry %s: %w", c.path(key), err)
 	}
 	return nil

@@ -22,6 +22,8 @@ func must(t *testing.T, err error) {
 
 func TestBlobs(t *testing.T) { portstest.Blobs(t, folder.NewBlobs(t.TempDir()+"/a/b", ".bin")) }
 
+func TestArtifacts(t *testing.T) { portstest.Artifacts(t, folder.NewArtifacts(t.TempDir()+"/a/b")) }
+
 func TestCache(t *testing.T) { portstest.Cache(t, folder.NewCache(t.TempDir()+"/a/b")) }
 
 func TestDamagedBlobIsReportedAndMended(t *testing.T) {

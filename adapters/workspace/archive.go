@@ -38,6 +38,8 @@ type Archive struct {
 	dir   string
 	views map[string]View
 	lock  *disk.Lock
+	// scratch is true of one that closing removes.
+	scratch bool
 }
 
 // A View writes a run in some form.
@@ -50,6 +52,8 @@ type ArchiveOptions struct {
 	Resume bool
 	// Views are written beside the report, by file name.
 	Views map[string]View
+
+	scratch bool
 }
 
 // CheckArchive returns the manifest of the run that would be resumed in dir, if any.
@@ -75,18 +79,23 @@ func CheckArchive(dir string, options ArchiveOptions) (*experiment.Manifest, err
 // OpenArchive takes dir for a run, making it if need be. It fails as [CheckArchive]
 // does, or with [ports.ErrLocked] while another run has it.
 func OpenArchive(dir string, options ArchiveOptions) (*Archive, error) {
-	if _, err := CheckArchive(dir, options); err != nil {
+	if _, err := CheckArchive(dir, options); err != nil && !options.scratch {
 		return nil, err
 	}
 	lock, err := disk.TryLock(filepath.Join(dir, ".lock"))
 	if err != nil {
 		return nil, fmt.Errorf("open the run in %s: %w", dir, err)
 	}
-	return &Archive{dir: dir, views: options.Views, lock: lock}, nil
+	return &Archive{dir: dir, views: options.Views, lock: lock, scratch: options.scratch}, nil
 }
 
 // Close lets another run have the folder.
-func (a *Archive) Close() error { return a.lock.Release() }
+func (a *Archive) Close() (err error) {
+	if a.scratch {
+		err = os.RemoveAll(a.dir)
+	}
+	return errors.Join(err, a.lock.Release())
+}
 
 // BoxDir returns where a trial's box belongs.
 func (a *Archive) BoxDir(folder string) string { return filepath.Join(a.dir, folder, boxFolder) }

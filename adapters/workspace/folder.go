@@ -18,6 +18,18 @@ func WriteFolder(path string, files map[string][]byte) error {
 	if entries, err := os.ReadDir(path); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return ports.Invalid(fmt.Errorf("%s is in use; name a new folder", path))
 	}
+	return makeFolder(path, func(made string) error {
+		for name, data := range files {
+			if err := disk.Write(filepath.Join(made, name), data); err != nil {
+				return err
+			}
+		}
+		return disk.RemoveUnfinished(made)
+	})
+}
+
+// makeFolder has fill make a folder elsewhere, and then moves that to path, which is missing or empty.
+func makeFolder(path string, fill func(dir string) error) error {
 	parent := filepath.Dir(path)
 	if err := disk.MakeDir(parent); err != nil {
 		return err
@@ -28,13 +40,11 @@ func WriteFolder(path string, files map[string][]byte) error {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // It is only left-overs by then.
 	made := filepath.Join(scratch, "folder")
-	for name, data := range files {
-		if err := disk.Write(filepath.Join(made, name), data); err != nil {
-			return err
-		}
+	if err := errors.Join(os.Mkdir(made, 0o777), fill(made)); err != nil {
+		return err
 	}
-	_ = os.Remove(path) // It is empty or missing, and the rename says if it stayed.
-	if err := errors.Join(disk.RemoveUnfinished(made), os.Rename(made, path)); err != nil {
+	_ = os.Remove(path) // The rename says if it stayed.
+	if err := os.Rename(made, path); err != nil {
 		return err
 	}
 	return disk.SyncDir(parent)

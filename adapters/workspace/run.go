@@ -19,12 +19,7 @@ const runsFolder = "runs"
 // runs, of which it takes the latest. A path that is none of these fails with
 // [ports.ErrInvalid].
 func LoadRun(path string) (run experiment.Run, err error) {
-	dir := path
-	if filepath.Base(path) == reportFile {
-		dir = filepath.Dir(path)
-	} else if n := latest(path); n > 0 {
-		dir = filepath.Join(path, strconv.Itoa(n))
-	}
+	dir := runDir(path)
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return run, ports.Invalid(fmt.Errorf("%s is not a run; give the folder that sbox run wrote", path))
 	}
@@ -51,6 +46,16 @@ func LoadRun(path string) (run experiment.Run, err error) {
 		run.Trials = append(run.Trials, trial)
 	}
 	return run, nil
+}
+
+// runDir returns the folder of the run that a path means to [LoadRun].
+func runDir(path string) string {
+	if filepath.Base(path) == reportFile {
+		return filepath.Dir(path)
+	} else if n := latest(path); n > 0 && written(filepath.Join(path, manifestFile)).IsZero() {
+		return filepath.Join(path, strconv.Itoa(n))
+	}
+	return path
 }
 
 // ended returns the folders of a run's trials that have a record.

@@ -98,6 +98,7 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 		}
 	}
 	group("Experiments", p.initCommand(), p.fmtCommand(), p.validateCommand(), p.planCommand(), p.runCommand(), p.reportCommand(), p.compareCommand(), p.packsCommand())
+	group("A fleet", p.workerCommand(), p.cancelCommand())
 	group("A box", p.chatCommand(), p.teachCommand(), p.askCommand(), p.explainCommand(), p.recallCommand(), p.factsCommand(), p.forgetCommand(), p.consolidateCommand(),
 		p.weighCommand(), p.proceduresCommand(), p.feedbackCommand(), p.sleepCommand(), p.adaptersCommand())
 	group("Other programs", p.serveCommand(), p.mcpCommand())

@@ -23,9 +23,10 @@ import (
 
 type runFlags struct {
 	experimentFlags
-	out                                 string
-	jobs                                int
-	resume, noCache, locked, updateLock bool
+	fleetFlags
+	out, executor                               string
+	jobs                                        int
+	resume, noCache, locked, updateLock, detach bool
 }
 
 func (p *program) runCommand() *cobra.Command {
@@ -37,11 +38,15 @@ func (p *program) runCommand() *cobra.Command {
 report, the answers, and each trial's journal and box. Finished work is cached.`,
 		Example: `  sbox run experiments/first-life.hcl
   sbox run study.hcl --var steps=60 --arm 'replay[3]' --seed 7 --out runs/trial
-  sbox run study.hcl --resume`,
+  sbox run study.hcl --resume
+  sbox run study.hcl --executor temporal --artifacts s3://lab/sbox`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if flags.jobs < 1 {
 				return usagef("--jobs must be at least 1")
+			}
+			if err := flags.checkExecutor(p.given); err != nil {
+				return err
 			}
 			loaded, err := p.load(args, flags.experimentFlags)
 			if err != nil {
@@ -54,6 +59,9 @@ report, the answers, and each trial's journal and box. Finished work is cached.`
 			if err != nil {
 				return err
 			}
+			if run.Report.Status == experiment.Running {
+				return p.detached(flags)
+			}
 			return p.conclude(run, flags.out)
 		},
 	}
@@ -65,6 +73,7 @@ report, the answers, and each trial's journal and box. Finished work is cached.`
 	command.Flags().BoolVar(&flags.noCache, "no-cache", false, "reuse no work from other runs, and keep none for them")
 	command.Flags().BoolVar(&flags.locked, "locked", false, "refuse to run unless every input is as the lock file pins it")
 	command.Flags().BoolVar(&flags.updateLock, "update-lock", false, "pin the inputs as they are now")
+	flags.addExecutor(command)
 	command.MarkFlagsMutuallyExclusive("locked", "update-lock")
 	return command
 }
@@ -87,7 +96,10 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 	}}
 	var earlier *experiment.Manifest
 	if flags.out != "" {
-		if earlier, err = workspace.CheckArchive(flags.out, options); err != nil {
+		if earlier, err = workspace.CheckArchive(flags.out, options); err == nil && flags.executor != onTemporal {
+			err = refuseSweep(flags.out)
+		}
+		if err != nil {
 			return run, err
 		}
 	}
@@ -104,9 +116,20 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 	progress, unpublish := &workspace.Progress{Progress: lab.Progress}, func() {}
 	lab.Progress = progress
 	var archive *workspace.Archive
+	var remote *app.Remote
+	if flags.executor == onTemporal {
+		var connection io.Closer
+		if remote, connection, err = p.remote(ctx, flags, loaded.Dir, lab, open); err != nil {
+			return run, err
+		}
+		defer closing(&err, connection)
+		remote.SettleBox = func(trial string, arm experiment.Arm, used experiment.Lock) error {
+			return settleBox(archive.BoxDir(trial), loaded.Dir, arm, used)
+		}
+	}
 	run, err = lab.Run(ctx, app.RunRequest{
 		Spec: loaded.Spec, Selection: flags.selection(), Variables: loaded.Variables, Git: system.Git(ctx, loaded.Dir),
-		Lock: workspace.NewLockFile(loaded.Dir, loaded.Spec.Name), Locking: p.locking(*flags), Earlier: earlier, Jobs: flags.jobs,
+		Lock: workspace.NewLockFile(loaded.Dir, loaded.Spec.Name), Locking: p.locking(*flags), Earlier: earlier, Jobs: flags.jobs, Remote: remote,
 		OpenArchive: func() (_ ports.Archive, err error) {
 			if flags.out == "" {
 				if flags.out, err = workspace.NewRunDir(loaded.Spec.Name); err != nil {
@@ -122,21 +145,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 			return archive, err
 		},
 		OpenBox: func(trial string, arm experiment.Arm, used experiment.Lock) (ports.Box, error) {
-			dir := archive.BoxDir(trial)
-			settings := workspace.Settings{Memory: arm.Memory, Model: arm.Model, Precision: arm.Precision, Consolidate: arm.Consolidate, Prompt: arm.Prompt, Without: arm.Without}
-			sources := []*string{&settings.Model, &settings.Memory.Embedder, &settings.Memory.Reranker}
-			if arm.Chat != nil {
-				settings.Chat = &workspace.Chat{Settings: *arm.Chat}
-				sources = append(sources, &settings.Chat.Helper, &settings.Chat.Judge)
-			}
-			for _, source := range sources {
-				pin, _ := used.Model(*source)
-				*source = atRevision(locate(loaded.Dir, *source), pin.Revision)
-			}
-			if err := workspace.WriteSettings(dir, settings); err != nil {
-				return nil, err
-			}
-			return p.openStorage(dir, arm.Memory)
+			return p.openTrialBox(archive.BoxDir(trial), loaded.Dir, arm, used)
 		},
 	})
 	if unpublish(); archive != nil {

@@ -13,6 +13,7 @@ import (
 	"sbox/adapters/material"
 	"sbox/adapters/system"
 	"sbox/adapters/web"
+	"sbox/adapters/workspace"
 	"sbox/app"
 	"sbox/domain/experiment"
 	"sbox/domain/life"
@@ -66,15 +67,43 @@ func (p *program) load(args []string, flags experimentFlags) (hcl.Experiment, er
 // lab wires up an experiment's lab. Its models are the caller's to close.
 func (p *program) lab(loaded hcl.Experiment, cache ports.Cache) (app.Lab, *models, error) {
 	open := &models{program: p}
-	lab := app.Lab{
-		OpenModel: from(loaded.Dir, open.load), OpenEmbedder: from(loaded.Dir, open.loadEmbedder), OpenReranker: from(loaded.Dir, open.loadReranker),
-		OpenEngine: engineOpener(), Snapshots: folder.NewBlobs(filepath.Join(loaded.Dir, loaded.Spec.Name+".snapshots"), ".json"),
-		NewDesk: scratchDesk, Cache: cache, Judge: hcl.Judge{}, Meter: system.Meter{}, Progress: p.console, Log: p.log,
+	lab, err := p.bareLab()
+	lab.OpenModel, lab.OpenEmbedder, lab.OpenReranker = from(loaded.Dir, open.load), from(loaded.Dir, open.loadEmbedder), from(loaded.Dir, open.loadReranker)
+	lab.Cache, lab.Snapshots = cache, folder.NewBlobs(filepath.Join(loaded.Dir, loaded.Spec.Name+".snapshots"), ".json")
+	return lab, open, err
+}
+
+// bareLab has what depends on no experiment.
+func (p *program) bareLab() (lab app.Lab, err error) {
+	lab = app.Lab{
+		OpenEngine: engineOpener(), NewDesk: scratchDesk, Judge: hcl.Judge{}, Meter: system.Meter{}, Progress: p.console, Log: p.log,
 		Build: build(), Hardware: hardware(),
 	}
-	var err error
 	lab.Build.SHA256, err = system.ExecutableDigest()
-	return lab, open, err
+	return lab, err
+}
+
+// openTrialBox opens the box in dir of an arm of the experiment in home.
+func (p *program) openTrialBox(dir, home string, arm experiment.Arm, used experiment.Lock) (ports.Box, error) {
+	if err := settleBox(dir, home, arm, used); err != nil {
+		return nil, err
+	}
+	return p.openStorage(dir, arm.Memory)
+}
+
+// settleBox gives a trial's box the settings with which other commands open it.
+func settleBox(dir, home string, arm experiment.Arm, used experiment.Lock) error {
+	settings := workspace.Settings{Memory: arm.Memory, Model: arm.Model, Precision: arm.Precision, Consolidate: arm.Consolidate, Prompt: arm.Prompt, Without: arm.Without}
+	sources := []*string{&settings.Model, &settings.Memory.Embedder, &settings.Memory.Reranker}
+	if arm.Chat != nil {
+		settings.Chat = &workspace.Chat{Settings: *arm.Chat}
+		sources = append(sources, &settings.Chat.Helper, &settings.Chat.Judge)
+	}
+	for _, source := range sources {
+		pin, _ := used.Model(*source)
+		*source = atRevision(locate(home, *source), pin.Revision)
+	}
+	return workspace.WriteSettings(dir, settings)
 }
 
 // from returns an opener for the sources of an experiment in dir.

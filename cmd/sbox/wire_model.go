@@ -53,6 +53,12 @@ func pluginDir() string {
 // models opens models, and closes them all together.
 type models struct {
 	*program
+	// on, if set, is the device of every model, whatever is asked for.
+	on experiment.Device
+	// sent, on a worker, takes the place of the hub. Fetched has what was opened, by its source at its revision.
+	sent    func(ctx context.Context, source string) (ports.ModelFolder, error)
+	fetched map[string]ports.ModelFolder
+
 	mu     sync.Mutex
 	open   []io.Closer
 	advice sync.Once
@@ -83,7 +89,7 @@ func (m *models) load(ctx context.Context, choice app.ModelChoice) (ports.Model,
 	}
 	return loadAs[ports.Model](ctx, m, choice, m.hub().Model, func(folder ports.ModelFolder) (*gomlx.Model, error) {
 		return gomlx.Open(folder, gomlx.Options{
-			Precision: string(choice.Precision), Device: cmp.Or(string(choice.Device), m.device, string(experiment.Auto)),
+			Precision: string(choice.Precision), Device: cmp.Or(string(m.on), string(choice.Device), m.device, string(experiment.Auto)),
 			Chat: filesOf(choice.Source) != choice.Source, Plugins: pluginDir(), Warn: m.warn,
 		})
 	})
@@ -106,7 +112,11 @@ func loadAs[Port any, M io.Closer](
 	ctx context.Context, m *models, choice app.ModelChoice,
 	fetch func(context.Context, string) (ports.ModelFolder, error), open func(ports.ModelFolder) (M, error),
 ) (none Port, revision string, _ error) {
-	folder, err := fetch(ctx, filesOf(atRevision(choice.Source, choice.Revision)))
+	source := filesOf(atRevision(choice.Source, choice.Revision))
+	if m.sent != nil {
+		fetch, source = m.sent, choice.Source
+	}
+	folder, err := fetch(ctx, source)
 	if err != nil {
 		return none, "", err
 	}
@@ -118,6 +128,12 @@ func loadAs[Port any, M io.Closer](
 		m.advice.Do(func() { m.warn(rebuildAdvice) })
 	}
 	m.keep(model)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.fetched == nil {
+		m.fetched = map[string]ports.ModelFolder{}
+	}
+	m.fetched[atRevision(choice.Source, folder.Revision)] = folder
 	return any(model).(Port), folder.Revision, nil
 }
 

@@ -41,7 +41,7 @@ func (r Run) Remarks() (warnings, notes []string) {
 	for _, trial := range r.Trials {
 		warnings = append(warnings, trial.gaps()...)
 	}
-	warnings = append(warnings, r.hellaSwagWarnings()...)
+	warnings = slices.Concat(warnings, r.hellaSwagWarnings(), r.replyWarnings())
 	if len(spec.Criteria) == 0 {
 		notes = append(notes, "the experiment has no criterion, so passing means only that it ran")
 	}
@@ -59,6 +59,7 @@ func (r Run) Remarks() (warnings, notes []string) {
 			}
 		}
 	}
+	notes = append(notes, r.fleetNotes()...)
 	if len(manifest.Seeds) == 1 {
 		notes = append(notes, "with one seed, intervals cover the choice of facts but not the chance in a run")
 	}

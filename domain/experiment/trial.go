@@ -43,6 +43,8 @@ type Trial struct {
 	Snapshots []Pin `json:"snapshots,omitempty"`
 	// CutPrompts counts those of which a server read only part.
 	CutPrompts int `json:"cut_prompts,omitempty"`
+	// Worker is nil for a trial that was lived on the machine of the manifest.
+	Worker *Worker `json:"worker,omitempty"`
 	// Sittings are left out of a [Report]'s trials.
 	Sittings []Sitting `json:"sittings,omitempty"`
 }

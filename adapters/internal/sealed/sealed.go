@@ -19,6 +19,9 @@ type Format struct {
 	Version int
 }
 
+// Cache is the format of an entry of cached work, wherever it is kept.
+var Cache = Format{Name: "sbox-cache", Version: 1}
+
 // Header returns the line that goes before payload.
 func (f Format) Header(payload []byte) []byte {
 	return fmt.Appendf(nil, "%s %d %x\n", f.Name, f.Version, sha256.Sum256(payload))
