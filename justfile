@@ -41,7 +41,7 @@ hellaswag file *flags: build
     source .ci/tools && need_harness && "$peers/python" testdata/peers/hellaswag.py "$@"
 
 # Set a pretraining's loss curve and speed beside PyTorch's
-pretrain recipe="recipes/small.hcl" *flags: build
+pretrain recipe="experiments/pretraining/small.hcl" *flags: build
     source .ci/tools && need_peers && "$peers/python" testdata/peers/pretrain.py "$@"
 
 # Make the reference files in testdata/reference again, with Transformers and PEFT

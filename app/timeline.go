@@ -22,7 +22,7 @@ type Entry struct {
 	// Sequence is the journal's, for the first of them.
 	Sequence uint64    `json:"sequence"`
 	Time     time.Time `json:"time"`
-	// Kind is among [EntryKinds].
+	// Kind is among [entryKinds].
 	Kind  string `json:"kind"`
 	Title string `json:"title"`
 	Count int    `json:"count"`
@@ -40,8 +40,8 @@ type Detail struct {
 	Was string `json:"was,omitempty"`
 }
 
-// EntryKinds returns the kinds of entry.
-func EntryKinds() []string {
+// entryKinds returns the kinds of entry.
+func entryKinds() []string {
 	return []string{"stage", "lesson", "exam", "correction", "sleep", "study", "belief"}
 }
 
@@ -111,8 +111,8 @@ func (s *Service) listed(ctx context.Context, do func(*contents, memory.View) er
 
 // Timeline returns the entries of one kind or, for "", of all, the latest first.
 func (s *Service) Timeline(ctx context.Context, kind string, w Window) (page Page[Entry], _ error) {
-	if kind != "" && !slices.Contains(EntryKinds(), kind) {
-		return page, ports.Invalid(fmt.Errorf("kind must be among %v", EntryKinds()))
+	if kind != "" && !slices.Contains(entryKinds(), kind) {
+		return page, ports.Invalid(fmt.Errorf("kind must be among %v", entryKinds()))
 	}
 	err := s.listed(ctx, func(c *contents, _ memory.View) (err error) {
 		page, err = newest(c.timeline.entries, w, func(e Entry) bool { return kind == "" || e.Kind == kind })

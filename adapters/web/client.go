@@ -31,8 +31,8 @@ type Options struct {
 	Now func() time.Time
 }
 
-// Largest is the most bytes that are read of one page or reply.
-const Largest = 8 << 20
+// largest is the most bytes that are read of one page or reply.
+const largest = 8 << 20
 
 const (
 	mostRedirects, mostTries = 5, 3
@@ -169,7 +169,7 @@ func (c *Client) once(ctx context.Context, u *url.URL, named bool) (r reply, _ e
 	if err == nil {
 		defer response.Body.Close()
 		r.status, r.header = response.StatusCode, response.Header
-		r.body, err = io.ReadAll(io.LimitReader(response.Body, Largest+1))
+		r.body, err = io.ReadAll(io.LimitReader(response.Body, largest+1))
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
@@ -181,8 +181,8 @@ func (c *Client) once(ctx context.Context, u *url.URL, named bool) (r reply, _ e
 		return r, fault(source.Outage, u, "no whole reply came within %s", c.options.Timeout)
 	case err != nil:
 		return r, fault(source.Outage, u, "%v", err)
-	case len(r.body) > Largest:
-		return r, fault(source.OverLimit, u, "it is larger than %d MB", Largest>>20)
+	case len(r.body) > largest:
+		return r, fault(source.OverLimit, u, "it is larger than %d MB", largest>>20)
 	}
 	return r, nil
 }

@@ -34,8 +34,8 @@ func Extract(address, contentType string, data []byte) (page source.Page, err er
 	}
 	text := decode(data, contentType)
 	switch {
-	case len(data) > Largest:
-		return page, fault(source.OverLimit, address, "it is larger than %d MB", Largest>>20)
+	case len(data) > largest:
+		return page, fault(source.OverLimit, address, "it is larger than %d MB", largest>>20)
 	case strings.ContainsRune(text, 0) && !strings.Contains(kind, "html"):
 		return page, fault(source.Unreadable, address, "it is not text")
 	case kind == "text/html" || kind == "application/xhtml+xml" || kind == "text/xml" && strings.Contains(text, "<html"):

@@ -50,14 +50,14 @@ func (Reader) Filed(folderURL, name string, data []byte) (source.Page, error) {
 // FileURL returns that of an absolute path.
 func FileURL(absolute string) string { return "file://" + filepath.ToSlash(absolute) }
 
-// ReadFile returns a file's bytes, and one more than [Largest] of one that is too large.
+// ReadFile returns a file's bytes, and one more than [largest] of one that is too large.
 func ReadFile(name string) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, Largest+1))
+	return io.ReadAll(io.LimitReader(file, largest+1))
 }
 
 // A folder is read afresh for each search.

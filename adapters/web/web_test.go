@@ -80,7 +80,7 @@ func TestFetch(t *testing.T) {
 		case "/loop":
 			http.Redirect(w, r, "/loop", http.StatusFound)
 		case "/large":
-			fmt.Fprint(w, strings.Repeat("a", Largest+1))
+			fmt.Fprint(w, strings.Repeat("a", largest+1))
 		case "/image":
 			w.Header().Set("Content-Type", "image/png")
 		case "/status":

@@ -29,8 +29,8 @@ func (p *program) pretrainCommand() *cobra.Command {
 		Long: `Train a GPT-2 of any size by the recipe in a pretrain block, into a folder that both
 sbox and Transformers load. An interrupted run is saved, and --resume then gives the
 same bytes as if it had not stopped.`,
-		Example: `  sbox pretrain recipes/small.hcl
-  sbox pretrain recipes/small.hcl --var data=book.txt --out models/book --resume`,
+		Example: `  sbox pretrain experiments/pretraining/small.hcl
+  sbox pretrain experiments/pretraining/small.hcl --var data=book.txt --out models/book --resume`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if flags.until < 0 {

@@ -92,7 +92,7 @@ func scenario(copies map[string]string) testscript.Params {
 			env.Setenv("LD_LIBRARY_PATH", os.Getenv("LD_LIBRARY_PATH")) // for a build with kelindar
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("CHECKPOINTS", filepath.Join(root, "testdata", "checkpoints"))
-			env.Setenv("RECIPES", filepath.Join(root, "recipes"))
+			env.Setenv("RECIPES", filepath.Join(root, "experiments", "pretraining"))
 			env.Values[downKey{}] = new(atomic.Bool)
 			env.Values[childKey{}], env.Values[actorKey{}] = &child{env: env.Vars}, new(*actor)
 			for to, from := range copies {

@@ -24,7 +24,7 @@ import (
 
 func (p *program) loadPretraining(args []string, flags experimentFlags) (hcl.Pretraining, error) {
 	if _, err := os.Stat(pathOf(args)); err != nil || len(args) == 0 && !hcl.DeclaresPretraining(".") {
-		return hcl.Pretraining{}, usagef("there is no recipe at %s; name a file with a pretrain block, such as recipes/small.hcl", pathOf(args))
+		return hcl.Pretraining{}, usagef("there is no recipe at %s; name a file with a pretrain block, such as experiments/pretraining/small.hcl", pathOf(args))
 	}
 	return hcl.LoadPretraining(pathOf(args), hcl.Options{Vars: flags.vars, VarFiles: flags.varFiles, Device: experiment.Device(p.device)})
 }

@@ -183,9 +183,9 @@ func (l Lesson) Facts() []fact.Fact {
 	return facts
 }
 
-// CorrectedTo returns a lesson that supersedes l, with a new value for its claim
+// correctedTo returns a lesson that supersedes l, with a new value for its claim
 // or, if value is empty, a new summary. The source is the operator.
-func (l Lesson) CorrectedTo(value, summary string) (Lesson, error) {
+func (l Lesson) correctedTo(value, summary string) (Lesson, error) {
 	correction := Lesson{
 		ID: l.ID + "~" + fact.ID(value+"\n"+summary, 0)[:6], Summary: summary, Supersedes: l.ID,
 		SourceURL: OperatorURL, License: l.License, Title: l.Title, Concepts: l.Concepts, ValidFrom: l.ValidFrom, Multiple: l.Multiple,

@@ -47,12 +47,12 @@ func (r Register) Teach(lessons []Lesson) (fresh []Lesson, _ error) {
 }
 
 // Correction returns a lesson that corrects a taught one, without entering it. It
-// fails with an [UntaughtError], or as [Lesson.CorrectedTo] does.
+// fails with an [UntaughtError], or as [Lesson.correctedTo] does.
 func (r Register) Correction(id, value, summary string) (Lesson, error) {
 	if err := r.Need(id); err != nil {
 		return Lesson{}, err
 	}
-	lesson, err := r[id].CorrectedTo(value, summary)
+	lesson, err := r[id].correctedTo(value, summary)
 	// Going back to an earlier value is a new lesson too.
 	for base, n := lesson.ID, 2; r.Need(lesson.ID) == nil; n++ {
 		lesson.ID = fmt.Sprintf("%s-%d", base, n)

@@ -257,7 +257,7 @@ func (s *Session) Situation(ctx context.Context) (lines []string, err error) {
 	add(s.Settings.SituationTools, "Tools", func(context.Context) string { return strings.Join(s.groups(), ", ") })
 	add(s.Settings.SituationReminders, "Next reminder", func(ctx context.Context) string {
 		var waiting []notebook.Note
-		if waiting, err = s.Reminders(ctx); len(waiting) == 0 {
+		if waiting, err = s.reminders(ctx); len(waiting) == 0 {
 			return ""
 		} else if len(waiting) > 1 {
 			return fmt.Sprintf("%s, and %d more", waiting[0].Line(s.Clock.Now()), len(waiting)-1)

@@ -38,11 +38,11 @@ func (t *turn) noteLesson(ctx context.Context, in arguments) (string, error) {
 	if in.by == notebook.ByModel {
 		t.lessons++
 	}
-	return Kept(report), err
+	return fateOf(report), err
 }
 
-// Kept says what became of a lesson or a recipe.
-func Kept(report reflection.Report) string {
+// fateOf says what became of a lesson or a recipe.
+func fateOf(report reflection.Report) string {
 	var lines []string
 	for _, n := range report.Written {
 		lines = append(lines, fmt.Sprintf("Kept as %s %d.", n.Kind, n.Number))
@@ -92,7 +92,7 @@ func (t *turn) saveRecipe(ctx context.Context, in arguments) (string, error) {
 		recipe.By = notebook.ByOwner
 	}
 	report, err := t.Reflector().Keep(ctx, recipe)
-	return Kept(report), err
+	return fateOf(report), err
 }
 
 // steps returns a text's lines without their numbers.

@@ -75,7 +75,7 @@ var repeating = regexp.MustCompile(`(?i)\b(?:every|each) (?:\w*day|week|month|mo
 
 // cancel retires the reminder that has the most of some words, or the only one.
 func (t *turn) cancel(ctx context.Context, what string) (bool, error) {
-	waiting, err := t.Reminders(ctx)
+	waiting, err := t.reminders(ctx)
 	shared := func(n notebook.Note) int { return notebook.Shared(notebook.Topic(what), notebook.Topic(n.Text)) }
 	slices.SortStableFunc(waiting, func(a, b notebook.Note) int { return shared(b) - shared(a) })
 	t.reply.Source, t.reply.Text = episode.Tool, "I cannot tell which reminder that is; /reminders lists them."
@@ -88,7 +88,7 @@ func (t *turn) cancel(ctx context.Context, what string) (bool, error) {
 }
 
 func (t *turn) listReminders(ctx context.Context, _ arguments) (string, error) {
-	waiting, err := t.Reminders(ctx)
+	waiting, err := t.reminders(ctx)
 	return cmp.Or(t.lines(waiting), "There are no reminders."), err
 }
 
@@ -100,15 +100,15 @@ func (t *turn) lines(notes []notebook.Note) string {
 	return strings.Join(lines, "\n")
 }
 
-// Reminders returns those that wait, the soonest first.
-func (s *Session) Reminders(ctx context.Context) ([]notebook.Note, error) {
+// reminders returns those that wait, the soonest first.
+func (s *Session) reminders(ctx context.Context) ([]notebook.Note, error) {
 	all, err := s.Notes(ctx, notebook.Reminder)
 	return slices.SortedStableFunc(slices.Values(notebook.Among(all, notebook.Active)), func(a, b notebook.Note) int { return a.Due.Compare(b.Due) }), err
 }
 
 // Ring gives each reminder whose time has come to show, and then marks it as done.
 func (s *Session) Ring(ctx context.Context, show func(notebook.Note)) error {
-	waiting, err := s.Reminders(ctx)
+	waiting, err := s.reminders(ctx)
 	for _, n := range waiting {
 		if n.Status = notebook.Done; err == nil && s.Settings.ToolsReminders && !n.Due.After(s.Clock.Now()) {
 			show(n)

@@ -49,9 +49,9 @@ func (c *Corpus) Add(text, origin string) {
 	c.texts = append(c.texts, corpusText{words: all, origin: origin})
 }
 
-// AddLesson adds a lesson's text and its own question, and every row that training or
+// addLesson adds a lesson's text and its own question, and every row that training or
 // practice makes from it in some forms.
-func (c *Corpus) AddLesson(lesson curriculum.Lesson, drilled []fact.Form) {
+func (c *Corpus) addLesson(lesson curriculum.Lesson, drilled []fact.Form) {
 	if c.lessons[lesson.ID] {
 		return
 	}
@@ -72,9 +72,9 @@ func (c *Corpus) AddLesson(lesson curriculum.Lesson, drilled []fact.Form) {
 	}
 }
 
-// Find returns the origin of a text that holds the whole question, whatever its
+// find returns the origin of a text that holds the whole question, whatever its
 // letter case and punctuation.
-func (c *Corpus) Find(question string) (origin string, found bool) {
+func (c *Corpus) find(question string) (origin string, found bool) {
 	asked := words.Of(question)
 	holds := func(text corpusText) bool { return text.holds(asked) }
 	if len(asked) < run {
@@ -93,12 +93,12 @@ func (c *Corpus) Find(question string) (origin string, found bool) {
 	return "", false
 }
 
-// Overlap returns the share of a question's runs of four words that the corpus
+// overlap returns the share of a question's runs of four words that the corpus
 // has. A shorter question is one run.
-func (c *Corpus) Overlap(question string) float64 {
+func (c *Corpus) overlap(question string) float64 {
 	asked := runs(words.Of(question))
 	if len(asked) == 0 {
-		if _, found := c.Find(question); found {
+		if _, found := c.find(question); found {
 			return 1
 		}
 		return 0

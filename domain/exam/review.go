@@ -44,12 +44,12 @@ func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Librar
 			var lessons []curriculum.Lesson
 			lessons, _, err = teacher.Give(step)
 			for _, lesson := range lessons {
-				corpus.AddLesson(lesson, drilled)
+				corpus.addLesson(lesson, drilled)
 			}
 		case experiment.Live:
 			var world curriculum.World
 			if world, err = teacher.World(step.Curriculum); err == nil {
-				corpus.AddWorld(world, drilled)
+				corpus.addWorld(world, drilled)
 				_, _, err = teacher.Give(step)
 			}
 		case experiment.Verify:
@@ -99,7 +99,7 @@ func Review(spec experiment.Spec, arm experiment.Arm, library *curriculum.Librar
 // Unseen returns a paper without the questions that the corpus holds.
 func (c *Corpus) Unseen(paper Paper) Paper {
 	paper.Items = slices.DeleteFunc(slices.Clone(paper.Items), func(item Item) bool {
-		_, found := c.Find(item.Question)
+		_, found := c.find(item.Question)
 		return found
 	})
 	return paper
@@ -109,7 +109,7 @@ func (c *Corpus) leaks(step experiment.Step, paper Paper) error {
 	var named string
 	count := 0
 	for _, item := range paper.Items {
-		if origin, found := c.Find(item.Question); found {
+		if origin, found := c.find(item.Question); found {
 			if count++; count <= mostLeaks {
 				named += fmt.Sprintf("\n  question %s, %q, is in %s", item.ID, item.Question, origin)
 			}

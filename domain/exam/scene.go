@@ -100,7 +100,7 @@ func Choose(ctx context.Context, learner cognition.Learner, phase string, e expe
 		return experiment.Sitting{}, err
 	}
 	picks = slices.DeleteFunc(picks, func(p experiment.Pick) bool {
-		_, found := taught.Find(paper.Items[p.Row-1].Question)
+		_, found := taught.find(paper.Items[p.Row-1].Question)
 		return found && e.DropTrained
 	})
 	return experiment.Sitting{Phase: phase, Exam: e.Name, Picks: picks},

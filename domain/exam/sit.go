@@ -29,7 +29,7 @@ func Mark(ctx context.Context, learner cognition.Learner, paper Paper, taught *C
 		answers[i] = experiment.Graded{
 			ID: item.ID, Question: item.Question, About: item.About, Lesson: item.Lesson, Strand: item.strand,
 			Expected: append([]string{}, item.Answers...), Unanswerable: item.Unanswerable(), Outdated: item.Outdated,
-			Answer: replies[i].Answer, Grade: item.Grade(replies[i].Answer, learner.Answer), Overlap: taught.Overlap(item.Question),
+			Answer: replies[i].Answer, Grade: item.Grade(replies[i].Answer, learner.Answer), Overlap: taught.overlap(item.Question),
 		}
 		answers[i].Confused = item.strand != "" && !answers[i].Correct && paper.confused(item, replies[i])
 		if first != nil {

@@ -137,10 +137,10 @@ func (item Item) exactly(answer episode.Answer) score.Grade {
 	return score.Grade{Reason: "is not exactly the answer"}
 }
 
-// AddWorld adds all that a life may be told or asked in a world, with its facts in some forms.
-func (c *Corpus) AddWorld(world curriculum.World, drilled []fact.Form) {
+// addWorld adds all that a life may be told or asked in a world, with its facts in some forms.
+func (c *Corpus) addWorld(world curriculum.World, drilled []fact.Form) {
 	for _, u := range world.Units {
-		c.AddLesson(u.Lesson, drilled)
+		c.addLesson(u.Lesson, drilled)
 		for _, task := range u.Tasks {
 			if !task.Use.HeldOut() {
 				c.Add(task.Question+" "+task.Answers[0], fmt.Sprintf("a task of lesson %s, %q", u.ID, task.Question))

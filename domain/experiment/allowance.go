@@ -14,7 +14,7 @@ type Allowance struct {
 // what the trial has spent on learning, what the matched arm spent in all, and the
 // steps that this and the later train steps declare together.
 func (b Budget) Allow(spent, matched Spend, declared, declaredLeft int) Allowance {
-	left := matched.In(b.Unit) - spent.In(b.Unit)
+	left := matched.in(b.Unit) - spent.in(b.Unit)
 	return Allowance{b, spent, int64(math.Round(float64(left) * float64(declared) / float64(declaredLeft)))}
 }
 
@@ -27,7 +27,7 @@ const mostStretch = 1024
 func (a Allowance) Steps(declared int, cost func(n int) Spend) int {
 	fits := func(n int) bool {
 		spend := cost(n)
-		return !a.spent.Plus(spend).Exceeds(a.budget.Cap) && (a.budget.Match == "" || spend.In(a.budget.Unit) <= a.share)
+		return !a.spent.Plus(spend).Exceeds(a.budget.Cap) && (a.budget.Match == "" || spend.in(a.budget.Unit) <= a.share)
 	}
 	most, tooMany := 0, declared
 	for fits(tooMany) {
@@ -49,7 +49,7 @@ func (a Allowance) Steps(declared int, cost func(n int) Spend) int {
 // Until returns the budget with no match, and with its cap lowered to an amount in its unit.
 func (b Budget) Until(most Spend) Budget {
 	limit := map[Unit]*int64{Steps: &b.Cap.Steps, Tokens: &b.Cap.Tokens, FLOPs: &b.Cap.FLOPs}[b.Unit]
-	if amount := max(1, most.In(b.Unit)); *limit == 0 || amount < *limit {
+	if amount := max(1, most.in(b.Unit)); *limit == 0 || amount < *limit {
 		*limit = amount
 	}
 	return Budget{Cap: b.Cap}

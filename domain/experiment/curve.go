@@ -23,7 +23,7 @@ type Point struct {
 // checkpoints returns the key of each accuracy on the exam that the experiment's curve names.
 func (s Spec) checkpoints(arm Arm) (keys []Key) {
 	for phase, step := range arm.Steps() {
-		if step.Kind == Examine && step.Exam.Name == s.Curve && slices.Contains(step.Exam.Metrics(), Accuracy) {
+		if step.Kind == Examine && step.Exam.Name == s.Curve && slices.Contains(step.Exam.metrics(), Accuracy) {
 			keys = append(keys, Key{arm.Name, phase, s.Curve, Accuracy})
 		}
 	}

@@ -53,7 +53,7 @@ func (r Run) Remarks() (warnings, notes []string) {
 	}
 	for _, trial := range r.Trials {
 		for _, sitting := range trial.Sittings {
-			if d := sitting.Diagnosis; d != nil && d.Memorized() {
+			if d := sitting.Diagnosis; d != nil && d.memorized() {
 				notes = append(notes, fmt.Sprintf("memorization in arm %s, seed %d, exam %s: on unseen numbers the teacher-forced score rose from %.2f to %.2f, and free answers went from %.2f to %.2f",
 					trial.Arm, trial.Seed, sitting.Exam, d.BaseForced, d.Forced, d.BaseFree, d.Free))
 			}

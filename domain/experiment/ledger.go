@@ -23,8 +23,8 @@ func (s Spend) Plus(other Spend) Spend {
 	return Spend{Steps: s.Steps + other.Steps, Tokens: s.Tokens + other.Tokens, FLOPs: s.FLOPs + other.FLOPs}
 }
 
-// In returns the amount in one unit.
-func (s Spend) In(unit Unit) int64 {
+// in returns the amount in one unit.
+func (s Spend) in(unit Unit) int64 {
 	switch unit {
 	case Steps:
 		return s.Steps
@@ -37,7 +37,7 @@ func (s Spend) In(unit Unit) int64 {
 
 // Exceeds reports whether s is above any of limit's non-zero amounts.
 func (s Spend) Exceeds(limit Spend) bool {
-	over := func(unit Unit) bool { return limit.In(unit) > 0 && s.In(unit) > limit.In(unit) }
+	over := func(unit Unit) bool { return limit.in(unit) > 0 && s.in(unit) > limit.in(unit) }
 	return over(Steps) || over(Tokens) || over(FLOPs)
 }
 

@@ -187,9 +187,9 @@ func signByBin(answers []Graded, gaps []score.Observation) {
 	}
 }
 
-// Metrics returns the metrics that the exam can give. Which of them it does give
+// metrics returns the metrics that the exam can give. Which of them it does give
 // can depend on its questions and answers.
-func (e Exam) Metrics() []Metric {
+func (e Exam) metrics() []Metric {
 	switch {
 	case e.Text != "":
 		return []Metric{Perplexity, Loss}
@@ -243,7 +243,7 @@ func (s Spec) Keys() []Key {
 			if !step.Kind.Marked() {
 				continue
 			}
-			for _, metric := range step.Exam.Metrics() {
+			for _, metric := range step.Exam.metrics() {
 				keys = append(keys, Key{Arm: arm.Name, Phase: phase, Exam: step.Exam.Name, Metric: metric})
 			}
 		}

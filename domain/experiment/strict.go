@@ -37,8 +37,8 @@ func Diagnose(adapted, base []Graded) *Diagnosis {
 	return &Diagnosis{free, tokens, baseFree, baseTokens}
 }
 
-// Memorized reports whether only the teacher-forced score has risen, by a tenth or more.
-func (d Diagnosis) Memorized() bool {
+// memorized reports whether only the teacher-forced score has risen, by a tenth or more.
+func (d Diagnosis) memorized() bool {
 	const rise = 0.1
 	return d.Forced-d.BaseForced >= rise && d.Free-d.BaseFree < rise
 }

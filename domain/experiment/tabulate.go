@@ -59,7 +59,7 @@ func (t *Table) addSitting(trial Trial, sitting Sitting) {
 		t.add(key(ACCNorm), normed.Scale, normed.Observations...)
 	}
 	if d := sitting.Diagnosis; d != nil {
-		t.add(key(Memorization), score.Share, score.Observation{Seed: trial.Seed, Value: count(d.Memorized()), Weight: 1})
+		t.add(key(Memorization), score.Share, score.Observation{Seed: trial.Seed, Value: count(d.memorized()), Weight: 1})
 	}
 	if s := sitting.Studied; s != nil {
 		for metric, observations := range s.observe(trial.Seed) {

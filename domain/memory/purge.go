@@ -131,7 +131,7 @@ func (p *purge) eraseFacts() error {
 				return err
 			}
 		}
-		if err := p.PutFact(fact.Fact{ID: f.ID, Order: f.Order, Standing: fact.Standing{Status: fact.Purged}}); err != nil {
+		if err := p.putFact(fact.Fact{ID: f.ID, Order: f.Order, Standing: fact.Standing{Status: fact.Purged}}); err != nil {
 			return err
 		}
 	}

@@ -146,8 +146,8 @@ func (c *Change) Journal(kind event.Kind, payload any) error {
 	return put(c.writer, journalTable, ordinal(e.Sequence), e)
 }
 
-// PutFact replaces a fact.
-func (c *Change) PutFact(f fact.Fact) error {
+// putFact replaces a fact.
+func (c *Change) putFact(f fact.Fact) error {
 	c.facts = append(c.facts, f.ID)
 	return put(c.writer, factsTable, f.ID, f)
 }

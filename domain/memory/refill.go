@@ -59,5 +59,5 @@ func (l *learning) revive(f, kept fact.Fact, verified bool) error {
 	f.Filed, f.Episode, f.Corrects = f.Topic(), kept.Episode, kept.Corrects
 	f.Order, f.LearnedAt, f.Verified, f.Status = old.Order, l.now, verified, fact.Active
 	l.Facts++
-	return errors.Join(l.PutFact(f), l.file(f))
+	return errors.Join(l.putFact(f), l.file(f))
 }

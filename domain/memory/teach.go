@@ -166,7 +166,7 @@ func (l *learning) add(lesson curriculum.Lesson, verified bool, corrects []strin
 		l.head.Facts++
 		sentences[i], f.Filed, f.Episode = f.Text, f.Topic(), record.Episode
 		f.Order, f.LearnedAt, f.Verified, f.Corrects, f.Status = l.head.Facts, l.now, verified, corrects, fact.Active
-		if err := errors.Join(l.PutFact(f), l.file(f)); err != nil {
+		if err := errors.Join(l.putFact(f), l.file(f)); err != nil {
 			return err
 		}
 		record.Facts = append(record.Facts, f.ID)
@@ -228,7 +228,7 @@ func (l *learning) amend(ids []string, kind event.Kind, change func(*fact.Fact))
 		}
 		changed++
 		l.unsettled = append(l.unsettled, f.Topic())
-		if err := errors.Join(l.PutFact(f), l.Journal(kind, map[string]string{"lesson": f.Source.Lesson})); err != nil {
+		if err := errors.Join(l.putFact(f), l.Journal(kind, map[string]string{"lesson": f.Source.Lesson})); err != nil {
 			return 0, err
 		}
 	}
@@ -254,7 +254,7 @@ func (l *learning) settle() error {
 				l.Conflicts = append(l.Conflicts, Conflict{Fact: f.ID, Lost: f.Text, Won: before[f.By].Text, Reason: f.Reason})
 			}
 		}
-		if err := errors.Join(l.PutFact(f), l.Journal(event.Settled, f.Standing)); err != nil {
+		if err := errors.Join(l.putFact(f), l.Journal(event.Settled, f.Standing)); err != nil {
 			return err
 		}
 	}

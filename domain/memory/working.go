@@ -86,7 +86,7 @@ func (c *Change) Use(evidence []episode.Evidence) error {
 				return cmp.Or(err, errPurgedMeanwhile)
 			}
 			f.Use = fact.Use{Uses: f.Uses + 1, LastUsed: c.now}
-			if err := c.PutFact(f); err != nil {
+			if err := c.putFact(f); err != nil {
 				return err
 			}
 		}

@@ -86,15 +86,15 @@ func Draw(turn episode.Episode) (Note, bool) {
 // cautious marks a lesson that is applied by rule too, since a small model does not follow its prompt.
 const cautious = "say that you are not sure unless a fact or a tool supports the answer"
 
-// Concerns reports whether a message is on the topic of a lesson: it has half of its words.
-func (n Note) Concerns(message string) bool {
+// concerns reports whether a message is on the topic of a lesson: it has half of its words.
+func (n Note) concerns(message string) bool {
 	shared := Shared(n.Topic, Topic(message))
 	return shared > 0 && 2*shared >= len(n.Topic)
 }
 
 // Cautions reports whether a lesson calls for a hedge on an unsupported answer to a message.
 func (n Note) Cautions(message string) bool {
-	return n.Status == Active && strings.Contains(n.Text, cautious) && n.Concerns(message)
+	return n.Status == Active && strings.Contains(n.Text, cautious) && n.concerns(message)
 }
 
 // Recurs reports whether a flag on a later turn is the mistake that a lesson was to prevent.
@@ -106,5 +106,5 @@ func (n Note) Recurs(turn episode.Episode, flag episode.Flag) bool {
 		return true
 	}
 	told := words.Content(Directive(flag.Detail))
-	return n.Concerns(turn.Seen) || len(told) > 0 && 2*Shared(told, words.Content(n.Text)) > len(told)
+	return n.concerns(turn.Seen) || len(told) > 0 && 2*Shared(told, words.Content(n.Text)) > len(told)
 }

@@ -33,8 +33,8 @@ type Cursor struct {
 	Token int `json:"token"`
 }
 
-// ErrTooLittle reports data that has no whole row.
-var ErrTooLittle = errors.New("the data has too few tokens")
+// errTooLittle reports data that has no whole row.
+var errTooLittle = errors.New("the data has too few tokens")
 
 // Rows returns at most n rows from a cursor on, and where the next starts. A row has one token more than
 // the context, and the next starts with that token, so that each is a target once. Documents run on.
@@ -101,7 +101,7 @@ func (f *Feed) Batch(n int) (rows [][]int, err error) {
 		case len(f.window) == f.Shuffle:
 			*at, f.window = Position{Epoch: at.Epoch, Window: at.Window + 1, Start: f.next}, nil
 		case len(f.window) == 0 && at.Start == f.First:
-			return nil, ErrTooLittle
+			return nil, errTooLittle
 		default:
 			*at, f.window = Position{Epoch: at.Epoch + 1, Window: at.Window + 1, Start: f.First}, nil
 		}

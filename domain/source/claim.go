@@ -32,8 +32,8 @@ var (
 	joint      = regexp.MustCompile(`; (?:and )?|,? (?:and|but) (?:it|they|its|their) |, (?:and|but|while) |, (?:which|where) | and (?:is|are|was|were|has|have|\p{Ll}+s (?:in|into|on|at|to|from|for|an?|the|about|\d\S*)) `)
 )
 
-// Read returns a page with its claims. A paragraph makes none from its first order on, since the rest may be what was ordered.
-func Read(p Page) Snapshot {
+// read returns a page with its claims. A paragraph makes none from its first order on, since the rest may be what was ordered.
+func read(p Page) Snapshot {
 	s := Snapshot{Page: p, SHA256: p.Digest(), Claims: []Claim{}}
 	title, seen := subjectOf(p), map[string]bool{}
 	for paragraph := range strings.SplitSeq(p.Text, "\n\n") {

@@ -70,7 +70,7 @@ func (r Record) Updated(p Page, engine string) (_ Record, changed bool) {
 	} else if changed = r.SHA256 != ""; changed {
 		r.Earlier = append(slices.Clip(r.Earlier), r.Snapshot)
 	}
-	r.Snapshot = Read(p)
+	r.Snapshot = read(p)
 	return r, changed
 }
 
@@ -156,8 +156,8 @@ func hostOf(url string) string {
 	return strings.ToLower(rest[strings.LastIndex(rest, "@")+1:])
 }
 
-// Trusts reports whether the operator trusts a URL: by its host or a domain above that, or by its start, up to a slash.
-func (s Settings) Trusts(url string) bool {
+// trusts reports whether the operator trusts a URL: by its host or a domain above that, or by its start, up to a slash.
+func (s Settings) trusts(url string) bool {
 	host := hostOf(url)
 	bare, _, _ := strings.Cut(host, ":")
 	return slices.ContainsFunc(s.Trust, func(entry string) bool {
@@ -178,7 +178,7 @@ func (s Settings) Trusts(url string) bool {
 func Rank(topic Topic, pages []Page, limit int) (hits []Hit) {
 	scores := map[string]float64{}
 	pages = slices.DeleteFunc(slices.Clone(pages), func(p Page) bool {
-		scores[p.URL] = topic.Relevance(p.Title, p.Text)
+		scores[p.URL] = topic.relevance(p.Title, p.Text)
 		return scores[p.URL] == 0
 	})
 	slices.SortFunc(pages, func(a, b Page) int {

@@ -47,7 +47,7 @@ func page(site string, year int, claim string) Snapshot {
 	if year > 0 {
 		p.Published = time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC)
 	}
-	return Read(p)
+	return read(p)
 }
 
 const green, orange = "The color of Velmite is green.", "Velmite's color is orange."
@@ -109,7 +109,7 @@ func TestAnyTextIsRead(t *testing.T) {
 	pieces := rapid.OneOf(rapid.SampledFrom(strings.Fields(`Velmite It The is a was by and , ; . which its green 12 not than island`)), rapid.StringN(0, 3, -1))
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "words"), " ") + "."
-		for _, f := range Verify("Velmite", []Snapshot{Read(Page{Title: "Velmite", Text: text}), page("a.org", 0, text)}, DefaultSettings(), nil) {
+		for _, f := range Verify("Velmite", []Snapshot{read(Page{Title: "Velmite", Text: text}), page("a.org", 0, text)}, DefaultSettings(), nil) {
 			if len(f.Citations) == 0 || f.Sources > len(f.Citations) {
 				t.Fatalf("%q gave %+v", text, f)
 			}
@@ -118,7 +118,7 @@ func TestAnyTextIsRead(t *testing.T) {
 }
 
 func TestClaimsKeepTheirPassages(t *testing.T) {
-	got := Read(Page{Title: "Oster - An Atlas", Text: "Oster is a port, and it was founded in 1204.[3] The port has two piers. We love it!\n\nThe mayor is elected yearly."}).Claims
+	got := read(Page{Title: "Oster - An Atlas", Text: "Oster is a port, and it was founded in 1204.[3] The port has two piers. We love it!\n\nThe mayor is elected yearly."}).Claims
 	for _, want := range []Claim{
 		{"Oster was founded in 1204.", "Oster is a port, and it was founded in 1204."}, {"Oster has two piers.", "The port has two piers."},
 		{"As for Oster, the mayor is elected yearly.", "The mayor is elected yearly."},
@@ -136,7 +136,7 @@ func TestTrusts(t *testing.T) {
 		"https://badexample.org/": false, "https://example.org.bad.net/": false, "https://example.org@bad.net/": false, "https://bad.net/example.org": false,
 		"https://host.net/docs2": false, "https://host.net/docs/../user": false,
 	} {
-		if s.Trusts(url) != want {
+		if s.trusts(url) != want {
 			t.Errorf("trusting %s must be %v", url, want)
 		}
 	}

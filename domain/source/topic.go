@@ -62,8 +62,8 @@ func shared(some, all []string) (n int) {
 	return n
 }
 
-// Relevance is 0 for a text that is not about the topic, and grows with how often it and its title have the topic's words.
-func (t Topic) Relevance(title, text string) (score float64) {
+// relevance is 0 for a text that is not about the topic, and grows with how often it and its title have the topic's words.
+func (t Topic) relevance(title, text string) (score float64) {
 	if !t.Covers(title + "\n" + text) {
 		return 0
 	}

@@ -62,7 +62,7 @@ func (f Finding) NewID() string {
 
 // Taught returns the finding as a lesson, with its first exercise.
 func (f Finding) Taught(topic Topic, stage life.Stage, s Settings) curriculum.Lesson {
-	first := f.Citations[max(0, slices.IndexFunc(f.Citations, func(c Citation) bool { return s.Trusts(c.URL) }))]
+	first := f.Citations[max(0, slices.IndexFunc(f.Citations, func(c Citation) bool { return s.trusts(c.URL) }))]
 	l := curriculum.Lesson{ID: f.Lesson, Summary: f.Claim, SourceURL: first.URL, License: cmp.Or(first.License, "unknown"), Concepts: []string{topic.Name()}, Stage: string(stage)}
 	if questions, answer := l.Facts()[0].Ask(fact.Trained); len(questions) > 0 {
 		l.Question, l.Answer = questions[0], answer

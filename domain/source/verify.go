@@ -167,7 +167,7 @@ func (f *Finding) cite(i int, p Snapshot, claim Claim, s Settings, origin []int)
 	if c.CountsWith == "" {
 		f.Sources++
 	}
-	f.Citations, f.pages, f.trusted = append(f.Citations, c), append(f.pages, i), f.trusted || s.Trusts(p.URL)
+	f.Citations, f.pages, f.trusted = append(f.Citations, c), append(f.pages, i), f.trusted || s.trusts(p.URL)
 }
 
 // judge leaves a claim disputed while anything is against it, unless the operator trusts only its side, or the other is outdated.
@@ -210,7 +210,7 @@ func (f Finding) outdates(other Finding, s Settings) bool {
 	}
 	newer := 0
 	for _, c := range f.Citations {
-		if c.Published.After(latest.AddDate(1, 0, 0)) && s.Trusts(c.URL) {
+		if c.Published.After(latest.AddDate(1, 0, 0)) && s.trusts(c.URL) {
 			return true
 		} else if c.Published.After(latest.AddDate(1, 0, 0)) && c.CountsWith == "" {
 			newer++

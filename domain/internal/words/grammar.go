@@ -35,10 +35,6 @@ func IsPreposition(word string) bool { return prepositions[word] }
 // IsNegation reports whether a lower-case word denies what follows it.
 func IsNegation(word string) bool { return slices.Contains(negations, word) }
 
-// AsksCircumstance reports whether a lower-case word asks for a place, a time or a
-// cause.
-func AsksCircumstance(word string) bool { return word == "where" || word == "when" || word == "why" }
-
 // TellsTime reports whether a lower-case word can be part of a time: a number, or a
 // word of the calendar, the clock or the order of events.
 func TellsTime(word string) bool {

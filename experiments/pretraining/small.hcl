@@ -3,7 +3,7 @@
 
 variable "data" {
   type        = any
-  default     = ["../docs/*.md", "../app/*.go", "../domain/*/*.go"]
+  default     = ["../../docs/*.md", "../../app/*.go", "../../domain/*/*.go"]
   description = "A file, a pattern, or a list of them."
 }
 

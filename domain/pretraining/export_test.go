@@ -1,0 +1,3 @@
+package pretraining
+
+var ErrTooLittle = errTooLittle
