@@ -75,15 +75,12 @@ func (s *sweeper) attach(ctx context.Context) error {
 	if err != nil || sweep.ID == "" {
 		return err
 	}
-	b, err := fetch[brief](ctx, s.Remote.Artifacts, briefFormat, sweep.Brief)
-	if err != nil {
-		return fmt.Errorf("attach to sweep %s: %w", sweep.ID, err)
-	}
-	for _, ticket := range b.Tickets {
-		if t := s.trials[ticket.folder()]; t == nil || t.Key != ticket.Key {
-			return ports.Invalid(fmt.Errorf("this run cannot be resumed: its sweep has arm %s with seed %d, which is now left out, or whose data, model or build of sbox has changed. "+
-				"Give the command that started it; or stop it with sbox cancel, and start a new run", ticket.Arm, ticket.Seed))
-		}
+	b, err := s.recognize(ctx, sweep)
+	if err != nil && sweep.Cancelled {
+		s.Log.Warn().Msgf("nothing is fetched from the cancelled sweep %s, since its trials cannot be found or are not this run's", sweep.ID)
+		return s.depot.SaveSweep(ports.Sweep{})
+	} else if err != nil {
+		return err
 	}
 	s.Log.Info().Msgf("attaching to sweep %s", sweep.ID)
 	if err = s.follow(ctx, sweep, b); errors.Is(err, ports.ErrNotFound) {
@@ -91,6 +88,21 @@ func (s *sweeper) attach(ctx context.Context) error {
 		return nil
 	}
 	return err
+}
+
+// recognize returns a sweep's brief, if all its trials are the run's.
+func (s *sweeper) recognize(ctx context.Context, sweep ports.Sweep) (brief, error) {
+	b, err := fetch[brief](ctx, s.Remote.Artifacts, briefFormat, sweep.Brief)
+	if err != nil {
+		return b, fmt.Errorf("attach to sweep %s: %w. If they are lost, give it up with sbox cancel, and then resume", sweep.ID, err)
+	}
+	for _, ticket := range b.Tickets {
+		if t := s.trials[ticket.folder()]; t == nil || t.Key != ticket.Key {
+			return b, ports.Invalid(fmt.Errorf("this run cannot be resumed: its sweep has arm %s with seed %d, which is now left out, or whose variables, data, model or build of sbox differ. "+
+				"Give the command that started it, or stop it with sbox cancel", ticket.Arm, ticket.Seed))
+		}
+	}
+	return b, nil
 }
 
 func (s *sweeper) submit(ctx context.Context, open []*trial) error {
@@ -123,7 +135,7 @@ func (s *sweeper) submit(ctx context.Context, open []*trial) error {
 }
 
 func (s *sweeper) follow(ctx context.Context, sweep ports.Sweep, b brief) error {
-	if s.Remote.Detach {
+	if s.Remote.Detach && !sweep.Cancelled {
 		return errDetached
 	}
 	s.task = s.Progress.Begin(s.Spec.Name, int64(len(s.trials)), ports.Trials)

@@ -111,7 +111,7 @@ func (w *Worker) Live(ctx context.Context, a Assignment, progress ports.Progress
 	}
 	t.Worker = new(w.Self)
 	t.Worker.Attempt = a.Attempt
-	if r.conduct(ctx, t, earlier, fmt.Sprintf("%s, trial %d of %d", e.Spec.Name, a.Job+1, len(e.Tickets))); t.Status == experiment.Interrupted {
+	if r.conduct(ctx, t, earlier, "a trial of "+e.Spec.Name); t.Status == experiment.Interrupted {
 		return "", "", ctx.Err()
 	}
 	files, err := stage.Archive.Pack(ctx, w.Artifacts, t.Folder)

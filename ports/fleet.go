@@ -27,6 +27,8 @@ type Sweep struct {
 	ID string `json:"id"`
 	// Brief is the digest, among the [Artifacts], of all that its workers need to know.
 	Brief string `json:"brief"`
+	// Cancelled is true once it is known to have been stopped. It may still have trials to fetch.
+	Cancelled bool `json:"cancelled,omitempty"`
 }
 
 // A Job is what a fleet must know of a trial.

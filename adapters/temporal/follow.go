@@ -2,7 +2,6 @@ package temporal
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"sync/atomic"
@@ -30,8 +29,8 @@ type follower struct {
 	ended  func(ports.Ending) error
 	places chan struct{}
 	watch  *watch
-	// cut is set once a workflow is seen to have been stopped, and away while the service does not answer.
-	cut, away atomic.Bool
+	// cut is set once a workflow is seen to have been stopped.
+	cut atomic.Bool
 }
 
 // Follow implements [ports.Fleet].
@@ -123,6 +122,9 @@ func (f *follower) tell(ending ports.Ending) error {
 
 // reason returns the words of the first cause.
 func reason(f *failure.Failure) string {
+	if f.GetTimeoutFailureInfo().GetTimeoutType() == enums.TIMEOUT_TYPE_HEARTBEAT {
+		return "its worker fell silent"
+	}
 	for f.GetCause() != nil {
 		f = f.GetCause()
 	}
@@ -141,9 +143,7 @@ func (f *follower) read(ctx context.Context, id string, visit func(*history.Hist
 			if event, err = events.Next(); err != nil || event.GetEventId() <= seen {
 				continue
 			}
-			if seen = event.GetEventId(); f.away.Swap(false) {
-				f.options.Log.Info().Msg("Temporal answers again")
-			}
+			seen = event.GetEventId()
 			if err := visit(event); err != nil {
 				return err
 			}
@@ -157,8 +157,6 @@ func (f *follower) read(ctx context.Context, id string, visit func(*history.Hist
 		}
 		if code := serviceerror.ToStatus(err).Code(); code == codes.NotFound || code == codes.PermissionDenied || code == codes.Unauthenticated {
 			return f.about(f.sweep, err)
-		} else if err != nil && !errors.Is(ctx.Err(), context.Canceled) && !f.away.Swap(true) {
-			f.options.Log.Warn().Msgf("Temporal does not answer, and is waited for: %v", err)
 		}
 		select {
 		case <-ctx.Done():

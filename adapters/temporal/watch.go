@@ -1,7 +1,9 @@
 package temporal
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +23,8 @@ const (
 	absence = 5
 	// mostShown bounds the trials whose progress is shown, and the batches that are asked for them.
 	mostShown = 8
+	// pollTime is longer than a living worker goes without asking for work. The service lists it for minutes more.
+	pollTime = 90 * time.Second
 )
 
 // An identity is how a worker appears among the pollers of a queue.
@@ -43,6 +47,8 @@ func parseIdentity(text string) identity {
 type watch struct {
 	*Client
 	devices []experiment.Device
+	// away is true while the service does not answer.
+	away bool
 
 	mu      sync.Mutex
 	batches []string
@@ -70,8 +76,10 @@ func (w *watch) keep(ctx context.Context) error {
 			return nil
 		case <-time.After(lookInterval):
 		}
-		w.show(shown, w.tasks(ctx, told))
-		if err := w.callRoll(ctx, missed); err != nil {
+		look, cancel := context.WithTimeout(ctx, patience/2)
+		w.show(shown, w.tasks(look, told))
+		err := w.callRoll(look, missed)
+		if cancel(); err != nil {
 			return err
 		}
 	}
@@ -85,13 +93,13 @@ func (w *watch) tasks(ctx context.Context, told map[string]int32) (tasks []ports
 	for _, id := range batches {
 		about, _ := w.service.DescribeWorkflowExecution(ctx, id, "") // It only informs.
 		for _, pending := range about.GetPendingActivities() {
+			var task ports.RunTask
+			_ = converter.GetDefaultDataConverter().FromPayloads(pending.GetHeartbeatDetails(), &task) // There may have been no heartbeat.
 			if key := id + pending.GetActivityId(); pending.GetAttempt() > max(1, told[key]) && pending.GetLastFailure() != nil {
 				told[key] = pending.GetAttempt()
-				w.options.Log.Warn().Msgf("an attempt has ended, and number %d follows: %s", told[key], reason(pending.GetLastFailure()))
+				w.options.Log.Warn().Msgf("%s gets attempt %d: %s", cmp.Or(task.Title, "a trial"), told[key], reason(pending.GetLastFailure()))
 			}
-			var task ports.RunTask
-			if pending.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED && len(tasks) < mostShown &&
-				converter.GetDefaultDataConverter().FromPayloads(pending.GetHeartbeatDetails(), &task) == nil && task.Title != "" {
+			if pending.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED && len(tasks) < mostShown && task.Title != "" {
 				task.Title += " on " + parseIdentity(pending.GetLastWorkerIdentity()).name
 				tasks = append(tasks, task)
 			}
@@ -122,6 +130,13 @@ func (w *watch) show(shown map[ports.RunTask]ports.Task, now []ports.RunTask) {
 func (w *watch) callRoll(ctx context.Context, missed map[experiment.Device]int) error {
 	build := w.options.Build
 	own, known := w.pollers(ctx, sweepQueue(build))
+	if !errors.Is(ctx.Err(), context.Canceled) && w.away == known {
+		if w.away = !known; w.away {
+			w.options.Log.Warn().Msg("Temporal does not answer, and is waited for")
+		} else {
+			w.options.Log.Info().Msg("Temporal answers again")
+		}
+	}
 	for _, device := range w.devices {
 		has := func(i identity) bool { return i.device == device }
 		if missed[device]++; !known || slices.ContainsFunc(own, has) {
@@ -146,7 +161,9 @@ func (w *watch) callRoll(ctx context.Context, missed map[experiment.Device]int) 
 func (w *watch) pollers(ctx context.Context, queue string) (workers []identity, known bool) {
 	about, err := w.service.DescribeTaskQueue(ctx, queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
 	for _, poller := range about.GetPollers() {
-		workers = append(workers, parseIdentity(poller.GetIdentity()))
+		if time.Since(poller.GetLastAccessTime().AsTime()) < pollTime {
+			workers = append(workers, parseIdentity(poller.GetIdentity()))
+		}
 	}
 	return workers, err == nil
 }

@@ -23,6 +23,7 @@ const (
 	answersFile  = "answers.jsonl"
 	trialFile    = "trial.json"
 	journalFile  = "journal.jsonl"
+	lockFile     = ".lock"
 	boxFolder    = "box"
 )
 
@@ -82,7 +83,7 @@ func OpenArchive(dir string, options ArchiveOptions) (*Archive, error) {
 	if _, err := CheckArchive(dir, options); err != nil && !options.scratch {
 		return nil, err
 	}
-	lock, err := disk.TryLock(filepath.Join(dir, ".lock"))
+	lock, err := disk.TryLock(filepath.Join(dir, lockFile))
 	if err != nil {
 		return nil, fmt.Errorf("open the run in %s: %w", dir, err)
 	}

@@ -38,6 +38,27 @@ func SweepOf(dir string) (ports.Sweep, error) {
 	return stored.Sweep, err
 }
 
+// NoteCancelled marks the sweep of the run in dir as cancelled, and the run as interrupted, unless a submitter is attached to do so.
+func NoteCancelled(dir string) error {
+	dir = runDir(dir)
+	lock, err := disk.TryLock(filepath.Join(dir, lockFile))
+	if errors.Is(err, ports.ErrLocked) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	archive := Archive{dir: dir, lock: lock}
+	sweep, err := archive.Sweep()
+	if sweep.Cancelled = true; err == nil && sweep.ID != "" {
+		var report experiment.Report
+		if err = read(filepath.Join(dir, reportFile), experiment.ReportHeader(), &report); err == nil {
+			report.Status = experiment.Interrupted
+			err = errors.Join(archive.SaveSweep(sweep), write(filepath.Join(dir, reportFile), report), disk.Remove(filepath.Join(dir, progressFile)))
+		}
+	}
+	return errors.Join(err, archive.Close())
+}
+
 // Sweep implements [ports.SweepArchive].
 func (a *Archive) Sweep() (ports.Sweep, error) { return SweepOf(a.dir) }
 

@@ -7,7 +7,12 @@ import (
 
 	"sbox/adapters/render"
 	"sbox/adapters/workspace"
+	"sbox/domain/experiment"
 )
+
+var reportViews = map[string]workspace.View{
+	"text": render.Text, "markdown": render.Markdown, "html": render.HTML, "csv": render.ResultsCSV, "answers": render.AnswersCSV, "svg": render.SVG, "trace": render.Trace,
+}
 
 func (p *program) reportCommand() *cobra.Command {
 	var format string
@@ -19,15 +24,16 @@ func (p *program) reportCommand() *cobra.Command {
   sbox report runs/first-life/1 --format markdown`,
 		Args: needs(1, "a run's folder, such as runs/first-life"),
 		RunE: func(_ *cobra.Command, args []string) error {
-			view, ok := map[string]workspace.View{
-				"text": render.Text, "markdown": render.Markdown, "html": render.HTML, "csv": render.ResultsCSV, "answers": render.AnswersCSV, "svg": render.SVG, "trace": render.Trace,
-			}[format]
+			view, ok := reportViews[format]
 			if !ok {
 				return usagef("--format must be text, markdown, html, csv, answers, svg or trace, and not %q", format)
 			}
 			run, err := workspace.LoadRun(args[0])
 			if err != nil {
 				return err
+			}
+			if run.Report.Status == experiment.Running {
+				p.warn("this run is under way, here or on a fleet, or was killed, so its report is not made yet; sbox run --resume attaches to it or finishes it")
 			}
 			return p.print(run.Report, func(w io.Writer) error { return view(w, run) })
 		},

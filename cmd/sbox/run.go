@@ -97,7 +97,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 	var earlier *experiment.Manifest
 	if flags.out != "" {
 		if earlier, err = workspace.CheckArchive(flags.out, options); err == nil && flags.executor != onTemporal {
-			err = refuseSweep(flags.out)
+			err = p.refuseSweep(flags.out)
 		}
 		if err != nil {
 			return run, err
@@ -152,7 +152,7 @@ func (p *program) run(ctx context.Context, loaded hcl.Experiment, flags *runFlag
 		defer closing(&err, archive)
 	}
 	if err == nil && run.Report.Status == experiment.Finished {
-		err = os.RemoveAll(filepath.Join(flags.out, privateCache))
+		err = errors.Join(os.RemoveAll(filepath.Join(flags.out, privateCache)), archive.SaveSweep(ports.Sweep{}))
 	}
 	return run, err
 }

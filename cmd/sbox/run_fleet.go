@@ -51,10 +51,14 @@ func (f *runFlags) checkExecutor(given func(flag string) bool) error {
 }
 
 // refuseSweep keeps a local run from living again what a fleet has in hand.
-func refuseSweep(dir string) error {
+func (p *program) refuseSweep(dir string) error {
 	sweep, err := workspace.SweepOf(dir)
-	if err == nil && sweep.ID != "" {
-		return usagef("a fleet has the trials of %s, as sweep %s; add --executor temporal to attach, or delete sweep.json there to go on without it", dir, sweep.ID)
+	switch {
+	case sweep.Cancelled:
+		p.warn("what the fleet finished before it was cancelled is lived again here; --executor temporal would fetch it")
+	case sweep.ID != "":
+		return usagef("a fleet has the trials of %s, as sweep %s; add --executor temporal to attach. To live them here, "+
+			"and lose what the fleet has finished since the last attachment, first run sbox cancel, or delete sweep.json there", dir, sweep.ID)
 	}
 	return err
 }
@@ -95,8 +99,8 @@ func (p *program) cancelCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "cancel RUN",
 		Short: "Stop a run's trials on a fleet",
-		Long: `Stop the trials that a fleet has of a run. What has finished is kept, a training saves
-a checkpoint, and sbox run --resume goes on from there.`,
+		Long: `Stop the trials that a fleet has of a run. What has finished is kept, a training saves a
+checkpoint, and sbox run --executor temporal --resume goes on from there.`,
 		Example: "  sbox cancel runs/retention/1",
 		Args:    needs(1, "a run's folder"),
 		RunE: func(command *cobra.Command, args []string) (err error) {
@@ -104,7 +108,10 @@ a checkpoint, and sbox run --resume goes on from there.`,
 			if err != nil {
 				return err
 			} else if sweep.ID == "" {
-				return usagef("%s is no run that a fleet has trials of", args[0])
+				if _, err := workspace.LoadRun(args[0]); err != nil {
+					return err
+				}
+				return usagef("no fleet has trials of the run in %s, so there is nothing to cancel", args[0])
 			}
 			fleet, err := p.dial(command.Context(), flags, build(), p.console)
 			if err != nil {
@@ -112,10 +119,13 @@ a checkpoint, and sbox run --resume goes on from there.`,
 			}
 			defer closing(&err, fleet)
 			cancelled, err := fleet.Cancel(command.Context(), sweep)
+			if err == nil {
+				err = workspace.NoteCancelled(args[0])
+			}
 			if err != nil {
 				return err
 			}
-			text := "Sweep %s had ended already.\n"
+			text := "Sweep %s had ended already; --resume with --executor temporal fetches its trials.\n"
 			if cancelled {
 				text = "Sweep %s is cancelled.\n"
 			}

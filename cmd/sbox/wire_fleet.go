@@ -45,7 +45,7 @@ func openArtifacts(ctx context.Context, f fleetFlags) (ports.Artifacts, error) {
 		return nil, usagef("a fleet needs --artifacts or SBOX_ARTIFACTS: a folder that all its machines have mounted, or s3://BUCKET/PREFIX")
 	case strings.HasPrefix(place, s3.Scheme):
 		return s3.Open(ctx, place, os.Getenv)
-	case strings.Contains(place, "://"):
+	case strings.Contains(place, "://"), strings.HasPrefix(strings.ToLower(place), "s3:"):
 		return nil, usagef("--artifacts takes a folder or s3://BUCKET/PREFIX; the address of an S3 server goes in AWS_ENDPOINT_URL")
 	default:
 		if info, err := os.Stat(place); err == nil && !info.IsDir() {

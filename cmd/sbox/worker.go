@@ -71,6 +71,10 @@ func (p *program) worker(ctx context.Context, flags fleetFlags) (*app.Worker, er
 	if err != nil {
 		return nil, err
 	}
+	// A worker that could keep nothing would only use up its trials' attempts.
+	if _, err := artifacts.Put(ctx, nil); err != nil {
+		return nil, fmt.Errorf("a worker must be able to write to the artifacts: %w", err)
+	}
 	bench, err := workspace.OpenBench(filepath.Join(cacheDir(), "worker"))
 	if err != nil {
 		return nil, err
