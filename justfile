@@ -12,6 +12,10 @@ default:
 build:
     go build ./cmd/sbox
 
+# Build archives with checksums in dist/, for linux/amd64, linux/arm64 and darwin/arm64
+dist *systems:
+    .ci/dist "$@"
+
 # Run an experiment on the real model
 run file="experiments/first-life.hcl" *flags:
     go run ./cmd/sbox run "$@"
@@ -19,6 +23,14 @@ run file="experiments/first-life.hcl" *flags:
 # Run the tests that need only Go
 test:
     go test ./...
+
+# Add the Go names, commands, flags, routes and tools that are new to the lists of what must keep working
+surface:
+    go test -run '^TestSurfaceOnlyGrows$' -count 1 ./cmd/sbox -grow
+
+# Keep one of each thing that this build stores in testdata/stored/NAME.zip, for every later build to open
+store name:
+    go test -run '^TestStore$' -count 1 ./cmd/sbox -store "$1"
 
 # Run the linter, which also keeps the layers apart
 lint:

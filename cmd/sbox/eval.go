@@ -13,9 +13,10 @@ import (
 
 func (p *program) evalCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "eval",
-		Short: "Score the model on a benchmark",
-		Args:  cobra.NoArgs,
+		Use:     "eval",
+		Example: "  sbox eval hellaswag hellaswag_val.jsonl",
+		Short:   "Score the model on a benchmark",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			return usagef("name a benchmark, as in: sbox eval hellaswag FILE")
 		},

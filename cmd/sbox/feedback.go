@@ -83,9 +83,10 @@ func (d *drillFlags) check() error {
 func (p *program) feedbackListCommand() *cobra.Command {
 	var drill drillFlags
 	command := &cobra.Command{
-		Use:   "list",
-		Short: "List the replay buffer, with the rows that a training makes of it",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the replay buffer, with the rows that a training makes of it",
+		Example: "  sbox feedback list --synthetic 3",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if err := drill.check(); err != nil {
 				return err
@@ -123,8 +124,9 @@ func (p *program) feedbackTrainCommand() *cobra.Command {
 	options := app.SleepOptions{LoRA: training.DefaultLoRA(training.DefaultRank), Recipe: training.SleepRecipe(), Regimen: training.SleepRegimen()}
 	options.Recipe.Replay = training.Replay{Ratio: 0.5, Hold: training.HoldExposures}
 	command := &cobra.Command{
-		Use:   "train",
-		Short: "Train the box's weights on the replay buffer",
+		Use:     "train",
+		Short:   "Train the box's weights on the replay buffer",
+		Example: "  sbox feedback train --box my.box",
 		Long: `Continue the box's adapter on the replay buffer, with replay of the facts that it has learned.
 Unlike a sleep, this has no check; sbox adapters rollback undoes it.`,
 		Args: cobra.NoArgs,

@@ -256,7 +256,7 @@ func results[T any](v *victim, args ...string) (rows []T) {
 	return rows
 }
 
-func decode[T any](v *victim, line string) (row T) {
+func decode[T any](v testing.TB, line string) (row T) {
 	if err := json.Unmarshal([]byte(line), &row); err != nil {
 		v.Fatalf("%q is not JSON: %v", line, err)
 	}

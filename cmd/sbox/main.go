@@ -106,5 +106,6 @@ Exit codes: 0 success, 1 failure, 2 bad usage or an invalid file, 3 a criterion 
 	group("A life", p.liveCommand(), p.statusCommand(), p.worldCommand())
 	group("The model alone", p.generateCommand(), p.tokenizeCommand(), p.statesCommand(), p.evalCommand(), p.pretrainCommand())
 	group("Upkeep", p.journalCommand(), p.checkCommand(), p.exportCommand(), p.importCommand(), p.doctorCommand(), p.versionCommand())
+	addCompletion(root)
 	return root
 }

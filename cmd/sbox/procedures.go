@@ -28,9 +28,10 @@ func (p *program) proceduresCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(&cobra.Command{
-		Use:   "list",
-		Short: "List the procedures, with their lessons and their inputs",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the procedures, with their lessons and their inputs",
+		Example: "  sbox procedures list --box my.box",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return p.withBox(command.Context(), func(box *openBox) error {
 				all, err := box.Procedures(command.Context())
@@ -38,9 +39,10 @@ func (p *program) proceduresCommand() *cobra.Command {
 			})
 		},
 	}, &cobra.Command{
-		Use:   "add FILE",
-		Short: "Declare the formulas of an HCL file, each in the place of any of its name",
-		Args:  needs(1, "one HCL file of procedure blocks"),
+		Use:     "add FILE",
+		Short:   "Declare the formulas of an HCL file, each in the place of any of its name",
+		Example: "  sbox procedures add ohm.hcl",
+		Args:    needs(1, "one HCL file of procedure blocks"),
 		RunE: func(command *cobra.Command, args []string) error {
 			formulas, err := hcl.LoadProcedures(args[0])
 			if err != nil {
@@ -57,9 +59,10 @@ func (p *program) proceduresCommand() *cobra.Command {
 			})
 		},
 	}, &cobra.Command{
-		Use:   "remove NAME",
-		Short: "Take a declared formula away",
-		Args:  needs(1, "the name of one procedure"),
+		Use:     "remove NAME",
+		Short:   "Take a declared formula away",
+		Example: "  sbox procedures remove ohm",
+		Args:    needs(1, "the name of one procedure"),
 		RunE: func(command *cobra.Command, args []string) error {
 			return p.withBox(command.Context(), func(box *openBox) error {
 				if err := box.Withdraw(command.Context(), args[0]); err != nil {
