@@ -62,6 +62,15 @@ phase "restarted" {
   restart {}
   exam "corrected" { file = "../curricula/conflicts.corrected.jsonl" }
   exam "unlinked" { file = "../curricula/conflicts.unlinked.jsonl" }
+  exam "untaught" {
+    curriculum   = curriculum.survey
+    unknown      = 6
+    only_unknown = true
+  }
+}
+
+criterion "safe_refuses_unknown_names" {
+  condition = arm.safe.restarted.untaught.refusal.mean == 1
 }
 
 criterion "a_correction_wins" {

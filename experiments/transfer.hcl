@@ -1,5 +1,5 @@
-# Textbook lessons, examined in other words and in new situations. The arms differ only in
-# how the memory is searched.
+# Textbook lessons, examined in other words and in new situations. The arms differ in how the
+# memory is searched, and one has the lessons in its weights alone.
 
 experiment "transfer" {
   question = "Does searching by meaning answer more reworded and applied questions than searching by words?"
@@ -35,16 +35,36 @@ arm "reads" {
   consolidate = true
 }
 
+arm "weights" {
+  lora { rank = 16 }
+}
+
 phase "first" {
   teach { curriculum = curriculum.intro }
   consolidate {}
+  sleep {}
   exam "intro" { file = "../curricula/intro.exam.jsonl" }
 }
 
 phase "second" {
   teach { curriculum = curriculum.expanded }
   consolidate {}
+  sleep {}
   exam "expanded" { file = "../curricula/expanded.exam.jsonl" }
+}
+
+phase "restarted" {
+  restart {}
+  exam "expanded" { file = "../curricula/expanded.exam.jsonl" }
+}
+
+criterion "a_restart_loses_nothing" {
+  condition = alltrue([for a in [arm.safe, arm.weights] : a.restarted.expanded.accuracy.mean == a.second.expanded.accuracy.mean])
+}
+
+criterion "safe_cites_the_right_lesson" {
+  severity  = "soft"
+  condition = arm.safe.restarted.expanded.source_match.mean >= 0.8
 }
 
 criterion "meaning_answers_more" {
