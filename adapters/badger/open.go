@@ -41,8 +41,10 @@ func (s *Store) receiptPath() string { return filepath.Join(s.dir, "receipt") }
 
 func (s *Store) open() (err error) {
 	s.idle.L = &s.state
-	if s.lock, err = disk.TryLock(filepath.Join(s.dir, "lock")); err != nil {
-		return err
+	if s.lock, err = disk.TryLock(filepath.Join(s.dir, "lock")); errors.Is(err, ports.ErrLocked) && s.cramped() {
+		return errors.Join(s.needSpace(0), err) // The holder may only be waiting for room to close.
+	} else if err != nil {
+		return disk.Explain(s.dir, err)
 	}
 	acknowledged, err := readReceipt(s.receiptPath())
 	hasReceipt := err == nil
@@ -91,7 +93,9 @@ func (s *Store) openDatabase() error {
 		s.db, err = badger.Open(s.settings())
 		return err
 	})
-	if err != nil {
+	if explained := disk.Explain(s.dataDir(), err); !errors.Is(explained, err) {
+		return explained
+	} else if err != nil {
 		return fmt.Errorf("%w; if the folder is writable and the disk is sound, %s", err, restore)
 	}
 	return nil

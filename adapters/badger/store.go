@@ -14,8 +14,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/rs/zerolog"
@@ -117,7 +119,8 @@ func (s *Store) end(records *snapshot) {
 }
 
 // Close waits for running views and updates, and frees the folder. Closing again
-// does nothing.
+// does nothing. On a disk that is nearly full, the folder is freed only once there is
+// room or the process ends, and no update is lost either way.
 func (s *Store) Close() error {
 	s.state.Lock()
 	defer s.state.Unlock()
@@ -128,10 +131,31 @@ func (s *Store) Close() error {
 	for s.running > 0 {
 		s.idle.Wait()
 	}
+	if s.cramped() {
+		s.log.Warn().Str("store", s.dir).Msg("the disk is nearly full, so the store is not tidied; nothing is lost")
+		go s.releaseOnceThereIsRoom()
+		return nil
+	}
 	if err := s.release(); err != nil {
 		return fmt.Errorf("close the store in %s: %w", s.dir, err)
 	}
 	return nil
+}
+
+// cramped reports whether closing Badger is unsafe. It then writes tables through memory
+// maps on goroutines of its own, where a full disk kills the process or is retried for ever.
+func (s *Store) cramped() bool {
+	err := s.needSpace(0)
+	return err != nil && !errors.Is(err, fs.ErrNotExist)
+}
+
+func (s *Store) releaseOnceThereIsRoom() {
+	for s.cramped() {
+		time.Sleep(100 * time.Millisecond)
+	}
+	if err := s.release(); err != nil {
+		s.log.Warn().Err(err).Str("store", s.dir).Msg("cannot close the store")
+	}
 }
 
 // guard runs a call into Badger, and turns a panic into an error, even one from

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/rs/zerolog"
 
@@ -50,7 +51,7 @@ func (x *Index) open() error {
 	if err == nil {
 		err = x.start()
 	}
-	for _, notDamage := range []error{nil, ports.ErrLocked, ports.ErrNewerFormat, fs.ErrPermission} {
+	for _, notDamage := range []error{nil, ports.ErrLocked, ports.ErrNewerFormat, fs.ErrPermission, syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS} {
 		if errors.Is(err, notDamage) {
 			return err
 		}

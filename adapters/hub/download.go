@@ -59,7 +59,7 @@ func (d *download) saveAs(ctx context.Context, path string, progress ports.Progr
 	}
 	if free, err := disk.Free(filepath.Dir(path)); err == nil && free < d.file.size-d.have {
 		return "", fmt.Errorf("%s needs %d MiB, and the cache's disk has %d MiB free; free some, or set HF_HOME to a folder on another disk",
-			d.file.name, (d.file.size-d.have)>>20, free>>20)
+			d.file.name, (d.file.size-d.have-1)>>20+1, free>>20)
 	}
 	if progress != nil && d.file.size >= largeFile {
 		d.task = progress.Begin(fmt.Sprintf("Downloading %s of %s", d.file.name, d.repo), d.file.size, ports.Bytes)

@@ -85,7 +85,7 @@ func OpenArchive(dir string, options ArchiveOptions) (*Archive, error) {
 	}
 	lock, err := disk.TryLock(filepath.Join(dir, lockFile))
 	if err != nil {
-		return nil, fmt.Errorf("open the run in %s: %w", dir, err)
+		return nil, fmt.Errorf("open the run in %s: %w", dir, disk.Explain(dir, err))
 	}
 	return &Archive{dir: dir, views: options.Views, lock: lock, scratch: options.scratch}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -80,5 +81,31 @@ func Replace(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(target, data, 0o644)
+	return disk.Explain(path, renameio.WriteFile(target, data, 0o644))
+}
+
+// CreateAll writes new files, given by their paths. If one fails, none of them stays.
+func CreateAll(files map[string][]byte) error {
+	var made []string
+	create := func(path string) error {
+		if err := disk.MakeDir(filepath.Dir(path)); err != nil {
+			return err
+		}
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if err != nil {
+			return err
+		}
+		made = append(made, path)
+		_, err = file.Write(files[path])
+		return errors.Join(err, file.Close())
+	}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		if err := disk.Explain(path, create(path)); err != nil {
+			for _, path := range made {
+				err = errors.Join(err, os.Remove(path))
+			}
+			return err
+		}
+	}
+	return nil
 }

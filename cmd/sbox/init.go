@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sbox/adapters/workspace"
 	"sbox/curricula"
 	"sbox/experiments"
 )
@@ -37,10 +37,8 @@ func (p *program) initCommand() *cobra.Command {
 					return usagef("%s exists already; give sbox init another folder", name)
 				}
 			}
-			for _, name := range names {
-				if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, files[name], 0o644)); err != nil {
-					return err
-				}
+			if err := workspace.CreateAll(files); err != nil {
+				return err
 			}
 			return p.printf(map[string]any{"files": names}, "Wrote %s.\nNext: %s.\n", strings.Join(names, ", "), next)
 		},

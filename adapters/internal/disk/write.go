@@ -4,7 +4,6 @@ package disk
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -38,7 +37,8 @@ func Write(path string, parts ...[]byte) error {
 }
 
 // Stream is [Write] for content too large to hold twice. It keeps nothing if fill fails.
-func Stream(path string, fill func(io.Writer) error) error {
+func Stream(path string, fill func(io.Writer) error) (err error) {
+	defer func() { err = Explain(path, err) }()
 	dir := filepath.Dir(path)
 	scratch := filepath.Join(dir, scratchName)
 	if err := MakeDir(scratch); err != nil {
@@ -112,13 +112,4 @@ func Remove(path string) error {
 		return err
 	}
 	return nil
-}
-
-// Free returns how many more bytes the user can write under dir.
-func Free(dir string) (int64, error) {
-	var stat unix.Statfs_t
-	if err := unix.Statfs(dir, &stat); err != nil {
-		return 0, fmt.Errorf("measure the free space in %s: %w", dir, err)
-	}
-	return int64(stat.Bavail) * int64(stat.Bsize), nil //nolint:unconvert // The types vary by system.
 }
