@@ -32,6 +32,12 @@ surface:
 store name:
     go test -run '^TestStore$' -count 1 ./cmd/sbox -store "$1"
 
+# Fuzz each parser in turn, for so long; a finding is kept in its package's testdata/fuzz
+fuzz time="10s":
+    failed=0; for found in $(grep -rEo --include='*_test.go' '^func Fuzz\w*' . | sed 's/func //' | sort); do \
+      echo "$found"; go test "$(dirname "${found%:*}")" -run '^$' -fuzz "^${found#*:}\$" -fuzztime "$1" -fuzzminimizetime 100x || failed=1; \
+    done; exit "$failed"
+
 # Run the linter, which also keeps the layers apart
 lint:
     source .ci/tools && need_linter && golangci-lint run ./... ./testdata/peers/stepper

@@ -9,12 +9,16 @@ import (
 	"sbox/domain/episode"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
+	"sbox/domain/prompt"
 	"sbox/domain/recall"
 	"sbox/ports"
 )
 
 // Recall returns at most limit texts that match a query, best first. It leaves no trace.
 func (b *Box) Recall(ctx context.Context, query string, limit int) ([]recall.Hit, error) {
+	if err := prompt.CheckLength(query); err != nil {
+		return nil, ports.Invalid(err)
+	}
 	return b.learner.Recaller().Search(ctx, query, limit)
 }
 

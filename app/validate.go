@@ -32,6 +32,9 @@ func (s Selection) resolve(spec experiment.Spec) ([]experiment.Arm, []life.Seed,
 	if err != nil {
 		return nil, nil, ports.Invalid(err)
 	}
+	if len(s.Seeds) > experiment.MostSeeds || len(s.Seeds)*len(arms) > experiment.MostTrials {
+		return nil, nil, ports.Invalid(fmt.Errorf("a run may have %d seeds, and %d trials over all its arms; give fewer seeds or fewer arms", experiment.MostSeeds, experiment.MostTrials))
+	}
 	seeds := spec.Seeds
 	if len(s.Seeds) > 0 {
 		seeds = nil

@@ -2,6 +2,7 @@ package hcl_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -117,4 +118,34 @@ func FuzzLoad(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) { survive(t, folder, text) })
+}
+
+// A condition that loads gives one judgement, however often it is judged.
+func FuzzCondition(f *testing.F) {
+	for _, condition := range []string{
+		`arm.r[2]~.mean > var.bar`, `alltrue([for k, a in arm.r : a~.mean >= local.bars[k]])`,
+		`difference(arm.r[10]~, arm.r[2]~, 0.5).high < sum(arm.r[*]~.mean)`, `arm.nan~.mean > 0 ? true : arm.lost~.values[0] > 0`,
+	} {
+		f.Add(condition)
+	}
+	folder := f.TempDir()
+	f.Fuzz(func(t *testing.T, condition string) {
+		path, text := filepath.Join(folder, "x.hcl"), judged+"criterion \"k\" {\ncondition = "+strings.ReplaceAll(condition, "~", ".p.e.accuracy")+"\n}"
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		loaded, err := hcl.Load(path, hcl.Options{Material: material.Reader{}})
+		if err != nil {
+			mistakes(t, err)
+			return
+		}
+		for _, criterion := range loaded.Spec.Criteria {
+			judge := func() string {
+				return fmt.Sprint(hcl.Judge{}.Judge(criterion, accuracies{loaded.Spec.Keys(), figures}))
+			}
+			if first, second := judge(), judge(); first != second || strings.Contains(first, "internal error") {
+				t.Fatalf("it gives %s, and then %s", first, second)
+			}
+		}
+	})
 }

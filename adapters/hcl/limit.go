@@ -1,14 +1,17 @@
 package hcl
 
+import "sbox/domain/experiment"
+
 // The limits are far beyond any study that could finish. They turn a slip, such as
 // an extra zero or a grid with one axis too many, into a quick refusal.
 const (
-	mostInstances = 1000 // of one block; also of arms, and of a curriculum's parts
-	mostSeeds     = 1000
-	mostTrials    = 10_000
+	mostInstances = 10_000 // of one block; also of arms, and of a curriculum's parts
+	mostSeeds     = experiment.MostSeeds
+	mostTrials    = experiment.MostTrials
 	mostSteps     = 200_000   // over all arms
-	mostLessons   = 1_000_000 // over all curricula and, if any is generated, all seeds
+	mostLessons   = 5_000_000 // over all curricula and, if any is generated, all seeds
 	longestChain  = 200       // of references
+	mostFiles     = 1000      // in an experiment's folder
 	longestKey    = 200
 
 	mostTrainSteps = 1_000_000
@@ -23,5 +26,5 @@ const (
 	longestWait    = 36_500      // days
 	lastYear       = 9999        // the last that a stored time can have
 
-	largestData = 256 << 20 // bytes
+	largestData = 1 << 30 // bytes
 )

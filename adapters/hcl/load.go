@@ -170,6 +170,8 @@ func experimentFiles(path string) (paths []string, folder string, err error) {
 	}
 	if err == nil && len(paths) == 0 {
 		err = errNoFiles
+	} else if len(paths) > mostFiles {
+		err = fmt.Errorf("it has %d .hcl files, and the limit is %d", len(paths), mostFiles)
 	}
 	return paths, path, err
 }

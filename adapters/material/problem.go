@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sbox/domain/prompt"
 	"sbox/ports"
 )
 
@@ -28,6 +29,15 @@ type problem struct {
 
 func (p *problems) add(line int, format string, args ...any) {
 	p.list = append(p.list, problem{line, fmt.Sprintf(format, args...)})
+}
+
+// checkLength notes each question or message that a learner would refuse.
+func (p *problems) checkLength(line int, texts ...string) {
+	for _, text := range texts {
+		if err := prompt.CheckLength(text); err != nil {
+			p.add(line, "%v", err)
+		}
+	}
 }
 
 func (p *problems) none() bool { return len(p.list) == 0 }

@@ -27,6 +27,9 @@ func proseLessons(text string, form format, options ports.LessonOptions, found *
 			ID: "p-" + hex.EncodeToString(digest[:8]), Summary: p.text, Title: p.title,
 			SourceURL: options.SourceURL, License: options.License,
 		}
+		if err := lesson.Validate(); err != nil && options.SourceURL != "" && options.License != "" {
+			found.add(0, "in the paragraph %s, %v", excerpt(p.text), err)
+		}
 		lessons.add(lesson.ID, lesson, 0, found)
 	}
 	if len(lessons.values) == 0 {

@@ -39,6 +39,7 @@ func (Reader) Questions(name string, data []byte) ([]curriculum.Question, error)
 		if e.field("answers").kind == absent && e.field("lesson").kind == absent {
 			missing.add(row, "answers", `give the right answers, or the "lesson" that has them, or empty "answers" to expect a refusal`)
 		}
+		found.checkLength(row.line, question.Text)
 		questions.add(question.ID, question, row.line, found)
 	}
 	missing.report(len(rows), keys, found)

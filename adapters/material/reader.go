@@ -7,6 +7,7 @@ package material
 
 import (
 	"encoding/json/jsontext"
+	"slices"
 	"strings"
 
 	"sbox/ports"
@@ -58,6 +59,8 @@ const (
 	nested
 )
 
+const mostRows, mostFields = 10_000_000, 10_000
+
 // records returns the rows of a file that has keys. It notes a problem if there
 // are none.
 func records(text string, form format, keys *schema, found *problems) []record {
@@ -69,6 +72,13 @@ func records(text string, form format, keys *schema, found *problems) []record {
 		rows = tableRecords(unfenced(text), keys, found)
 	case markdownFormat, plainFormat:
 		found.add(0, "this is plain text; give JSON Lines, or CSV with a header row, with the keys %s", keys.needs)
+	}
+	if i := slices.IndexFunc(rows, func(row record) bool { return len(row.fields) > mostFields }); i >= 0 {
+		found.add(rows[i].line, "the row has %d keys or columns, and the limit is %d; remove those that are not needed", len(rows[i].fields), mostFields)
+		return nil
+	} else if len(rows) > mostRows {
+		found.add(0, "the file has %d rows, and the limit is %d; split it", len(rows), mostRows)
+		return nil
 	}
 	if len(rows) == 0 && found.none() {
 		found.add(0, "the file has no rows; each needs %s", keys.needs)

@@ -35,6 +35,7 @@ func Rows(name string, data []byte, key string) ([]Row, error) {
 		if row.Text == "" {
 			missing.add(record, key, "give each row one")
 		}
+		found.checkLength(record.line, row.Text)
 		rows = append(rows, row)
 	}
 	missing.report(len(rows), keys, found)

@@ -46,6 +46,7 @@ func (Reader) Script(name string, data []byte) ([]curriculum.Line, error) {
 		if !line.Graded && (line.Correction != "" || len(line.Outdated) > 0) {
 			found.add(row.line, `"correction" and "outdated" need "answers", by which the reply is marked`)
 		}
+		found.checkLength(row.line, append([]string{line.Say, line.Correction}, line.Or...)...)
 		lines.add(line.ID, line, row.line, found)
 	}
 	missing.report(len(rows), keys, found)

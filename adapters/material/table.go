@@ -115,7 +115,7 @@ func tableRecords(text string, keys *schema, found *problems) []record {
 	width := max(len(names), len(narrowest.cells))
 	rows := make([]record, 0, len(body))
 	for _, l := range body {
-		row, stray := record{line: l.number, fields: make([]field, 0, len(names))}, len(l.cells) > width
+		row, stray := record{line: l.number, fields: make([]field, 0, min(len(names), len(l.cells)))}, len(l.cells) > width
 		for i, text := range l.cells {
 			if i < len(names) && names[i] != "" {
 				row.fields = append(row.fields, field{name: names[i], kind: cell, text: text})

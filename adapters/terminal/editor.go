@@ -13,10 +13,15 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/term"
+
+	"sbox/ports"
 )
 
 // ErrCleared reports Ctrl-C at a prompt.
 var ErrCleared = errors.New("the line was cleared")
+
+// longestLine bounds the memory that input with no line ends can take.
+const longestLine = 16 << 20
 
 // An Editor reads lines: on a terminal with editing, history and completion, and otherwise as they come.
 type Editor struct {
@@ -24,6 +29,8 @@ type Editor struct {
 	// screen is nil unless both are a terminal, and lines is nil if they are.
 	screen *term.Terminal
 	lines  *bufio.Reader
+	// overrun is true once a line was too long. Its rest must not pass for another.
+	overrun bool
 	// raw is true while the screen has a prompt on it, and cleared once Ctrl-C has ended that.
 	raw, cleared atomic.Bool
 	history      history
@@ -183,10 +190,7 @@ func (e *Editor) Unread(line string) {
 
 func (e *Editor) next() read {
 	if e.screen == nil {
-		line, err := e.lines.ReadString('\n')
-		if line != "" {
-			err = nil
-		}
+		line, err := e.plainLine()
 		return read{strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff"), err}
 	}
 	line, err := e.screen.ReadLine()
@@ -199,4 +203,17 @@ func (e *Editor) next() read {
 		fmt.Fprint(e.out, "\r\n")
 	}
 	return read{strings.ReplaceAll(line, lineBreak, "\n"), err}
+}
+
+// plainLine fails with [ports.ErrInvalid] from the first line that is too long.
+func (e *Editor) plainLine() (string, error) {
+	for line := []byte{}; !e.overrun; e.overrun = len(line) > longestLine {
+		piece, err := e.lines.ReadSlice('\n')
+		if line = append(line, piece...); len(line) == 0 {
+			return "", err
+		} else if !errors.Is(err, bufio.ErrBufferFull) {
+			return string(line), nil
+		}
+	}
+	return "", ports.Invalid(fmt.Errorf("a line of the input is longer than the limit of %d MB; give one message on each line", longestLine>>20))
 }

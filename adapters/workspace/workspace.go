@@ -23,9 +23,19 @@ import (
 	"sbox/ports"
 )
 
+// The most bytes of a file that people edit, and of one that a run writes.
+const largestSettings, largestRecord = 64 << 20, 16 << 30
+
 // read decodes a file of a format. It fails with [ports.ErrNotFound],
 // [ports.ErrNewerFormat] or [ports.ErrDamaged].
 func read(path string, format experiment.Header, into any) error {
+	limit := int64(largestRecord)
+	if slices.Contains([]experiment.Header{boxFormat, accessFormat, experiment.LockHeader()}, format) {
+		limit = largestSettings
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > limit {
+		return ports.Invalid(fmt.Errorf("%s is %w: it is larger than %d MB, which no %s file is", path, ports.ErrDamaged, limit>>20, format.Format))
+	}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s was %w", path, ports.ErrNotFound)

@@ -20,6 +20,7 @@ import (
 	"sbox/domain/dialogue"
 	"sbox/domain/episode"
 	"sbox/domain/notebook"
+	"sbox/domain/prompt"
 	"sbox/ports"
 )
 
@@ -215,6 +216,10 @@ func (c *chat) chores(ctx context.Context) bool {
 // take acts on a line. It fails only if the chat is to end.
 func (c *chat) take(ctx context.Context, line string) error {
 	if line == "" {
+		return nil
+	}
+	if err := prompt.CheckLength(line); err != nil {
+		c.fail(ports.Invalid(err))
 		return nil
 	}
 	c.editor.Remember(line)

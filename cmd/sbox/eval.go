@@ -46,7 +46,7 @@ in characters as the harness does, or in tokens with --convention nanogpt.`,
 			} else if p.given("limit") && limit < 1 {
 				return usagef("--limit must be positive")
 			}
-			data, err := p.readInput(ctx, args[0])
+			data, err := p.readInput(ctx, args[0], largestData)
 			if err != nil {
 				return err
 			}

@@ -67,7 +67,7 @@ func hclFiles(paths []string) (files []string, _ error) {
 
 // format reports whether a file's layout differs from the standard one.
 func format(path string, rewrite bool) (bool, error) {
-	source, err := readFile(path)
+	source, err := readFile(path, largestText)
 	if err != nil {
 		return false, err
 	}

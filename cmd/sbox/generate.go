@@ -104,6 +104,6 @@ func (p *program) textArgument(ctx context.Context, args []string) (string, erro
 	if len(args) > 1 || args[0] != "-" {
 		return strings.Join(args, " "), nil
 	}
-	data, err := p.readInput(ctx, "-")
+	data, err := p.readInput(ctx, "-", largestText)
 	return string(data), err
 }

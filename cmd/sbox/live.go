@@ -115,6 +115,8 @@ func (p *program) lifeSettings(f liveFlags) (workspace.Life, error) {
 	switch {
 	case p.given("max-lessons") && f.span.Lessons < 1 || p.given("days") && f.span.Days < 1:
 		return s, usagef("--max-lessons and --days must be at least 1")
+	case f.span.Days > mostDays:
+		return s, usagef("--days must be at most %d", mostDays)
 	case !slices.Contains(episode.Modes(), s.Mode):
 		return s, usagef("--mode must be safe, hybrid or model, and not %q", s.Mode)
 	case unknown >= 0:

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -123,49 +121,6 @@ func needs(most int, what string) cobra.PositionalArgs {
 
 func usagef(format string, args ...any) error {
 	return ports.Invalid(fmt.Errorf(format, args...))
-}
-
-// readInput returns a file's bytes, or those of standard input for "-".
-func (p *program) readInput(ctx context.Context, path string) (data []byte, err error) {
-	data, sent := p.files[path]
-	switch {
-	case p.host != nil && !sent:
-		return nil, usagef("the file %s was not sent with the command", path)
-	case p.host != nil:
-		return data, nil
-	case path == "-":
-		data, err = readStandardInput(ctx)
-	default:
-		data, err = readFile(path)
-	}
-	p.files = map[string][]byte{path: data}
-	return data, err
-}
-
-func readStandardInput(ctx context.Context) ([]byte, error) {
-	// A read cannot be interrupted, so it is left to end with the process.
-	var data []byte
-	read := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = io.ReadAll(os.Stdin)
-		read <- err
-	}()
-	select {
-	case err := <-read:
-		// Ctrl-C also ends the writer of a pipe, whose text may then be cut short.
-		return data, errors.Join(err, ctx.Err())
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-func readFile(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, usagef("there is no file %s", path)
-	}
-	return data, ports.Invalid(err)
 }
 
 // closing closes something as a function returns, and adds any failure to its error.

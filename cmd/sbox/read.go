@@ -52,7 +52,7 @@ func (p *program) readPage(ctx context.Context, name string, allow []string) (so
 	name = strings.TrimPrefix(name, "file://")
 	read := web.ReadFile
 	if _, err := os.Stat(name); err != nil {
-		read = func(name string) ([]byte, error) { return p.readInput(ctx, name) }
+		read = func(name string) ([]byte, error) { return p.readInput(ctx, name, largestText) }
 	}
 	data, err := read(name)
 	if err != nil {

@@ -35,8 +35,8 @@ nor answer it. Recalling changes nothing in the box.`,
 			if err != nil {
 				return err
 			}
-			if limit < 1 {
-				return usagef("-k must be at least 1")
+			if limit < 1 || limit > mostHits {
+				return usagef("-k must be at least 1, and at most %d", mostHits)
 			}
 			rows, err := p.questionRows(command, args, flags.file)
 			if err != nil {

@@ -42,8 +42,8 @@ report, the answers, and each trial's journal and box. Finished work is cached.`
   sbox run study.hcl --executor temporal --artifacts s3://lab/sbox`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if flags.jobs < 1 {
-				return usagef("--jobs must be at least 1")
+			if flags.jobs < 1 || flags.jobs > mostJobs {
+				return usagef("--jobs must be at least 1, and at most %d", mostJobs)
 			}
 			if err := flags.checkExecutor(p.given); err != nil {
 				return err

@@ -18,7 +18,7 @@ func serveCommand(ts *testscript.TestScript, _ []string) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		request, _ := io.ReadAll(r.Body)
 		reply := `{"choices":[{"message":{"content":"orange"},"finish_reason":"stop"}],"usage":{"prompt_tokens":500,"completion_tokens":1}}`
-		switch own, err := readFile(replyFile); {
+		switch own, err := readFile(replyFile, largestData); {
 		case r.Header.Get("Authorization") != "Bearer "+key:
 			w.WriteHeader(http.StatusUnauthorized)
 		case r.URL.Path == "/v1/models":

@@ -68,7 +68,7 @@ func (p *program) questionRows(command *cobra.Command, args []string, file strin
 	case file == "":
 		return []material.Row{{Text: question}}, nil
 	}
-	data, err := p.readInput(command.Context(), file)
+	data, err := p.readInput(command.Context(), file, largestData)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ Safe answers come only from verified lessons; teach a file again with --verify t
   sbox teach notes.md --verify --source https://example.org/notes --license CC0-1.0`,
 		Args: needs(1, "one file of lessons"),
 		RunE: func(command *cobra.Command, args []string) error {
-			data, err := p.readInput(command.Context(), args[0])
+			data, err := p.readInput(command.Context(), args[0], largestData)
 			if err != nil {
 				return err
 			}

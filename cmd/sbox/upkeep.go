@@ -48,6 +48,9 @@ func (p *program) exportCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				if len(file) > largestExport {
+					p.log.Warn().Msgf("sbox import takes at most %d MB, so keep a copy of the box's folder too", largestExport>>20)
+				}
 				if len(args) == 0 || args[0] == "-" {
 					_, err = p.stdout.Write(file)
 					return err
@@ -69,7 +72,7 @@ func (p *program) importCommand() *cobra.Command {
 		Example: "  sbox import backup.jsonl --box copy.box",
 		Args:    needs(1, "one file that sbox export wrote"),
 		RunE: func(command *cobra.Command, args []string) error {
-			file, err := p.readInput(command.Context(), args[0])
+			file, err := p.readInput(command.Context(), args[0], largestExport)
 			if err != nil {
 				return err
 			}

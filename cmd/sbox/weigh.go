@@ -32,7 +32,7 @@ gate admits it, and what it speaks for or against. It needs no box, and checks n
 			if (file == "") == (rows[0].Text == "") {
 				return usagef(`give a text or --file, as in: sbox weigh "Everyone knows that."`)
 			} else if file != "" {
-				data, err := p.readInput(ctx, file)
+				data, err := p.readInput(ctx, file, largestData)
 				if err != nil {
 					return err
 				} else if rows, err = material.Rows(file, data, "text"); err != nil {

@@ -133,7 +133,7 @@ func scenesOf(loaded hcl.Pretraining) ([]curriculum.Scene, error) {
 	if loaded.HellaSwag == nil {
 		return nil, nil
 	}
-	data, err := readFile(filepath.Join(loaded.Dir, loaded.HellaSwag[0]))
+	data, err := readFile(filepath.Join(loaded.Dir, loaded.HellaSwag[0]), largestData)
 	if err != nil {
 		return nil, err
 	}

@@ -70,14 +70,14 @@ func readWorld(w workspace.World, seed life.Seed) (curriculum.World, error) {
 	} else if !w.IsFile() {
 		return curriculum.World{}, nil
 	}
-	data, err := readFile(w.Source)
+	data, err := readFile(w.Source, largestData)
 	if err != nil {
 		return curriculum.World{}, err
 	}
 	lessons, err := material.Reader{}.Lessons(w.Source, data, ports.LessonOptions{SourceURL: w.SourceURL, License: w.License, Map: w.Map})
 	if err == nil && w.Tasks != "" {
 		var tasks []curriculum.Task
-		if data, err = readFile(w.Tasks); err == nil {
+		if data, err = readFile(w.Tasks, largestData); err == nil {
 			tasks, err = material.Reader{}.Tasks(w.Tasks, data)
 		}
 		if err == nil {

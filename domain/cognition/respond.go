@@ -74,6 +74,9 @@ func (l Learner) respond(ctx context.Context, questions []query) (_ []Reply, err
 	replies := make([]Reply, len(questions))
 	for i := range replies {
 		replies[i].Answer = refusal()
+		if err := prompt.CheckLength(questions[i].text); err != nil {
+			return replies, ports.Invalid(err)
+		}
 	}
 	if l.Tools && l.Caller != experiment.ByModel {
 		err = l.work(ctx, replies, func(kit procedure.Kit, gate procedure.Gate, i int) *procedure.Working {

@@ -28,8 +28,14 @@ func OutsideURL(claimed, own string) string {
 	return claimed
 }
 
-// longestID keeps ids usable as keys in every store.
-const longestID = 512
+const (
+	// longestID keeps ids usable as keys in every store.
+	longestID = 512
+	// The time to read a sentence, or to link a list, grows faster than its length.
+	longestLesson   = 1_000_000
+	longestSentence = 100_000
+	longestList     = 1000
+)
 
 // A Lesson is one record of a curriculum. A lesson cannot verify itself: that is
 // for whoever teaches it.
@@ -81,7 +87,27 @@ func (l Lesson) Validate() error {
 	check(has(l.License), `"license" is missing`)
 	check(l.Confidence == nil || *l.Confidence >= 0 && *l.Confidence <= 1, `"confidence" must be from 0 to 1`)
 	check(l.Supersedes == "" || l.Supersedes != l.ID, "the lesson supersedes itself")
-	return errors.Join(problems...)
+	return errors.Join(append(problems, l.checkSize())...)
+}
+
+func (l Lesson) checkSize() error {
+	if max(len(l.Concepts), len(l.Prerequisites), len(l.Steps)) > longestList {
+		return fmt.Errorf(`"concepts", "prerequisites" and "steps" may have %d items each; split the lesson`, longestList)
+	}
+	size := 0
+	for _, texts := range [][]string{{l.Summary, l.Title, l.Question, l.Answer, l.Subject, l.Relation, l.Value, l.Opening}, l.Concepts, l.Prerequisites, l.Steps} {
+		for _, text := range texts {
+			size += len(text)
+		}
+	}
+	long := func(text string) bool { return len(text) > longestSentence }
+	switch {
+	case size > longestLesson:
+		return fmt.Errorf("the lesson has %d bytes of text, and the limit is %d; split it into several, or into paragraphs", size, longestLesson)
+	case size > longestSentence && (long(l.Title) || long(l.Question) || slices.ContainsFunc(l.sentences(), long)):
+		return fmt.Errorf("a sentence, title or question is longer than the limit of %d bytes; split it", longestSentence)
+	}
+	return nil
 }
 
 // Text returns what the learner is told.

@@ -14,6 +14,7 @@ import (
 	"sbox/domain/event"
 	"sbox/domain/memory"
 	"sbox/domain/notebook"
+	"sbox/domain/prompt"
 	"sbox/domain/reflection"
 	"sbox/domain/study"
 	"sbox/ports"
@@ -140,6 +141,8 @@ type answered struct {
 func (s *Session) Say(ctx context.Context, message Message) (Reply, error) {
 	if message.Text = strings.TrimSpace(strings.ToValidUTF8(message.Text, "\uFFFD")); message.Text == "" {
 		return Reply{}, ports.Invalid(errors.New("the message is empty"))
+	} else if err := prompt.CheckLength(message.Text); err != nil {
+		return Reply{}, ports.Invalid(err)
 	}
 	s.Moment.Today = s.Clock.Now()
 	t := &turn{Session: s, Message: message, broken: map[string]string{}}

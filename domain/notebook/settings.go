@@ -98,8 +98,10 @@ type Setting struct {
 	Meaning string `json:"meaning"`
 }
 
+var settingFields = reflect.VisibleFields(reflect.TypeFor[Settings]())
+
 func (s *Settings) fields(yield func(reflect.StructField, reflect.Value) bool) {
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[Settings]()) {
+	for _, field := range settingFields {
 		if !field.Anonymous && !yield(field, reflect.ValueOf(s).Elem().FieldByIndex(field.Index)) {
 			return
 		}

@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 var pieces = strings.Fields("[UNK] [CLS] [SEP] mask a b ab ##a ##b ##ba A ##A á ##á 東 ##東 [ ] , #")
 
 // file returns a tokenizer.json in which the texts of each pair are swapped.
-func file(t *testing.T, swaps ...string) []byte {
+func file(t testing.TB, swaps ...string) []byte {
 	t.Helper()
 	vocabulary := map[string]int{}
 	for id, piece := range pieces {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,8 +24,8 @@ func Functions() map[string]function.Function {
 		"split": stdlib.SplitFunc, "strlen": stdlib.StrlenFunc, "strrev": stdlib.ReverseFunc, "substr": stdlib.SubstrFunc,
 		"title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc,
 		"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
-		"format":       guarded(stdlib.FormatFunc, checkFormat),
-		"formatlist":   guarded(stdlib.FormatListFunc, checkFormat),
+		"format":       guarded(stdlib.FormatFunc, checkFormatted),
+		"formatlist":   guarded(stdlib.FormatListFunc, checkFormattedList),
 		"indent":       guarded(stdlib.IndentFunc, checkIndent),
 		"join":         guarded(stdlib.JoinFunc, checkJoin),
 		"regexreplace": guarded(stdlib.RegexReplaceFunc, checkRegexReplace),
@@ -33,8 +34,8 @@ func Functions() map[string]function.Function {
 		"alltrue": quantifier(false), "anytrue": quantifier(true), "grid": grid,
 		"chunklist": stdlib.ChunklistFunc, "coalesce": stdlib.CoalesceFunc, "coalescelist": stdlib.CoalesceListFunc,
 		"compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc,
-		"distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc,
-		"lookup": stdlib.LookupFunc, "merge": stdlib.MergeFunc, "range": stdlib.RangeFunc,
+		"distinct": distinct, "element": stdlib.ElementFunc, "flatten": stdlib.FlattenFunc,
+		"lookup": stdlib.LookupFunc, "merge": stdlib.MergeFunc, "range": sequence,
 		"reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "zipmap": stdlib.ZipmapFunc,
 		"keys": keys, "length": count, "values": values,
 
@@ -42,7 +43,7 @@ func Functions() map[string]function.Function {
 		"setsymmetricdifference": stdlib.SetSymmetricDifferenceFunc, "setunion": stdlib.SetUnionFunc,
 		"setproduct": guarded(stdlib.SetProductFunc, checkProduct),
 
-		"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
+		"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": jsonDecode, "jsonencode": stdlib.JSONEncodeFunc,
 		"formatdate": stdlib.FormatDateFunc, "timeadd": stdlib.TimeAddFunc,
 
 		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
@@ -89,6 +90,70 @@ var sum = unary(cty.List(cty.Number), cty.Number, func(list cty.Value) (cty.Valu
 		total = total.Add(element)
 	}
 	return total, nil
+})
+
+// sequence is range, with a wider bound than the library's.
+var sequence = function.New(&function.Spec{
+	VarParam: &function.Parameter{Name: "params", Type: cty.Number},
+	Type:     function.StaticReturnType(cty.List(cty.Number)),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		if len(args) == 0 || len(args) > 3 {
+			return cty.NilVal, errors.New("must have one, two, or three arguments")
+		} else if len(args) == 1 {
+			args = []cty.Value{cty.Zero, args[0]}
+		}
+		next, end := args[0], args[1].AsBigFloat()
+		direction := end.Cmp(next.AsBigFloat())
+		step := cty.NumberIntVal(int64(cmp.Or(direction, 1)))
+		if len(args) == 3 {
+			step = args[2]
+		}
+		switch sign := step.AsBigFloat().Sign(); {
+		case sign == 0:
+			return cty.NilVal, function.NewArgErrorf(2, "step must not be zero")
+		case direction == 0:
+			return cty.ListValEmpty(cty.Number), nil
+		case sign != direction:
+			return cty.NilVal, function.NewArgErrorf(1, "step must lead from start to end")
+		}
+		var numbers []cty.Value
+		for ; end.Cmp(next.AsBigFloat()) == direction; next = next.Add(step) {
+			if numbers = append(numbers, next); len(numbers) > longestRange {
+				return cty.NilVal, fmt.Errorf("there would be more than %d numbers; use a shorter range or a larger step", longestRange)
+			}
+		}
+		return cty.ListVal(numbers), nil
+	},
+})
+
+// jsonDecode is not [guarded], since finding its result's type already reads the whole text.
+var jsonDecode = function.New(&function.Spec{
+	Params: stdlib.JSONDecodeFunc.Params(), Type: function.StaticReturnType(cty.DynamicPseudoType),
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		if err := checkJSON(args[0].AsString()); err != nil {
+			return cty.NilVal, err
+		}
+		return stdlib.JSONDecode(args[0])
+	},
+})
+
+// distinct keeps the first of equal elements. The library's compares every pair.
+var distinct = function.New(&function.Spec{
+	Params: stdlib.DistinctFunc.Params(), Type: stdlib.DistinctFunc.ReturnTypeForValues,
+	Impl: func(args []cty.Value, result cty.Type) (cty.Value, error) {
+		if !args[0].IsWhollyKnown() || args[0].LengthInt() == 0 {
+			return stdlib.Distinct(args[0])
+		}
+		var kept []cty.Value
+		seen := cty.NewValueSet(result.ElementType())
+		for _, element := range args[0].Elements() {
+			if !seen.Has(element) {
+				seen.Add(element)
+				kept = append(kept, element)
+			}
+		}
+		return cty.ListVal(kept), nil
+	},
 })
 
 var keys = unary(cty.DynamicPseudoType, cty.DynamicPseudoType, func(collection cty.Value) (cty.Value, error) {

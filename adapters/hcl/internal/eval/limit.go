@@ -1,9 +1,12 @@
 package eval
 
 import (
+	"cmp"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -24,6 +27,7 @@ const (
 	deepestValue    = 64
 	largestExponent = 1100 // in bits, a little past float64's range
 	largestProduct  = 10_000
+	longestRange    = 20_000
 )
 
 // spend abandons the evaluation, by a panic that [Evaluator.Value] recovers, once
@@ -133,4 +137,44 @@ func checkFormat(args []cty.Value) error {
 		return errors.New("a width or a precision may have at most three digits")
 	}
 	return nil
+}
+
+// checkFormatted also bounds the text, which a format can repeat an argument in.
+func checkFormatted(args []cty.Value) error {
+	return cmp.Or(checkFormat(args), checkText(formatted(args[0], args[1:])))
+}
+
+func checkFormattedList(args []cty.Value) error {
+	count := 1
+	for _, arg := range args[1:] {
+		if IsSequence(arg) {
+			count = max(count, arg.LengthInt())
+		}
+	}
+	shared := slices.DeleteFunc(slices.Clone(args[1:]), IsSequence)
+	listed := slices.DeleteFunc(slices.Clone(args[1:]), func(arg cty.Value) bool { return !IsSequence(arg) })
+	return cmp.Or(checkFormat(args), checkText(float64(count)*(length(args[0])/bytesInElement+formatted(args[0], shared))+formatted(args[0], listed)))
+}
+
+// formatted returns a low estimate of the bytes of long texts and collections that a format copies.
+func formatted(format cty.Value, args []cty.Value) float64 {
+	largest := 0
+	for _, arg := range args {
+		size, _ := Weigh(arg) // Each was weighed as it was evaluated.
+		largest = max(largest, size-1)
+	}
+	// Only a verb with an index, such as %[1]s, takes an argument again.
+	return float64(largest) * float64(1+strings.Count(format.AsString(), "["))
+}
+
+// checkJSON goes before a decoding whose time grows with the square of the depth.
+func checkJSON(text string) error {
+	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true))
+	for {
+		if _, err := decoder.ReadToken(); err != nil {
+			return nil //nolint:nilerr // The decoding words any mistake.
+		} else if decoder.StackDepth() > deepestValue+1 {
+			return fmt.Errorf("the value nests more than %d deep; make it flatter", deepestValue)
+		}
+	}
 }

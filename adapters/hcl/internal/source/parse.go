@@ -39,6 +39,10 @@ func (f *Files) Open(path string) ([]byte, bool) {
 
 // Parse returns a file's body, or reports its syntax errors and returns nil.
 func (f *Files) Parse(name string, data []byte) *hclsyntax.Body {
+	if len(data) > largestFile {
+		f.Report(hcl.Range{}, "File too large", "%s is larger than %d MB. Move its lessons to a data file.", name, largestFile>>20)
+		return nil
+	}
 	text := normalize(data)
 	f.files = append(f.files, file{name: name, text: text})
 	tokens, _ := hclsyntax.LexConfig(text, name, hcl.InitialPos)
