@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"sbox/domain/cognition"
 	"sbox/domain/episode"
@@ -150,7 +151,8 @@ func (t *turn) noteDirective(ctx context.Context, h *heard) (done bool, _ error)
 	if told == "" || len(h.stored) > 0 || !standing.MatchString(t.Text) || !t.offers(noteLesson) {
 		return false, nil
 	}
-	return t.aside(ctx, noteLesson, map[string]string{"lesson": strings.ToUpper(told[:1]) + told[1:] + "."})
+	_, size := utf8.DecodeRuneInString(told)
+	return t.aside(ctx, noteLesson, map[string]string{"lesson": strings.ToUpper(told[:size]) + told[size:] + "."})
 }
 
 // aside calls a tool for the owner. Its result is the answer, unless the message asks something too.

@@ -14,6 +14,7 @@ import (
 func FuzzHear(f *testing.F) {
 	f.Add("My dog is called Rex, and I live in İzmir.", "Actually, no: he's called Max now. What's my dog's name?")
 	f.Add("My sister Ann was born on 3 May 1990.", "Remember that I see her next Friday at 5:30 pm, not in 2 weeks")
+	f.Add("", "… follows the worries")
 	now := time.Date(2031, 5, 17, 9, 0, 0, 0, time.UTC)
 	f.Fuzz(func(t *testing.T, before, message string) {
 		before, message = strings.ToValidUTF8(before, "?"), strings.ToValidUTF8(message, "?")

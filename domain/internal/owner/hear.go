@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"sbox/domain/fact"
 	"sbox/domain/internal/words"
@@ -227,7 +228,7 @@ func (h *hearing) understand(c clause, before []*news) *news {
 	n := &news{former: c.former, joined: c.joined, cued: c.cued}
 	tokens := words.Tokens(text)
 	if kinFirst.MatchString(text) {
-		text = "my " + strings.ToLower(text[:1]) + text[1:]
+		text = "my " + uncapitalized(text)
 	} else if len(tokens) > 0 && lacksSubject(tokens) && !strings.HasPrefix(text, "May ") {
 		subject := "I"
 		if last := len(before) - 1; c.joined && last >= 0 && before[last].subject != "" && (before[last].holder.role != "" || words.EndsInS(tokens[0].Word) || tokens[0].Word == "is") {
@@ -238,7 +239,7 @@ func (h *hearing) understand(c clause, before []*news) *news {
 		} else if tokens[0].Word == "been" || tokens[0].Word == "gone" {
 			subject += " have"
 		}
-		text = subject + " " + strings.ToLower(text[:1]) + text[1:]
+		text = subject + " " + uncapitalized(text)
 	}
 	n.written = read(text)
 	var context []*record
@@ -358,4 +359,9 @@ func (h *hearing) own(n *news) bool {
 	particular := slices.ContainsFunc(n.spans, n.valued) || placed.MatchString(n.predicate)
 	definite := strings.HasPrefix(strings.ToLower(n.subject), "the ")
 	return particular && (everyday || n.leans != nil || h.ordered || definite && placed.MatchString(n.predicate)) && !strings.HasPrefix(n.predicate, "was ") || definite && (h.ordered || len(fieldsOf(n.nouns)) > 0)
+}
+
+func uncapitalized(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToLower(text[:size]) + text[size:]
 }
