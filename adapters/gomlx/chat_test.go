@@ -80,6 +80,7 @@ func TestABadTemplateSpoilsOnlyConversations(t *testing.T) {
 	for want, path := range map[string]string{
 		"no chat template": tinyPath,
 		"jinja":            variantOf(t, llamaPath, put(templateFile, "{% for %}")),
+		"all together":     variantOf(t, llamaPath, put(templateFile, "{% for i in range(4000) %}{% for j in range(4000) %}{% for k in range(4000) %}{% endfor %}{% endfor %}{% endfor %}")),
 		"range is longer":  variantOf(t, llamaPath, put(templateFile, "{% for i in range(999999999999) %}x{% endfor %}")),
 		"gives no text":    variantOf(t, llamaPath, put(templateFile, "{{ nothing }}")),
 		"no tools here":    llamaPath,

@@ -15,7 +15,8 @@ import (
 const (
 	// longestTemplate also bounds how deep its parser recurses.
 	longestTemplate = 1 << 16
-	longestRange    = 1 << 12
+	// mostInRanges bounds the items of all the ranges that one conversation is written with.
+	mostInRanges = 1 << 18
 )
 
 // A Template is a format in Jinja, as Transformers keeps it.
@@ -102,7 +103,7 @@ func (f *Template) Encode(messages []ports.Message) (t Transcript, err error) {
 	}
 	text, err := f.program.RenderValues(map[string]jinja.Value{
 		"messages": jinja.FromGoValue(turns), "add_generation_prompt": jinja.NewBool(true), "enable_thinking": jinja.NewBool(false),
-		"bos_token": jinja.NewString(f.start), "eos_token": jinja.NewString(f.end), "range": jinja.NewCallable("range", shortRange),
+		"bos_token": jinja.NewString(f.start), "eos_token": jinja.NewString(f.end), "range": jinja.NewCallable("range", new(ranges).make),
 		// A template falls back on a date of its own, and so gives the same prompt on any day.
 		"strftime_now": jinja.Undefined(),
 	})
@@ -115,8 +116,11 @@ func (f *Template) Encode(messages []ports.Message) (t Transcript, err error) {
 	return t, err
 }
 
-// shortRange is Jinja's range, with a bound.
-func shortRange(arguments []jinja.Value, _ map[string]jinja.Value) (jinja.Value, error) {
+// ranges counts the items that it has made.
+type ranges int
+
+// make is Jinja's range, with a bound.
+func (r *ranges) make(arguments []jinja.Value, _ map[string]jinja.Value) (jinja.Value, error) {
 	bounds := []int64{0, 0, 1}
 	for i, argument := range arguments {
 		if len(arguments) == 1 {
@@ -126,8 +130,8 @@ func shortRange(arguments []jinja.Value, _ map[string]jinja.Value) (jinja.Value,
 	}
 	var items []jinja.Value
 	for i, stop, step := bounds[0], bounds[1], bounds[2]; step >= 0 && i < stop || step < 0 && i > stop; i += step {
-		if items = append(items, jinja.NewInt(i)); len(items) > longestRange {
-			return jinja.Undefined(), fmt.Errorf("a range is longer than %d", longestRange)
+		if items, *r = append(items, jinja.NewInt(i)), *r+1; *r > mostInRanges {
+			return jinja.Undefined(), fmt.Errorf("a range is longer than the %d items that all together may have", mostInRanges)
 		}
 	}
 	return jinja.NewList(items), nil
