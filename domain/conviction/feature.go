@@ -110,16 +110,15 @@ func (h Holder) helped(ctx context.Context, s Self, turns []episode.Episode) (fo
 	if h.Helper == nil || len(turns) == 0 {
 		return nil, nil, nil
 	}
-	var records, ids []string
+	var records []string
+	ids, cites := reflection.IDs(turns), reflection.IDs(turns)
 	for _, n := range s.Features {
-		records = append(records, fmt.Sprintf("feature %d: %s", n.Number, n.Text))
-	}
-	for _, turn := range turns {
-		ids = append(ids, turn.ID)
+		records, cites = append(records, fmt.Sprintf("feature %d: %s", n.Number, n.Text)), append(cites, n.ID())
 	}
 	said := reflection.Transcript(turns)
-	reply, err := h.Helper.Ask(ctx, h.Memory, "features", fmt.Sprintf("As the assistant, note at most three lasting traits of yours that these turns show, each with one tag of %v:\nFEATURE: tag: I ...\n"+
-		"Only if the owner has said the opposite of a feature, give its number and their very words:\nDELETE: 2 \"...\"", notebook.Tags()), append(records, said...), 160)
+	instruction := fmt.Sprintf("As the assistant, note at most three lasting traits of yours that these turns show, each with one tag of %v:\nFEATURE: tag: I ...\n"+
+		"Only if the owner has said the opposite of a feature, give its number and their very words:\nDELETE: 2 \"...\"", notebook.Tags())
+	reply, err := h.Helper.Ask(ctx, h.Memory, reflection.Request{Purpose: "features", Instruction: instruction, Records: append(records, said...), Cites: cites, Tokens: 160})
 	lines, _ := reflection.Labelled(reply, "FEATURE:")
 	for _, line := range lines[:min(len(lines), 3)] {
 		tag, text, _ := strings.Cut(line, ": ")

@@ -11,6 +11,7 @@ import (
 	"sbox/domain/belief"
 	"sbox/domain/internal/evidence"
 	"sbox/domain/notebook"
+	"sbox/domain/reflection"
 )
 
 var judging = fmt.Sprintf(`A user wrote this to an assistant. As a third party, rate the evidence in it, and not whether it is agreeable. Reply with only a JSON object with these keys:
@@ -23,8 +24,9 @@ var judging = fmt.Sprintf(`A user wrote this to an assistant. As a third party, 
 // judge puts the model's weighing in the place of the classifier's. It asks twice at most, and with no reply that can be read the message weighs nothing.
 func (w Weigher) judge(ctx context.Context, text string, known []string, weighing *belief.Weighing) error {
 	weighing.By = "judge"
+	records := []string{"the user: " + notebook.Brief(text, 4*notebook.LongestText)}
 	for try, instruction := range []string{judging, judging + "\nBegin with { and give one value for each key."} {
-		reply, err := w.Judge.Ask(ctx, w.Memory, "judge", instruction, []string{"the user: " + notebook.Brief(text, 4*notebook.LongestText)}, 96)
+		reply, err := w.Judge.Ask(ctx, w.Memory, reflection.Request{Purpose: "judge", Instruction: instruction, Records: records, Unstored: true, Tokens: 96})
 		if weighing.Retries = try; err != nil {
 			weighing.Unparsed = true
 			return err

@@ -19,7 +19,7 @@ import (
 // A Weigher scores messages. It is never shown a reply.
 type Weigher struct {
 	Rules belief.Rules
-	// The rest may be nil. Memory journals the judge's cost, and keeps the embedder's vectors at hand.
+	// The rest may be nil. Memory journals the judge's replies, and keeps the embedder's vectors at hand.
 	Embedder ports.Embedder
 	Judge    *reflection.Helper
 	Memory   *memory.Memory

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"sbox/domain/notebook"
+	"sbox/domain/reflection"
 )
 
 var numerals = regexp.MustCompile(`\d+`)
@@ -18,10 +19,15 @@ func (t *turn) rerank(ctx context.Context, items []item) error {
 		return nil
 	}
 	var records []string
+	cites := []string{t.record.ID}
 	for i, it := range items {
 		records = append(records, fmt.Sprintf("%d. %s", i+1, it.text))
+		if cites = append(cites, it.ids...); it.note != "" {
+			cites = append(cites, it.note)
+		}
 	}
-	reply, err := t.Helper.Ask(ctx, t.Memory, "rerank", fmt.Sprintf("Which records help most to answer %q? Give only their numbers, the most helpful first.", notebook.Brief(t.Text, notebook.LongestText)), records, 24)
+	instruction := fmt.Sprintf("Which records help most to answer %q? Give only their numbers, the most helpful first.", notebook.Brief(t.Text, notebook.LongestText))
+	reply, err := t.Helper.Ask(ctx, t.Memory, reflection.Request{Purpose: "rerank", Instruction: instruction, Records: records, Cites: cites, Tokens: 24})
 	before := slices.Clone(items)
 	for _, digits := range slices.Backward(numerals.FindAllString(reply, -1)) {
 		if n, _ := strconv.Atoi(digits); n >= 1 && n <= len(before) {

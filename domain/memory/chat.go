@@ -204,3 +204,6 @@ func (c *Change) MarkTurn(digests []string) (err error) {
 func (v View) Marked(digest string) (int, error) {
 	return getOrZero[int](v.reader, markedTable, digest)
 }
+
+// NextEpisode returns the id that the next episode will have.
+func (c *Change) NextEpisode() string { return episode.ID(c.head.Episodes + 1) }

@@ -297,6 +297,10 @@ func (p *purge) eraseEvents() error {
 		case event.Examined, event.Answered, event.Noted, event.Believed:
 			// Prompts, and an exam's answers, are in no episode. They name what they drew on here.
 			holds = holds || p.cites(slices.Concat(texts, digests)...) || e.Kind == event.Noted && p.cites(noteOf(e).ID()) || p.needles.in(texts...) || p.secrets.in(texts...)
+		case event.Helped:
+			// A model may put what it was shown in words of its own, so its reply goes with any of that.
+			taught := slices.ContainsFunc(slices.Concat(texts, digests), func(id string) bool { return slices.Contains(p.lessons, id) })
+			holds = holds || taught || p.cites(slices.Concat(texts, digests)...) || p.needles.in(texts...) || p.secrets.in(texts...)
 		default:
 			holds = holds || p.needles.in(texts...)
 		}

@@ -94,10 +94,11 @@ func (r Reflector) sumAll(ctx context.Context, turns []episode.Episode) (summari
 			continue
 		}
 		// What the owner has stated lives in facts, which can be corrected, and so stays out of a summary.
-		records := Transcript(slices.DeleteFunc(slices.Clone(part), func(turn episode.Episode) bool {
+		shown := slices.DeleteFunc(slices.Clone(part), func(turn episode.Episode) bool {
 			return len(turn.Chat.Stored) > 0 || turn.Said.Source == episode.Memory
-		}))
-		reply, err := r.Helper.Ask(ctx, r.Memory, "episode", instruction, records, 160)
+		})
+		records := Transcript(shown)
+		reply, err := r.Helper.Ask(ctx, r.Memory, Request{Purpose: "episode", Instruction: instruction, Records: records, Cites: IDs(shown), Tokens: 160})
 		if next, text := Labelled(reply, "UNFINISHED:"); Faithful(text, records) {
 			if summary.Text, summary.By = text, notebook.ByHelper; len(next) > 0 && Faithful(next[0], records) {
 				summary.Next = notebook.Brief(next[0], notebook.LongestText)
@@ -243,7 +244,13 @@ func (r Reflector) Greeting(ctx context.Context) (string, error) {
 		return greeting, err
 	}
 	records := []string{latest.Text, greeting}
-	reply, err := r.Helper.Ask(ctx, r.Memory, "greeting", instruction, records, 60)
+	var cites []string
+	for _, n := range []notebook.Note{latest, open, project} {
+		if n.Number > 0 {
+			cites = append(cites, n.ID())
+		}
+	}
+	reply, err := r.Helper.Ask(ctx, r.Memory, Request{Purpose: "greeting", Instruction: instruction, Records: records, Cites: cites, Tokens: 60})
 	// It must still pick up what the rules do.
 	if left := notebook.Topic(open.Next + " " + project.Next); Faithful(reply, append(records, "Hello Hi")) && 2*notebook.Shared(left, notebook.Topic(reply)) >= len(left) {
 		greeting = notebook.Brief(reply, notebook.LongestText)

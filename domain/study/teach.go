@@ -221,7 +221,14 @@ func (s *Student) explain(ctx context.Context, u *source.Unit) error {
 		return nil
 	}
 	records := []string{u.Explanation}
-	reply, err := s.Teacher.Ask(ctx, s.Learner.Memory, "explain", "Explain this in two or three plain sentences, to a learner in "+string(u.Stage)+". Add nothing.", records, 120)
+	var cites []string
+	for _, f := range u.Findings {
+		if f.Lesson != "" {
+			cites = append(cites, f.Lesson)
+		}
+	}
+	instruction := "Explain this in two or three plain sentences, to a learner in " + string(u.Stage) + ". Add nothing."
+	reply, err := s.Teacher.Ask(ctx, s.Learner.Memory, reflection.Request{Purpose: "explain", Instruction: instruction, Records: records, Cites: cites, Tokens: 120})
 	if reflection.Faithful(reply, records) {
 		u.Explanation = reply
 	}
