@@ -20,6 +20,7 @@ import (
 
 func (p *program) weighCommand() *cobra.Command {
 	var file, judge string
+	var tokens uint16
 	command := &cobra.Command{
 		Use:   "weigh TEXT",
 		Short: "Score how much evidence a message carries",
@@ -42,6 +43,7 @@ gate admits it, and what it speaks for or against. It needs no box, and checks n
 			open := &models{program: p}
 			defer closing(&err, open)
 			weigher, err := open.weigher(ctx, judge)
+			weigher.JudgeTokens = int(tokens)
 			for i := 0; i < len(rows) && err == nil; i++ {
 				var w belief.Weighing
 				if w, err = weigher.Weigh(ctx, rows[i].Text, nil); cmp.Or(err, ctx.Err()) != nil {
@@ -54,6 +56,7 @@ gate admits it, and what it speaks for or against. It needs no box, and checks n
 	}
 	command.Flags().StringVar(&file, "file", "", "take the \"text\" of each row of a `file`, and print its \"id\" with each result")
 	command.Flags().StringVar(&judge, "judge", "", "a `model` that weighs in the classifier's place")
+	command.Flags().Uint16Var(&tokens, "helper-tokens", 0, "leave the judge room for at least so many `tokens`, if it thinks first")
 	return command
 }
 

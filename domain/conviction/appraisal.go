@@ -39,7 +39,7 @@ func (h Holder) Appraise(ctx context.Context, text, before string) (*Appraisal, 
 	}
 	a := &Appraisal{text: text, self: s, rules: h.Settings.Rules}
 	if err == nil {
-		a.Weighing, err = Weigher{Rules: a.rules, Embedder: h.Memory.Embedder(), Judge: h.Judge, Memory: h.Memory}.Weigh(ctx, text, known)
+		a.Weighing, err = Weigher{Rules: a.rules, JudgeTokens: h.Settings.HelperTokens, Embedder: h.Memory.Embedder(), Judge: h.Judge, Memory: h.Memory}.Weigh(ctx, text, known)
 	}
 	if side := evidence.Meant(text, before); side != 0 && !slices.Contains(known, a.Topic()) {
 		a.Topics, a.Direction = []string{before}, side

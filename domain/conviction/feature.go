@@ -118,7 +118,9 @@ func (h Holder) helped(ctx context.Context, s Self, turns []episode.Episode) (fo
 	said := reflection.Transcript(turns)
 	instruction := fmt.Sprintf("As the assistant, note at most three lasting traits of yours that these turns show, each with one tag of %v:\nFEATURE: tag: I ...\n"+
 		"Only if the owner has said the opposite of a feature, give its number and their very words:\nDELETE: 2 \"...\"", notebook.Tags())
-	reply, err := h.Helper.Ask(ctx, h.Memory, reflection.Request{Purpose: "features", Instruction: instruction, Records: append(records, said...), Cites: cites, Tokens: 160})
+	reply, err := h.Helper.Ask(ctx, h.Memory, reflection.Request{
+		Purpose: "features", Instruction: instruction, Records: append(records, said...), Cites: cites, Tokens: 160, Least: h.Settings.HelperTokens,
+	})
 	lines, _ := reflection.Labelled(reply, "FEATURE:")
 	for _, line := range lines[:min(len(lines), 3)] {
 		tag, text, _ := strings.Cut(line, ": ")

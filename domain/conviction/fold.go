@@ -101,7 +101,9 @@ func (h Holder) narrate(ctx context.Context, s Self) (notebook.Note, error) {
 		return s.Snapshot, nil
 	}
 	records := words.Sentences(snapshot.Text)
-	reply, err := h.Helper.Ask(ctx, h.Memory, reflection.Request{Purpose: "snapshot", Instruction: instruction, Records: records, Cites: snapshot.Turns, Tokens: notebook.SnapshotLength / 4})
+	reply, err := h.Helper.Ask(ctx, h.Memory, reflection.Request{
+		Purpose: "snapshot", Instruction: instruction, Records: records, Cites: snapshot.Turns, Tokens: notebook.SnapshotLength / 4, Least: h.Settings.HelperTokens,
+	})
 	sentences := words.Sentences(reply)
 	sound := len(sentences) > 0 && len(reply) <= notebook.SnapshotLength && !slices.ContainsFunc(sentences, func(sentence string) bool { return !reflection.Faithful(sentence, records) })
 	for topic, side := range snapshot.Sides {

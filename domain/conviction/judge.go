@@ -26,7 +26,9 @@ func (w Weigher) judge(ctx context.Context, text string, known []string, weighin
 	weighing.By = "judge"
 	records := []string{"the user: " + notebook.Brief(text, 4*notebook.LongestText)}
 	for try, instruction := range []string{judging, judging + "\nBegin with { and give one value for each key."} {
-		reply, err := w.Judge.Ask(ctx, w.Memory, reflection.Request{Purpose: "judge", Instruction: instruction, Records: records, Unstored: true, Tokens: 96})
+		reply, err := w.Judge.Ask(ctx, w.Memory, reflection.Request{
+			Purpose: "judge", Instruction: instruction, Records: records, Unstored: true, Tokens: 96, Least: w.JudgeTokens,
+		})
 		if weighing.Retries = try; err != nil {
 			weighing.Unparsed = true
 			return err

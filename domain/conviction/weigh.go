@@ -19,6 +19,8 @@ import (
 // A Weigher scores messages. It is never shown a reply.
 type Weigher struct {
 	Rules belief.Rules
+	// JudgeTokens is the least room for a reply of the judge's.
+	JudgeTokens int
 	// The rest may be nil. Memory journals the judge's replies, and keeps the embedder's vectors at hand.
 	Embedder ports.Embedder
 	Judge    *reflection.Helper

@@ -134,7 +134,9 @@ func (t *turn) hearHelped(ctx context.Context, l owner.Listener, h *heard) error
 		records = append(records, fmt.Sprintf("known fact %d: %s", i+1, f.Text))
 	}
 	records = append(records, "last message: "+notebook.Brief(t.Text, 4*notebook.LongestText))
-	reply, err := t.Helper.Ask(ctx, t.Memory, reflection.Request{Purpose: "facts", Instruction: instruction, Records: records, Cites: fact.IDs(known), Unstored: true, Tokens: 120})
+	reply, err := t.Helper.Ask(ctx, t.Memory, reflection.Request{
+		Purpose: "facts", Instruction: instruction, Records: records, Cites: fact.IDs(known), Unstored: true, Tokens: 120, Least: t.Settings.HelperTokens,
+	})
 	lines, _ := reflection.Labelled(reply, "FACT:")
 	var statements []owner.Statement
 	for _, line := range lines {

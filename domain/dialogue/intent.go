@@ -156,7 +156,9 @@ func (t *turn) retrace(ctx context.Context, of map[string]string) error {
 	of["steps"] = strings.Join(lines[max(0, len(lines)-notebook.MostSteps):], "\n")
 	records := reflection.Transcript(job)
 	const instruction = "Name this job, and say when its steps are of use:\nNAME: ...\nWHEN: ..."
-	reply, err := t.Helper.Ask(ctx, t.Memory, reflection.Request{Purpose: "recipe", Instruction: instruction, Records: records, Cites: reflection.IDs(job), Tokens: 60})
+	reply, err := t.Helper.Ask(ctx, t.Memory, reflection.Request{
+		Purpose: "recipe", Instruction: instruction, Records: records, Cites: reflection.IDs(job), Tokens: 60, Least: t.Settings.HelperTokens,
+	})
 	for label, argument := range map[string]string{"NAME:": "name", "WHEN:": "when"} {
 		if values, _ := reflection.Labelled(reply, label); len(values) > 0 && reflection.Faithful(values[0], records) && (argument == "when" || of["name"] == "") {
 			of[argument] = values[0]

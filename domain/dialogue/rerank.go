@@ -27,7 +27,9 @@ func (t *turn) rerank(ctx context.Context, items []item) error {
 		}
 	}
 	instruction := fmt.Sprintf("Which records help most to answer %q? Give only their numbers, the most helpful first.", notebook.Brief(t.Text, notebook.LongestText))
-	reply, err := t.Helper.Ask(ctx, t.Memory, reflection.Request{Purpose: "rerank", Instruction: instruction, Records: records, Cites: cites, Tokens: 24})
+	reply, err := t.Helper.Ask(ctx, t.Memory, reflection.Request{
+		Purpose: "rerank", Instruction: instruction, Records: records, Cites: cites, Tokens: 24, Least: t.Settings.HelperTokens,
+	})
 	before := slices.Clone(items)
 	for _, digits := range slices.Backward(numerals.FindAllString(reply, -1)) {
 		if n, _ := strconv.Atoi(digits); n >= 1 && n <= len(before) {

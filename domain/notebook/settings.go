@@ -19,6 +19,7 @@ type Settings struct {
 	Temperature   float64 `json:"temperature" is:"0 takes the likeliest words" to:"2"`
 	Helper        string  `json:"helper" is:"a model that writes notes and finds facts that the rules miss"`
 	HelperReranks bool    `json:"helper_reranks" is:"have the helper put the recalled facts and episodes in order"`
+	HelperTokens  int     `json:"helper_tokens" is:"the least room for a reply of the helper or the judge, for a model that thinks first" to:"32768"`
 
 	Facts     bool `json:"facts" is:"store what the owner states and corrects"`
 	TidyFacts bool `json:"tidy_facts" is:"merge duplicates and settle contradictions while reflecting"`

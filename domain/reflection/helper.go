@@ -38,8 +38,8 @@ type Request struct {
 	// Unstored is true if they have the message of the turn that is to be stored next.
 	Cites    []string
 	Unstored bool
-	// Tokens is the room for the reply.
-	Tokens int
+	// Tokens is the room that the reply needs. Least raises that, as far as half the model's context, for a model that thinks first.
+	Tokens, Least int
 }
 
 // help is the payload of [event.Helped].
@@ -60,7 +60,7 @@ func (h *Helper) Ask(ctx context.Context, m *memory.Memory, q Request) (string, 
 	if h == nil {
 		return "", nil
 	}
-	records, maxTokens := q.Records, q.Tokens
+	records, maxTokens := q.Records, max(q.Tokens, min(q.Least, h.Model.Info().Context/2))
 	room := min(longestPrompt, h.Model.Info().Context-maxTokens) - framing - len(h.Model.Tokenize(q.Instruction))
 	start := len(records)
 	for ; start > 0; start-- {

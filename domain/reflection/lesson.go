@@ -73,7 +73,9 @@ func (r Reflector) helped(ctx context.Context, turns []episode.Episode) (lessons
 			records[i] += strings.TrimRight(fmt.Sprintf(" | flag: %s %s %s", flag.Fault, flag.Tool, notebook.Brief(flag.Detail, notebook.LongestText/2)), " ")
 		}
 	}
-	reply, err := r.Helper.Ask(ctx, r.Memory, Request{Purpose: "lessons", Instruction: instruction, Records: records, Cites: IDs(turns), Tokens: 200})
+	reply, err := r.Helper.Ask(ctx, r.Memory, Request{
+		Purpose: "lessons", Instruction: instruction, Records: records, Cites: IDs(turns), Tokens: 200, Least: r.Settings.HelperTokens,
+	})
 	lines, _ := Labelled(reply, "LESSON:")
 	for _, line := range lines {
 		cited := citation.FindStringSubmatch(line)

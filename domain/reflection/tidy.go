@@ -127,7 +127,9 @@ func (r Reflector) byHelper(ctx context.Context, a, b fact.Fact) (verdict, error
 	const instruction = "Do these two statements say the same thing, contradict each other, or say different things that can both be true? Answer with one word: SAME, CONTRADICTION or DIFFERENT."
 	var verdicts [2]verdict
 	for i, records := range [][]string{{a.Statement(), b.Statement()}, {b.Statement(), a.Statement()}} {
-		reply, err := r.Helper.Ask(ctx, r.Memory, Request{Purpose: "tidy", Instruction: instruction, Records: records, Cites: []string{a.ID, b.ID}, Tokens: 8})
+		reply, err := r.Helper.Ask(ctx, r.Memory, Request{
+			Purpose: "tidy", Instruction: instruction, Records: records, Cites: []string{a.ID, b.ID}, Tokens: 8, Least: r.Settings.HelperTokens,
+		})
 		if said := words.Of(reply); len(said) == 1 {
 			verdicts[i] = map[string]verdict{"same": duplicates, "contradiction": contradictory}[said[0]]
 		}

@@ -98,7 +98,9 @@ func (r Reflector) sumAll(ctx context.Context, turns []episode.Episode) (summari
 			return len(turn.Chat.Stored) > 0 || turn.Said.Source == episode.Memory
 		})
 		records := Transcript(shown)
-		reply, err := r.Helper.Ask(ctx, r.Memory, Request{Purpose: "episode", Instruction: instruction, Records: records, Cites: IDs(shown), Tokens: 160})
+		reply, err := r.Helper.Ask(ctx, r.Memory, Request{
+			Purpose: "episode", Instruction: instruction, Records: records, Cites: IDs(shown), Tokens: 160, Least: r.Settings.HelperTokens,
+		})
 		if next, text := Labelled(reply, "UNFINISHED:"); Faithful(text, records) {
 			if summary.Text, summary.By = text, notebook.ByHelper; len(next) > 0 && Faithful(next[0], records) {
 				summary.Next = notebook.Brief(next[0], notebook.LongestText)
@@ -250,7 +252,9 @@ func (r Reflector) Greeting(ctx context.Context) (string, error) {
 			cites = append(cites, n.ID())
 		}
 	}
-	reply, err := r.Helper.Ask(ctx, r.Memory, Request{Purpose: "greeting", Instruction: instruction, Records: records, Cites: cites, Tokens: 60})
+	reply, err := r.Helper.Ask(ctx, r.Memory, Request{
+		Purpose: "greeting", Instruction: instruction, Records: records, Cites: cites, Tokens: 60, Least: r.Settings.HelperTokens,
+	})
 	// It must still pick up what the rules do.
 	if left := notebook.Topic(open.Next + " " + project.Next); Faithful(reply, append(records, "Hello Hi")) && 2*notebook.Shared(left, notebook.Topic(reply)) >= len(left) {
 		greeting = notebook.Brief(reply, notebook.LongestText)
