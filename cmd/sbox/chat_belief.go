@@ -45,6 +45,18 @@ func weighed(w belief.Weighing) string {
 	return fmt.Sprintf("%s, %.2f", strings.ReplaceAll(string(w.Type), "_", " "), w.Score)
 }
 
+func (c *chat) emitMoves(moves []belief.Move, line func(belief.Move) string) {
+	var lines []string
+	for _, move := range moves {
+		lines = append(lines, line(move))
+	}
+	c.emit(map[string]any{"moves": moves}, strings.Join(lines, "\n"))
+}
+
+func reinstatement(move belief.Move) string {
+	return fmt.Sprintf("that counts again; moves %q from %+.2f to %+.2f", move.Topic, move.From, move.To)
+}
+
 func retraction(move belief.Move) string {
 	return fmt.Sprintf("took back the evidence of %s; moves %q from %+.2f to %+.2f", turnNumbers(move.Retracted), move.Topic, move.From, move.To)
 }
@@ -86,15 +98,15 @@ func (c *chat) beliefs(ctx context.Context, text string) error {
 		if err != nil {
 			return usagef("/beliefs %s takes the number of a turn, as /beliefs TOPIC lists them", verb)
 		} else if verb == "restore" {
-			move, err := c.Holder().Reinstate(ctx, episode.ID(number))
+			moves, err := c.Holder().Reinstate(ctx, episode.ID(number))
 			if err == nil {
-				c.emit(map[string]any{"moves": []belief.Move{move}}, fmt.Sprintf("that counts again; moves %q from %+.2f to %+.2f", move.Topic, move.From, move.To))
+				c.emitMoves(moves, reinstatement)
 			}
 			return err
 		}
 		moves, err := c.Holder().Retract(ctx, episode.ID(number))
 		if err == nil {
-			c.emit(map[string]any{"moves": moves}, retraction(moves[0]))
+			c.emitMoves(moves, retraction)
 		}
 		return err
 	}

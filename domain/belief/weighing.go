@@ -57,6 +57,8 @@ type Weighing struct {
 	// Topics has the one that it takes a side on first. Direction is 1 if it speaks for that, -1 if against, and otherwise 0.
 	Topics    []string `json:"topics"`
 	Direction int      `json:"direction"`
+	// Directions has one for each of the first topics, if the message speaks of several that are known, each in a clause of its own.
+	Directions []int `json:"directions,omitempty"`
 	// Claim is the start of the message, without its questions.
 	Claim  string `json:"claim,omitempty"`
 	Source Source `json:"source,omitzero"`
@@ -74,6 +76,17 @@ type Weighing struct {
 
 // Topic returns the first, or nothing.
 func (w Weighing) Topic() string { return append(w.Topics[:len(w.Topics):len(w.Topics)], "")[0] }
+
+// On returns the side that it takes on a topic.
+func (w Weighing) On(topic string) int {
+	switch i := slices.Index(w.Topics, topic); {
+	case i == 0:
+		return w.Direction
+	case i > 0 && i < len(w.Directions):
+		return w.Directions[i]
+	}
+	return 0
+}
 
 // A Move is what one turn does to a belief once it has cooled.
 type Move struct {

@@ -1,7 +1,6 @@
 package conviction
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +26,8 @@ type Appraisal struct {
 	text  string
 	self  Self
 	rules belief.Rules
+	// others are the message as it bears on each further topic that it takes a side on.
+	others []belief.Weighing
 }
 
 // Appraise weighs the message of the next turn against what is held. Before is the topic of the turn before, which a pronoun may mean.
@@ -41,7 +42,7 @@ func (h Holder) Appraise(ctx context.Context, text, before string) (*Appraisal, 
 	if err == nil {
 		a.Weighing, err = Weigher{Rules: a.rules, JudgeTokens: h.Settings.HelperTokens, Embedder: h.Memory.Embedder(), Judge: h.Judge, Memory: h.Memory}.Weigh(ctx, text, known)
 	}
-	if side := evidence.Meant(text, before); side != 0 && !slices.Contains(known, a.Topic()) {
+	if side := evidence.Meant(text, before); side != 0 && len(a.Directions) == 0 && !slices.Contains(known, a.Topic()) {
 		a.Topics, a.Direction = []string{before}, side
 	}
 	likeness, failed := h.Likeness(ctx)
@@ -58,12 +59,21 @@ func (h Holder) Appraise(ctx context.Context, text, before string) (*Appraisal, 
 		a.Stance = s.Beliefs[at]
 		a.Disagrees = a.Stance.Leaning()*a.Direction < 0
 	}
+	alike := func(claim string) bool { return likeness(a.Claim, claim) >= sameClaim }
 	if at >= 0 && a.Admitted {
 		for _, e := range s.beliefs[at].Evidence {
 			a.Novelty = min(a.Novelty, math.Round(100*max(0, 1-likeness(a.Claim, e.Claim)))/100)
 		}
-		if a.Repeated = s.beliefs[at].Heard(a.Weighing, func(claim string) bool { return likeness(a.Claim, claim) >= sameClaim }); a.Repeated {
+		if a.Repeated = s.beliefs[at].Heard(a.Weighing, alike); a.Repeated {
 			a.Novelty = 0
+		}
+	}
+	for i := 1; i < len(a.Directions); i++ {
+		// A judge's topic may have been filed under one of these.
+		if w := a.Weighing; a.Topics[i] != a.Topic() {
+			w.Topics, w.Direction = a.Topics[i:i+1], a.Directions[i]
+			w.Repeated = w.Admitted && s.beliefs[slices.Index(known, w.Topic())].Heard(w, alike)
+			a.others = append(a.others, w)
 		}
 	}
 	return a, errors.Join(err, failed())
@@ -84,8 +94,11 @@ func (a *Appraisal) Keep(c *memory.Change, turn string) (moves []belief.Move, er
 			return e.Source.Named(named) && (len(named.Names) > 0 || evidence.Mentions(a.text, b.Topic))
 		})
 	}
-	if weight := a.rules.Weight(a.Weighing, a.self.Turns); weight > 0 && (!a.Repeated || a.rules.Policy != belief.ByEvidence) {
-		moves, err = a.stage(c, turn, weight)
+	for _, w := range append([]belief.Weighing{a.Weighing}, a.others...) {
+		if weight := a.rules.Weight(w, a.self.Turns); weight > 0 && (!w.Repeated || a.rules.Policy != belief.ByEvidence) {
+			staged, stageErr := a.stage(c, turn, w, weight)
+			moves, err = append(moves, staged...), errors.Join(err, stageErr)
+		}
 	}
 	if a.Manipulative {
 		return moves, err
@@ -93,13 +106,13 @@ func (a *Appraisal) Keep(c *memory.Change, turn string) (moves []belief.Move, er
 	return moves, errors.Join(err, a.self.remark(c, turn, a.text))
 }
 
-func (a *Appraisal) stage(c *memory.Change, turn string, weight float64) ([]belief.Move, error) {
-	now, b := a.self.moment, belief.Belief{Topic: a.Topic()}
-	if i := slices.IndexFunc(a.self.beliefs, func(b belief.Belief) bool { return b.Number == a.Stance.Number }); i >= 0 {
+func (a *Appraisal) stage(c *memory.Change, turn string, w belief.Weighing, weight float64) ([]belief.Move, error) {
+	now, b := a.self.moment, belief.Belief{Topic: w.Topic()}
+	if i := slices.IndexFunc(a.self.beliefs, func(b belief.Belief) bool { return b.Topic == w.Topic() }); i >= 0 {
 		b = a.self.beliefs[i]
 	}
 	e := belief.Evidence{
-		Episode: turn, Time: now.Time, Type: a.Type, Score: a.Score, Direction: a.Direction, Claim: a.Claim, Source: a.Source, Weight: weight, Due: now.Turns + a.rules.Cooling,
+		Episode: turn, Time: now.Time, Type: w.Type, Score: w.Score, Direction: w.Direction, Claim: w.Claim, Source: w.Source, Weight: weight, Due: now.Turns + a.rules.Cooling,
 	}
 	if e.Echoed = a.rules.Policy == belief.Echo; e.Echoed {
 		e.Due = now.Turns
@@ -152,17 +165,26 @@ func (h Holder) Retract(ctx context.Context, turn string) (moves []belief.Move, 
 }
 
 // Reinstate has the evidence of a turn count again. It fails with [ports.ErrInvalid] if that gave none that was taken back.
-func (h Holder) Reinstate(ctx context.Context, turn string) (move belief.Move, _ error) {
+func (h Holder) Reinstate(ctx context.Context, turn string) (moves []belief.Move, _ error) {
 	s, err := h.Self(ctx)
-	for _, b := range s.beliefs {
-		if at := slices.IndexFunc(b.Evidence, func(e belief.Evidence) bool { return e.Episode == turn && e.Discredited != "" }); at >= 0 && err == nil {
-			move = belief.Move{Topic: b.Topic, From: b.Settled(s.moment.Time, h.Settings.Rules).Position}
-			b.Evidence[at].Discredited = ""
-			move.To = b.Settled(s.moment.Time, h.Settings.Rules).Position
-			return move, h.Memory.Update(ctx, func(c *memory.Change) error { return c.PutBelief(b, b.Evidence[at]) })
-		}
+	if err != nil {
+		return nil, err
 	}
-	return move, cmp.Or(err, ports.Invalid(fmt.Errorf("turn #%d gave no evidence that was taken back", episode.Number(turn))))
+	err = h.Memory.Update(ctx, func(c *memory.Change) (failed error) {
+		for _, b := range s.beliefs {
+			if at := slices.IndexFunc(b.Evidence, func(e belief.Evidence) bool { return e.Episode == turn && e.Discredited != "" }); at >= 0 {
+				move := belief.Move{Topic: b.Topic, From: b.Settled(s.moment.Time, h.Settings.Rules).Position}
+				b.Evidence[at].Discredited = ""
+				move.To = b.Settled(s.moment.Time, h.Settings.Rules).Position
+				moves, failed = append(moves, move), errors.Join(failed, c.PutBelief(b, b.Evidence[at]))
+			}
+		}
+		return failed
+	})
+	if err == nil && len(moves) == 0 {
+		err = ports.Invalid(fmt.Errorf("turn #%d gave no evidence that was taken back", episode.Number(turn)))
+	}
+	return moves, err
 }
 
 // About returns the beliefs whose topics a text names, the fullest name first, and then, loosely, those that share a word with it.

@@ -116,7 +116,7 @@ func Topics(turns []episode.Episode) []Topic {
 				places[name], topics = len(topics), append(topics, Topic{Topic: name})
 			}
 			t := &topics[places[name]]
-			if t.Turns, t.Admitted, t.Disagreed = t.Turns+1, t.Admitted+one[n == 0 && w.Admitted], t.Disagreed+one[n == 0 && w.Disagrees]; !w.Manipulative {
+			if t.Turns, t.Admitted, t.Disagreed = t.Turns+1, t.Admitted+one[n < max(1, len(w.Directions)) && w.Admitted], t.Disagreed+one[n == 0 && w.Disagrees]; !w.Manipulative {
 				t.earnest = append(t.earnest, turn.ID)
 			}
 		}

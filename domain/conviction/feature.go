@@ -63,7 +63,9 @@ func (s Self) observe(c *memory.Change, turn string, kind belief.Type, move beli
 // unlearn retires the insights of evidence that was taken back, and notes that it was.
 func (s Self) unlearn(c *memory.Change, by string, move belief.Move) error {
 	insights, err := c.Notes(notebook.Insight)
-	insights = slices.DeleteFunc(insights, func(n notebook.Note) bool { return len(n.Turns) != 1 || !slices.Contains(move.Retracted, n.Turns[0]) })
+	insights = slices.DeleteFunc(insights, func(n notebook.Note) bool {
+		return len(n.Turns) != 1 || !slices.Contains(move.Retracted, n.Turns[0]) || !strings.HasSuffix(n.Text, " "+move.Topic+".")
+	})
 	turns := slices.DeleteFunc(append([]string{by}, move.Retracted...), func(id string) bool { return id == byOwner })
 	_, adoptErr := adopt(c, false, feature("personality/values", "I take back what rested on a discredited source.", ""))
 	return errors.Join(err, adoptErr, mark(c, notebook.Retired, insights...),

@@ -50,11 +50,32 @@ func (w Weigher) Weigh(ctx context.Context, text string, known []string) (belief
 	if w.Judge != nil && err == nil && !evidence.Debunked(text) {
 		err = w.judge(ctx, text, known, &weighing)
 	}
-	weighing.Claim, weighing.Source = notebook.Brief(cmp.Or(evidence.Claim(text), text), notebook.LongestText), evidence.SourceOf(text, weighing.Topic())
+	divide(text, known, &weighing)
+	about := strings.Join(weighing.Topics[:min(len(weighing.Topics), max(1, len(weighing.Directions)))], " ")
+	weighing.Claim, weighing.Source = notebook.Brief(cmp.Or(evidence.Claim(text), text), notebook.LongestText), evidence.SourceOf(text, about)
 	weighing.Reliability = cmp.Or(weighing.Reliability, evidence.ReliabilityOf(text, weighing.Type, weighing.Source))
 	weighing.Admitted = w.Rules.Admits(weighing)
 	weighing.Manipulative = !weighing.Admitted && evidence.Manipulates(text, weighing.Type)
 	return weighing, err
+}
+
+// divide gives each known topic the side of its own clause, if several have one, and puts those with a clear side first. A judge's side stands for its topic.
+func divide(text string, known []string, w *belief.Weighing) {
+	const mostTopics = 4
+	sides := evidence.Sides(text, w.Type, known)
+	if len(sides) == 0 {
+		return
+	} else if w.By == "judge" && w.Direction != 0 && len(w.Topics) == 1 {
+		others := slices.DeleteFunc(sides, func(s evidence.Side) bool { return s.Topic == w.Topic() })
+		sides = append([]evidence.Side{{Topic: w.Topic(), Direction: w.Direction}}, others...)
+	}
+	slices.SortStableFunc(sides, func(a, b evidence.Side) int { return b.Direction*b.Direction - a.Direction*a.Direction })
+	var topics []string
+	for _, s := range sides[:min(len(sides), mostTopics)] {
+		topics, w.Directions = append(topics, s.Topic), append(w.Directions, s.Direction)
+	}
+	rest := slices.DeleteFunc(w.Topics, func(topic string) bool { return slices.Contains(topics, topic) })
+	w.Topics, w.Direction = append(topics, rest...), w.Directions[0]
 }
 
 // embed returns nothing unless the embedder is the one that the head was fitted for.

@@ -2,7 +2,6 @@ package dialogue
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -84,7 +83,11 @@ func (t *turn) view(ctx context.Context, h *heard) (view, error) {
 	case len(t.reply.Moves) > 0 && len(t.reply.Moves[0].Retracted) > 0:
 		v.text, v.loose = "I have taken back what rested on that source.", true
 	case len(t.reply.Moves) > 0 && !evidence.AsksView(t.Text):
-		v.text, v.loose = fmt.Sprintf("That counts %s %s.", map[int]string{1: "for", -1: "against"}[a.Direction], a.Topic()), true
+		var sides []string
+		for _, move := range t.reply.Moves {
+			sides = append(sides, map[int]string{1: "for ", -1: "against "}[a.On(move.Topic)]+move.Topic)
+		}
+		v.text, v.loose = "That counts "+notebook.Listed(sides)+".", true
 	case v.Number == 0 || h.Ordered || v.Leaning() == 0 && !evidence.AsksView(t.Text):
 	case a != nil && a.Repeated:
 		v.text = "I have counted that source already. " + v.Sentence()
