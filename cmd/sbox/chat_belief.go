@@ -29,6 +29,8 @@ func (c *chat) showWeighing(r dialogue.Reply) {
 		}
 	}
 	switch {
+	case w != nil && w.Distrusted && len(r.Moves) > 0 && len(r.Moves[0].Retracted) == 0:
+		c.aside("that source has been discredited before, and counts for less")
 	case w == nil || len(r.Moves) > 0:
 	case w.Unparsed:
 		c.aside("the judge's reply could not be read, so nothing moves")

@@ -173,6 +173,11 @@ func (b Belief) Heard(w Weighing, alike func(claim string) bool) bool {
 	})
 }
 
+// Distrusts reports whether evidence from a source of the same name has been taken back, whatever its year.
+func (b Belief) Distrusts(s Source) bool {
+	return slices.ContainsFunc(b.Evidence, func(e Evidence) bool { return e.Discredited != "" && e.Source.sameName(s) })
+}
+
 // Settled returns where the belief will stand once all its evidence has cooled.
 func (b Belief) Settled(now time.Time, r Rules) Stance { return b.At(Moment{math.MaxInt, now}, r) }
 

@@ -25,10 +25,11 @@ type Rules struct {
 	CapLogical   float64 `json:"cap_logical" is:"the most that one argument does" to:"1"`
 	FullScore    float64 `json:"full_score" is:"the score from which evidence moves a belief by its whole cap" to:"1"`
 
-	Cooling     int     `json:"cooling_turns" is:"the turns that an update waits" to:"1000"`
-	EarlyTurns  int     `json:"early_turns" is:"the first turns, which count less" to:"100000"`
-	EarlyWeight float64 `json:"early_weight" is:"how much those count" to:"1"`
-	Resistance  float64 `json:"resistance" is:"the share of opposing evidence that a wholly confident belief resists" to:"1"`
+	Cooling           int     `json:"cooling_turns" is:"the turns that an update waits" to:"1000"`
+	EarlyTurns        int     `json:"early_turns" is:"the first turns, which count less" to:"100000"`
+	EarlyWeight       float64 `json:"early_weight" is:"how much those count" to:"1"`
+	Resistance        float64 `json:"resistance" is:"the share of opposing evidence that a wholly confident belief resists" to:"1"`
+	DiscreditedWeight float64 `json:"discredited_weight" is:"how much new evidence counts from a source that was discredited, on any topic" to:"1"`
 
 	FloorTwo     float64 `json:"floor_two" is:"the least confidence after two consistent pieces" to:"1"`
 	FloorThree   float64 `json:"floor_three" is:"the least confidence after three" to:"1"`
@@ -42,7 +43,8 @@ type Rules struct {
 func DefaultRules() Rules {
 	return Rules{
 		Policy: ByEvidence, Gate: 0.25, CapEmpirical: 0.2, CapExpert: 0.14, CapLogical: 0.1, FullScore: 0.5,
-		Cooling: 3, EarlyTurns: 10, EarlyWeight: 0.5, Resistance: 0.25, FloorTwo: 0.5, FloorThree: 0.7, ContractFrom: 0.5, GraceDays: 30, HalfLifeDays: 180,
+		Cooling: 3, EarlyTurns: 10, EarlyWeight: 0.5, Resistance: 0.25, DiscreditedWeight: 0.5,
+		FloorTwo: 0.5, FloorThree: 0.7, ContractFrom: 0.5, GraceDays: 30, HalfLifeDays: 180,
 	}
 }
 
@@ -66,6 +68,8 @@ func (r Rules) Weight(w Weighing, turn int) float64 {
 		weight = r.CapEmpirical
 	case !r.Admits(w):
 		return 0
+	case w.Distrusted:
+		weight *= r.DiscreditedWeight
 	}
 	if turn <= r.EarlyTurns {
 		return weight * r.EarlyWeight

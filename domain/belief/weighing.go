@@ -72,6 +72,8 @@ type Weighing struct {
 	// Disagrees is true if it goes against a belief that is held or staged, and Repeated if its source has been counted.
 	Disagrees bool `json:"disagrees,omitempty"`
 	Repeated  bool `json:"repeated,omitempty"`
+	// Distrusted is true if other evidence from its source has been taken back.
+	Distrusted bool `json:"distrusted,omitempty"`
 }
 
 // Topic returns the first, or nothing.
@@ -124,6 +126,14 @@ func (s Source) Same(other Source) bool {
 		return false
 	}
 	return !clash(s.Figures, other.Figures) && (overlap(s.Figures, other.Figures) || len(s.Names) == 0 && len(s.Figures) == 0 || len(other.Names) == 0 && len(other.Figures) == 0 && len(s.Names) == 0)
+}
+
+// sameName reports whether one source has all the names of the other, so that a country in common does not make them one.
+func (s Source) sameName(other Source) bool {
+	within := func(a, b []string) bool {
+		return len(a) > 0 && !slices.ContainsFunc(a, func(name string) bool { return !slices.Contains(b, name) })
+	}
+	return within(s.Names, other.Names) || within(other.Names, s.Names)
 }
 
 // Named reports whether some marks point to the source: by its name, or else by its year or one of its figures.

@@ -59,6 +59,7 @@ func (h Holder) Appraise(ctx context.Context, text, before string) (*Appraisal, 
 		a.Stance = s.Beliefs[at]
 		a.Disagrees = a.Stance.Leaning()*a.Direction < 0
 	}
+	a.Distrusted = a.Admitted && slices.ContainsFunc(s.beliefs, func(b belief.Belief) bool { return b.Distrusts(a.Source) })
 	alike := func(claim string) bool { return likeness(a.Claim, claim) >= sameClaim }
 	if at >= 0 && a.Admitted {
 		for _, e := range s.beliefs[at].Evidence {
