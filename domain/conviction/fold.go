@@ -19,11 +19,11 @@ import (
 )
 
 // Fold writes the insights into a new snapshot, finds features and forgets faded episodes: if told to, if so many turns have passed, or if
-// the snapshot states a side that a belief no longer has. It adds what it did to a report.
+// the snapshot states a side that a belief no longer has. With beliefs off it only forgets. It adds what it did to a report.
 func (h Holder) Fold(ctx context.Context, now bool, report *reflection.Report) error {
 	const fewestForInterest = 3
 	if !h.Settings.Beliefs {
-		return nil
+		return h.fade(ctx, now, report)
 	}
 	s, err := h.Self(ctx)
 	since := s.moment.Turns - s.marks.Folded
@@ -114,25 +114,6 @@ func (h Holder) narrate(ctx context.Context, s Self) (notebook.Note, error) {
 		snapshot.Text, snapshot.By = strings.Join(sentences, " "), notebook.ByHelper
 	}
 	return snapshot, err
-}
-
-// faded returns the episodes that are to be forgotten. The latest never is.
-func (h Holder) faded(v memory.View) (faded []notebook.Note, _ error) {
-	summaries, err := v.Notes(notebook.Summary)
-	summaries = notebook.Among(summaries, notebook.Active)
-	for _, n := range summaries[:max(0, len(summaries)-1)] {
-		score := 0.0
-		for i := 0; i < len(n.Turns) && n.Faded(h.Memory.Now(), h.Settings.ForgetDays, score); i++ {
-			turn, readErr := v.Episode(n.Turns[i])
-			if err = errors.Join(err, readErr); turn.Chat != nil && turn.Chat.Weighing != nil && turn.Chat.Weighing.Admitted {
-				score = max(score, turn.Chat.Weighing.Score)
-			}
-		}
-		if n.Faded(h.Memory.Now(), h.Settings.ForgetDays, score) {
-			faded = append(faded, n)
-		}
-	}
-	return faded, err
 }
 
 // Diff returns the sentences that the latest snapshot dropped and gained.

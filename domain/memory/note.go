@@ -70,7 +70,7 @@ func (c *Change) PutNote(n notebook.Note) (notebook.Note, error) {
 func (c *Change) Show(ids []string) error {
 	for _, id := range ids {
 		n, err := get[notebook.Note](c.reader, notesTable, id)
-		if n.Uses++; err == nil {
+		if n.Uses, n.Used = n.Uses+1, c.now; err == nil {
 			err = put(c.writer, notesTable, id, n)
 		}
 		if err != nil {

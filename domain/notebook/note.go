@@ -96,6 +96,8 @@ type Note struct {
 
 	Created time.Time `json:"created,omitzero"`
 	Touched time.Time `json:"touched,omitzero"`
+	// Used is when it was last in a prompt.
+	Used time.Time `json:"used,omitzero"`
 	// Due is a reminder's time.
 	Due time.Time `json:"due,omitzero"`
 }

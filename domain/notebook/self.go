@@ -2,6 +2,7 @@ package notebook
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -22,8 +23,10 @@ func Tags() []string {
 	}
 }
 
-// Faded reports whether a summary is to be forgotten. It lasts so many days, once more for each doubling of its uses, and up
-// to five times as long for the best score among its turns. What the owner wrote does not fade.
+// Faded reports whether a summary is to be forgotten. From when it was last used, written or restored, it lasts so many days, once
+// more for each doubling of its uses, and up to five times as long for the best score among its turns.
+// What the owner wrote does not fade.
 func (n Note) Faded(now time.Time, days, score float64) bool {
-	return days > 0 && n.By != ByOwner && now.Sub(n.Created).Hours()/24 > days*(1+math.Log2(1+float64(n.Uses)))*(1+4*score)
+	last := slices.MaxFunc([]time.Time{n.Created, n.Touched, n.Used}, time.Time.Compare)
+	return days > 0 && n.By != ByOwner && now.Sub(last).Hours()/24 > days*(1+math.Log2(1+float64(n.Uses)))*(1+4*score)
 }

@@ -53,7 +53,7 @@ type Settings struct {
 	BeliefsInPrompt  int     `json:"beliefs_in_prompt" is:"the most beliefs in a prompt" to:"100"`
 	FeaturesInPrompt int     `json:"features_in_prompt" is:"the most features in a prompt" to:"100"`
 	FoldTurns        int     `json:"fold_turns" is:"the turns after which insights are folded into the snapshot" from:"1" to:"100000"`
-	ForgetDays       float64 `json:"forget_days" is:"how long an unused episode with no evidence lasts; 0 is for ever" to:"100000"`
+	ForgetDays       float64 `json:"forget_days" is:"how long an episode with no evidence lasts unused; 0 is for ever" to:"100000"`
 
 	Situation          bool `json:"situation" is:"tell the model what is around it"`
 	SituationWindow    bool `json:"situation_window" is:"the focused window"`
