@@ -73,8 +73,10 @@ func (r Reflector) settle(ctx context.Context, earlier, later fact.Fact, asked *
 	}
 	found := byRules(earlier, later)
 	if found == different {
-		if r.Helper == nil || *asked == mostJudged || !lookAlike(earlier, later) {
+		if r.Helper == nil || *asked == mostJudged {
 			return nil, nil
+		} else if alike, err := r.alike(ctx, earlier, later); !alike {
+			return nil, err
 		}
 		*asked++
 		found, err = r.byHelper(ctx, earlier, later)
@@ -116,10 +118,23 @@ func byRules(earlier, later fact.Fact) verdict {
 	return different
 }
 
-// lookAlike reports whether two facts have one subject, and half of the shorter one's words.
-func lookAlike(a, b fact.Fact) bool {
-	x, y := notebook.Topic(a.Statement()), notebook.Topic(b.Statement())
-	return words.Key(a.Subject) == words.Key(b.Subject) && 2*notebook.Shared(x, y) >= max(1, min(len(x), len(y)))
+// alike reports whether two facts have one subject and half of the shorter one's words, or else are close in meaning. An embedder finds the
+// same thing said of two people close, so subjects may differ only where the names and numbers do not.
+func (r Reflector) alike(ctx context.Context, a, b fact.Fact) (bool, error) {
+	const near = 0.7
+	x, y, oneSubject := notebook.Topic(a.Statement()), notebook.Topic(b.Statement()), words.Key(a.Subject) == words.Key(b.Subject)
+	if oneSubject && 2*notebook.Shared(x, y) >= max(1, min(len(x), len(y))) {
+		return true, nil
+	} else if !oneSubject && otherNames(a, b) {
+		return false, nil
+	}
+	likeness, failed := r.Likeness(ctx)
+	return likeness != nil && likeness(a.Statement(), b.Statement()) >= near, failed()
+}
+
+// otherNames reports whether either of two facts has a name or a number that the other lacks.
+func otherNames(a, b fact.Fact) bool {
+	return notebook.Invents("so "+a.Statement(), b.Statement()) || notebook.Invents("so "+b.Statement(), a.Statement())
 }
 
 // byHelper asks about a pair in both orders, and takes a verdict only if it is given twice.
@@ -138,7 +153,7 @@ func (r Reflector) byHelper(ctx context.Context, a, b fact.Fact) (verdict, error
 		}
 	}
 	// Two statements that have other names or numbers are not the same, whatever the helper says.
-	if verdicts[0] == duplicates && (notebook.Invents("so "+a.Statement(), b.Statement()) || notebook.Invents("so "+b.Statement(), a.Statement())) {
+	if verdicts[0] == duplicates && otherNames(a, b) {
 		return different, nil
 	}
 	return verdicts[0], nil
