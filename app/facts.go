@@ -115,3 +115,31 @@ func (b *Box) edit(ctx context.Context, change func() ([]fact.Fact, error)) ([]f
 	}
 	return b.view(context.WithoutCancel(ctx), func(v memory.View) ([]fact.Fact, error) { return v.Kept(fact.IDs(facts)) })
 }
+
+// A Census counts what a box holds.
+type Census struct {
+	// Facts are those in use, and Verified those of them that are.
+	Facts    int `json:"facts"`
+	Verified int `json:"verified_facts"`
+	// Buffered are the results in the replay buffer.
+	Buffered int `json:"replay_buffer"`
+}
+
+// Census returns the box's.
+func (b *Box) Census(ctx context.Context) (h Census, _ error) {
+	err := b.learner.Memory.View(ctx, func(v memory.View) error {
+		facts, err := v.Facts()
+		for _, f := range facts {
+			if f.Status == fact.Active {
+				h.Facts++
+			}
+			if f.Trusted() {
+				h.Verified++
+			}
+		}
+		buffer, bufferErr := v.Buffer()
+		h.Buffered = len(buffer)
+		return errors.Join(err, bufferErr)
+	})
+	return h, err
+}

@@ -10,6 +10,7 @@ import (
 
 	"sbox/adapters/gomlx"
 	"sbox/adapters/render"
+	"sbox/app"
 	"sbox/domain/experiment"
 	"sbox/domain/life"
 )
@@ -29,7 +30,8 @@ type status struct {
 	Goals          []life.Goal        `json:"goals,omitempty"`
 	Roles          map[life.Role]tie  `json:"roles,omitempty"`
 	Summaries      []life.Summary     `json:"summaries,omitempty"`
-	Model          string             `json:"model"`
+	app.Census
+	Model string `json:"model"`
 	// Adapter is the version in use, or 0.
 	Adapter  uint64              `json:"adapter"`
 	Hardware experiment.Hardware `json:"hardware"`
@@ -45,7 +47,7 @@ type tie struct {
 func (p *program) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
-		Short:   "Show a box's stage, age, mastery and reviews due, and the hardware",
+		Short:   "Show a box's memory, stage, age, mastery and reviews due, and the hardware",
 		Example: "  sbox status --box pupil.box",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -59,6 +61,9 @@ func (p *program) statusCommand() *cobra.Command {
 					return err
 				}
 				s := statusOf(b)
+				if s.Census, err = box.Census(command.Context()); err != nil {
+					return err
+				}
 				if s.Model, s.Hardware = cmp.Or(box.settings.Model, defaultModel), hardware(); versions.Current().Digest != "" {
 					s.Adapter = versions.Current().Version
 				}
@@ -92,6 +97,9 @@ func (s status) write(w io.Writer, b *life.Biography) error {
 	}
 	_, err := fmt.Fprintf(w, "Model        %s, %s\nHardware     %s, %s, %s, %s kernels, %s\n",
 		render.Printable(s.Model), adapter, h.CPU, count(h.Cores, "core", "cores"), humanize.Bytes(uint64(h.MemoryBytes)), h.Kernels, cmp.Or(s.CUDA, "no GPU"))
+	if err == nil {
+		_, err = fmt.Fprintf(w, "Memory       %s in use, %d verified; %s in the replay buffer\n", count(s.Facts, "fact", "facts"), s.Verified, count(s.Buffered, "result", "results"))
+	}
 	if err == nil && b == nil {
 		_, err = fmt.Fprintln(w, "Stage        none yet; sbox live begins a life")
 	} else if err == nil {
