@@ -34,6 +34,8 @@ type coach struct {
 	lora    training.LoRA
 	recipe  training.Recipe
 	regimen training.Regimen
+	// withheld are the lessons that it may not train on.
+	withheld []string
 	// drill is set for a training on the replay buffer.
 	drill *procedure.Drill
 	// text is the general text of the recipe's anchors, if it names one.
@@ -58,7 +60,7 @@ type candidate struct {
 // train fails with [consolidate.ErrNothingToLearn], [consolidate.ErrNoFeedback] or errBudgetSpent.
 func (c coach) train(ctx context.Context) (made candidate, err error) {
 	if c.drill == nil {
-		made.syllabus, err = consolidate.Prepare(ctx, c.memory, c.frame, c.recipe)
+		made.syllabus, err = consolidate.Prepare(ctx, c.memory, c.frame, c.recipe, c.withheld...)
 	} else {
 		made.syllabus, err = consolidate.PrepareFeedback(ctx, c.memory, c.frame, c.recipe, *c.drill, c.seed)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"sbox/domain/consolidate"
 	"sbox/domain/event"
@@ -22,7 +23,19 @@ type SleepOptions struct {
 	Regimen   training.Regimen
 	Tolerance training.Tolerance
 	Seed      life.Seed
+	Mastery   Mastery
 }
+
+// A Mastery says which lessons must have passed their tests in the box's life before a sleep trains on them.
+type Mastery int
+
+// The zero value is none.
+const (
+	// OfGiven is those that the life has given.
+	OfGiven Mastery = iota + 1
+	// OfAll suits a life whose world is the box's own lessons.
+	OfAll
+)
 
 // Slept is what a sleep did.
 type Slept struct {
@@ -33,6 +46,8 @@ type Slept struct {
 	Version uint64 `json:"version"`
 	// Remote is true if the model is a server's, whose weights cannot be changed.
 	Remote bool `json:"remote,omitempty"`
+	// Withheld are the lessons that were left out, because their tests are not passed.
+	Withheld []string `json:"withheld,omitempty"`
 }
 
 // Sleep consolidates a box, and trains its adapter on the verified facts that it has not
@@ -48,6 +63,10 @@ func (l Lab) Sleep(ctx context.Context, b *Box, options SleepOptions) (slept Sle
 	if slept.Version = version; err != nil {
 		return slept, err
 	}
+	if slept.Withheld, err = b.unpassed(ctx, options.Mastery); err != nil {
+		return slept, err
+	}
+	c.withheld = slept.Withheld
 	made, err := c.sleep(ctx, b.learner.Threshold, options.Tolerance)
 	if errors.Is(err, consolidate.ErrNothingToLearn) {
 		return slept, nil
@@ -58,6 +77,27 @@ func (l Lab) Sleep(ctx context.Context, b *Box, options SleepOptions) (slept Sle
 		slept.Version = made.version.Version
 	}
 	return slept, b.Use(ctx, b.base)
+}
+
+// unpassed returns the lessons that have a verified fact in use, and have yet to pass a test that they must.
+func (b *Box) unpassed(ctx context.Context, required Mastery) (lessons []string, _ error) {
+	if required == 0 {
+		return nil, nil
+	}
+	err := b.learner.Memory.View(ctx, func(v memory.View) error {
+		biography, err := v.Biography()
+		if biography == nil {
+			return err
+		}
+		facts, err := v.Facts()
+		for _, f := range facts {
+			if given, passed := biography.Tested(f.Source.Lesson); f.Trusted() && !passed && (given || required == OfAll) {
+				lessons = append(lessons, f.Source.Lesson)
+			}
+		}
+		return err
+	})
+	return slices.Compact(slices.Sorted(slices.Values(lessons))), err
 }
 
 // coach returns one for a box, and the version of the adapter in use.

@@ -275,7 +275,9 @@ func (c *chat) sleep(ctx context.Context, _ string) error {
 	if c.Model == nil {
 		return usagef("safe mode has no model to train; use sbox sleep")
 	}
-	slept, err := c.boxLab().Sleep(ctx, c.box.Box, usualSleep())
+	options := usualSleep()
+	options.Mastery = c.box.mastery()
+	slept, err := c.boxLab().Sleep(ctx, c.box.Box, options)
 	if c.Refresh(ctx, c.box.Box); err != nil {
 		return err
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/inmem"
+	"sbox/adapters/render"
 	"sbox/adapters/system"
+	"sbox/adapters/workspace"
 	"sbox/app"
 	"sbox/domain/episode"
 	"sbox/domain/training"
@@ -26,6 +28,17 @@ func usualSleep() app.SleepOptions {
 	return app.SleepOptions{
 		LoRA: training.DefaultLoRA(training.DefaultRank), Recipe: training.SleepRecipe(), Regimen: training.SleepRegimen(), Tolerance: training.DefaultTolerance(), Seed: 1,
 	}
+}
+
+// mastery returns what the box's life requires of a lesson before it reaches the weights.
+func (b *openBox) mastery() (required app.Mastery) {
+	switch life := b.settings.Life; {
+	case life == nil || !life.RequireMastery:
+		return required
+	case life.World.Source == workspace.Own:
+		return app.OfAll
+	}
+	return app.OfGiven
 }
 
 func (p *program) sleepCommand() *cobra.Command {
@@ -52,6 +65,7 @@ old facts and general text have held up. If it is not kept, the exit code is 3.`
 				options.Recipe.Replay.Policy = training.Retrain
 			}
 			return p.withBoxFor(command.Context(), use{mode: episode.Model, local: true}, func(box *openBox) error {
+				options.Mastery = box.mastery()
 				slept, err := p.boxLab().Sleep(command.Context(), box.Box, options)
 				if err != nil {
 					return err
@@ -79,12 +93,22 @@ old facts and general text have held up. If it is not kept, the exit code is 3.`
 }
 
 func writeSlept(w io.Writer, slept app.Slept) error {
-	t := slept.Training
+	const mostNamed = 10
+	t, other := slept.Training, ""
+	if n := len(slept.Withheld); n > 0 {
+		names := render.Printable(strings.Join(slept.Withheld[:min(n, mostNamed)], ", "))
+		if other = "other "; n > mostNamed {
+			names += fmt.Sprintf(" and %d more", n-mostNamed)
+		}
+		if _, err := fmt.Fprintf(w, "This box's life requires mastery, so %s with no passed test stayed out: %s. sbox live sets the tests.\n", count(n, "lesson", "lessons"), names); err != nil {
+			return err
+		}
+	}
 	if slept.Remote {
 		_, err := fmt.Fprintln(w, "Consolidated. No weights changed: the model is on a server, and cannot be trained from here.")
 		return err
 	} else if t == nil {
-		_, err := fmt.Fprintln(w, "Consolidated. The weights are unchanged: there is no verified fact that they have not learned.")
+		_, err := fmt.Fprintf(w, "Consolidated. The weights are unchanged: there is no %sverified fact that they have not learned.\n", other)
 		return err
 	}
 	lines := []string{fmt.Sprintf("Trained for %s on %s and %d old.", count(t.Steps, "step", "steps"), count(t.NewFacts, "new fact", "new facts"), t.OldFacts)}

@@ -47,15 +47,15 @@ type Syllabus struct {
 	studied bool
 }
 
-// Prepare returns a memory's syllabus. It fails with [ErrNothingToLearn].
-func Prepare(ctx context.Context, m *memory.Memory, frame prompt.Frame, recipe training.Recipe) (s Syllabus, _ error) {
+// Prepare returns a memory's syllabus, which has no row of the lessons that are withheld. It fails with [ErrNothingToLearn].
+func Prepare(ctx context.Context, m *memory.Memory, frame prompt.Frame, recipe training.Recipe, withheld ...string) (s Syllabus, _ error) {
 	err := m.View(ctx, func(v memory.View) error {
 		adapters, err := v.Adapters()
 		if err != nil {
 			return err
 		}
 		facts, err := v.Facts()
-		s = newSyllabus(facts, adapters, frame, recipe)
+		s = newSyllabus(facts, adapters, frame, recipe, withheld...)
 		return err
 	})
 	// Nothing is old to a new adapter.
@@ -68,14 +68,17 @@ func Prepare(ctx context.Context, m *memory.Memory, frame prompt.Frame, recipe t
 	return s, err
 }
 
-func newSyllabus(facts []fact.Fact, adapters memory.Adapters, frame prompt.Frame, recipe training.Recipe) Syllabus {
+func newSyllabus(facts []fact.Fact, adapters memory.Adapters, frame prompt.Frame, recipe training.Recipe, withheld ...string) Syllabus {
 	s := Syllabus{recipe: recipe, frame: frame, parent: adapters.Current().Version, facts: map[string]fact.Fact{}, known: fact.Roster{}}
 	learned := adapters.Learned(s.parent)
 	for _, f := range facts {
 		if !f.Trusted() {
 			continue
 		}
-		s.known.Add(f)
+		// What is withheld is still known, and so is not trained as something to refuse.
+		if s.known.Add(f); slices.Contains(withheld, f.Source.Lesson) {
+			continue
+		}
 		phase, old := learned[f.ID]
 		var rows []training.Row
 		for _, drill := range f.Drills(recipe.Forms...) {

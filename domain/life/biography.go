@@ -81,6 +81,15 @@ type Progress struct {
 	Card  Card   `json:"card"`
 }
 
+// Tested reports whether the life has given a lesson, and whether its test was passed. A role's statement of a lesson stands as that does.
+func (b *Biography) Tested(lesson string) (given, passed bool) {
+	for _, role := range Roles() {
+		lesson = strings.TrimSuffix(lesson, role.Telling(""))
+	}
+	p := b.Lessons[lesson]
+	return p != nil, p != nil && p.Passed
+}
+
 // Mastered reports whether the lesson's test was passed, and it has not been lost since.
 func (p *Progress) Mastered() bool { return p != nil && p.Passed && !p.Lapsed }
 
