@@ -26,7 +26,7 @@ type Service struct {
 	box      *Box
 	chat     *Chat
 	clock    ports.Clock
-	settings notebook.Settings
+	settings atomic.Pointer[notebook.Settings]
 	catalog  catalog
 
 	// floor is held by the change in hand, and waiting counts that and those behind it.
@@ -40,9 +40,9 @@ type Service struct {
 
 // NewService returns that of a box, which stays the caller's to close. With no chat, it cannot be talked to.
 func NewService(box *Box, chat *Chat, clock ports.Clock) *Service {
-	s := &Service{box: box, chat: chat, clock: clock, floor: make(chan struct{}, 1), settings: notebook.DefaultSettings()}
-	if chat != nil {
-		s.settings = chat.Settings
+	s := &Service{box: box, chat: chat, clock: clock, floor: make(chan struct{}, 1)}
+	if s.settings.Store(new(notebook.DefaultSettings())); chat != nil {
+		s.settings.Store(new(chat.Settings))
 	}
 	return s
 }
@@ -149,7 +149,7 @@ func (s *Service) End(ctx context.Context) error {
 
 // session returns one for reading and editing notes, which takes no turn.
 func (s *Service) session(box *Box) *dialogue.Session {
-	return &dialogue.Session{Learner: box.learner, Settings: s.settings, Clock: s.clock}
+	return &dialogue.Session{Learner: box.learner, Settings: s.Settings(), Clock: s.clock}
 }
 
 // A Window picks part of a list: at most Limit items, from a cursor that a [Page] gave, or from the start for 0.

@@ -74,8 +74,8 @@ func (s *Service) Continue(ctx context.Context, t Transcript) (reply Reply, _ er
 	}
 	message.Text, message.History = said[len(said)-1], message.History[:len(said)-1]
 	err := s.Change(ctx, func(b *Box) (err error) {
-		defer func() { s.chat.Settings = s.settings }()
-		if s.chat.Approver = nil; t.MaxTokens > 0 && (!t.Public || t.MaxTokens < s.settings.MaxTokens) {
+		defer func() { s.chat.Settings = s.Settings() }()
+		if s.chat.Approver = nil; t.MaxTokens > 0 && (!t.Public || t.MaxTokens < s.Settings().MaxTokens) {
 			s.chat.Settings.MaxTokens = t.MaxTokens
 		}
 		if t.Temperature != nil {

@@ -21,6 +21,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"sbox/app"
+	"sbox/domain/notebook"
 	"sbox/ports"
 )
 
@@ -36,6 +37,8 @@ type Options struct {
 	// Machine measures it now, and Command runs a command of the program on the box.
 	Machine func() Machine
 	Command func(context.Context, Command) (Outcome, error)
+	// Save has the box remember its chat's settings.
+	Save func(notebook.Settings) error
 	// Token is the owner's. PublicToken gets only public turns.
 	Token, PublicToken string
 	// Hosts are the names by which it may be reached, beside the loopback's, and Origins the other sites whose pages may call it.
@@ -62,7 +65,7 @@ type Server struct {
 func New(options Options) *Server {
 	s := &Server{Options: options, mux: http.NewServeMux(), started: time.Now()}
 	s.closing, s.close = context.WithCancel(context.Background())
-	s.routes = slices.Concat(s.talkRoutes(), s.memoryRoutes(), s.schoolRoutes(), s.runRoutes(), s.systemRoutes(), s.openAIRoutes())
+	s.routes = slices.Concat(s.talkRoutes(), s.memoryRoutes(), s.schoolRoutes(), s.runRoutes(), s.settingRoutes(), s.systemRoutes(), s.openAIRoutes())
 	for _, r := range s.routes {
 		s.mux.HandleFunc(r.method+" "+r.path, func(w http.ResponseWriter, request *http.Request) { s.serve(r, w, request) })
 	}

@@ -88,6 +88,20 @@ func TestAPI(t *testing.T) {
 
 	r.ok("POST /commands", `{"args": ["facts", "list"]}`).is("code", "0").has("stdout", "Tessel")
 	r.ok("POST /v1/chat/completions", `{"messages": [{"role": "user", "content": "Hello"}]}`).is("choices.message.content", "Fine.")
+
+	// A setting holds from the next turn on, is saved, and is the owner's alone to see and change.
+	r.ok("POST /settings", `{"settings": {"persona": "You are a potter.", "greet": false}}`).has("items.value", "You are a potter.")
+	r.expect(http.StatusBadRequest, "POST /settings", `{"settings": {"persona": "You are a smith.", "tools_web": true}}`)
+	r.expect(http.StatusForbidden, "POST /settings", `{"settings": {"persona": "You are a smith."}}`, "Authorization: Bearer "+r.Public)
+	r.expect(http.StatusForbidden, "GET /settings", "", "Authorization: Bearer "+r.Public)
+	r.ok("POST /v1/chat/completions", `{"messages": [{"role": "user", "content": "Hello again"}]}`)
+	r.ok("GET /settings", "").has("items.value", "You are a potter.")
+	for _, file := range []string{"small.jsonl", filepath.Join("box", "box.json")} {
+		if !strings.Contains(contents(t, filepath.Join(r.dir, file)), "You are a potter.") {
+			t.Errorf("%s lacks the new persona", file)
+		}
+	}
+
 	r.ok("GET /v1/models", "").is("data.id", "sbox")
 	r.ok("GET /v1/models/sbox", "").is("id", "sbox")
 	r.ok("GET /box", "").is("mode", "hybrid")

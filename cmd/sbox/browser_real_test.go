@@ -64,6 +64,7 @@ func TestRealBrowserUsesEveryPage(t *testing.T) {
 	v.approves()
 	v.keepsMarkupAsText()
 	v.drillsIntoARun()
+	v.changesSettings()
 	for _, page := range [][3]string{
 		{"timeline?kind=correction", ".timeline", "Tessaly"},
 		{"memory?q=river&by=meaning", ".list", "the Sel"},
@@ -146,6 +147,18 @@ func (v *visitor) keepsMarkupAsText() {
 		v.sees("main", browserMarkup)
 		v.holds(`!document.querySelector("main img, a[href^='javascript']")`)
 	}
+}
+
+func (v *visitor) changesSettings() {
+	v.opens("settings")
+	v.presses("label:has([name=greet])", "greet")
+	v.sees(".settings > :has([name=greet])", "Saved")
+	v.enters("[name=max_tokens]", "99")
+	v.sees(".settings > :has([name=max_tokens])", "Saved")
+	v.opens("timeline")
+	v.opens("settings")
+	v.holds(`!document.querySelector("[name=greet]").checked && document.querySelector("[name=max_tokens]").value === "99"`)
+	v.holds(`document.querySelector("[name=tools_web]").disabled && !document.querySelector("[name=folder], [name=helper]")`)
 }
 
 func (v *visitor) drillsIntoARun() {

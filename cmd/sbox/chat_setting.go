@@ -83,8 +83,19 @@ func (c *chat) change(ctx context.Context, name, value string) error {
 	if err != nil {
 		return err
 	}
-	c.Settings, c.box.settings.Chat = settings, &workspace.Chat{Settings: settings}
-	return workspace.WriteSettings(c.box.dir, c.box.settings)
+	c.Settings = settings
+	return c.box.saveChat(settings)
+}
+
+// saveChat has the box remember a chat's settings.
+func (b *openBox) saveChat(chat notebook.Settings) error {
+	settings := b.settings
+	settings.Chat = &workspace.Chat{Settings: chat}
+	err := workspace.WriteSettings(b.dir, settings)
+	if err == nil {
+		b.settings.Chat = settings.Chat
+	}
+	return err
 }
 
 // attach opens the helper, the judge or the folder that some settings name.

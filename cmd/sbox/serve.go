@@ -104,7 +104,7 @@ func (c *chat) serve(ctx context.Context, listener net.Listener, flags serveFlag
 	options := httpapi.Options{
 		Service: service, Gallery: app.Gallery{Runs: workspace.NewRuns(flags.runs)}, Material: material.Reader{}, Hosts: flags.hosts, Origins: flags.origins, Log: c.log,
 		About:   httpapi.About{Version: build().Version, Box: filepath.Base(c.box.dir), Mode: episode.Mode(flags.mode), Model: map[bool]string{true: c.ModelName}[c.Model != nil]},
-		Command: (&host{c.box, service}).run,
+		Command: (&host{c.box, service}).run, Save: c.box.saveChat,
 		Machine: func() httpapi.Machine {
 			used := system.Meter{}.Read()
 			return httpapi.Machine{Hardware: machine, CPUSeconds: used.CPU.Seconds(), MemoryBytes: system.Resident(), PeakMemoryBytes: used.PeakMemoryBytes, Storage: workspace.Sizes(c.box.dir)}

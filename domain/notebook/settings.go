@@ -11,13 +11,13 @@ import (
 	"sbox/domain/belief"
 )
 
-// Settings are a chat's. Each has one name in /set, in a box's settings and in an arm.
+// Settings are a chat's. Each has one name in /set, in a box's settings and in an arm. The tag remote limits what a [Control] may do.
 type Settings struct {
 	Persona       string  `json:"persona" is:"who the model is told that it is"`
 	MaxTokens     int     `json:"max_tokens" is:"the most tokens in a reply" from:"1" to:"32768"`
 	Budget        int     `json:"budget" is:"the most tokens in a prompt; 0 suits the model" to:"1000000"`
 	Temperature   float64 `json:"temperature" is:"0 takes the likeliest words" to:"2"`
-	Helper        string  `json:"helper" is:"a model that writes notes and finds facts that the rules miss"`
+	Helper        string  `json:"helper" is:"a model that writes notes and finds facts that the rules miss" remote:"hidden"`
 	HelperReranks bool    `json:"helper_reranks" is:"have the helper put the recalled facts and episodes in order"`
 	HelperTokens  int     `json:"helper_tokens" is:"the least room for a reply of the helper or the judge, for a model that thinks first" to:"32768"`
 
@@ -48,17 +48,17 @@ type Settings struct {
 	ProjectsInPrompt int  `json:"projects_in_prompt" is:"the most projects in a prompt" to:"100"`
 
 	Beliefs bool   `json:"beliefs" is:"weigh each message as evidence, and hold beliefs and a personality"`
-	Judge   string `json:"judge" is:"a model that weighs messages in the classifier's place"`
+	Judge   string `json:"judge" is:"a model that weighs messages in the classifier's place" remote:"hidden"`
 	belief.Rules
 	BeliefsInPrompt  int     `json:"beliefs_in_prompt" is:"the most beliefs in a prompt" to:"100"`
 	FeaturesInPrompt int     `json:"features_in_prompt" is:"the most features in a prompt" to:"100"`
 	FoldTurns        int     `json:"fold_turns" is:"the turns after which insights are folded into the snapshot" from:"1" to:"100000"`
 	ForgetDays       float64 `json:"forget_days" is:"how long an episode with no evidence lasts unused; 0 is for ever" to:"100000"`
 
-	Situation          bool `json:"situation" is:"tell the model what is around it"`
-	SituationWindow    bool `json:"situation_window" is:"the focused window"`
-	SituationMusic     bool `json:"situation_music" is:"what is playing"`
-	SituationMachine   bool `json:"situation_machine" is:"the load of the CPU, the memory and the GPU"`
+	Situation          bool `json:"situation" is:"tell the model what is around it" remote:"off"`
+	SituationWindow    bool `json:"situation_window" is:"the focused window" remote:"off"`
+	SituationMusic     bool `json:"situation_music" is:"what is playing" remote:"off"`
+	SituationMachine   bool `json:"situation_machine" is:"the load of the CPU, the memory and the GPU" remote:"off"`
 	SituationTools     bool `json:"situation_tools" is:"the groups of tools that are on"`
 	SituationReminders bool `json:"situation_reminders" is:"the next reminder"`
 
@@ -67,11 +67,11 @@ type Settings struct {
 	ToolsReminders  bool   `json:"tools_reminders" is:"reminders"`
 	ToolsHistory    bool   `json:"tools_history" is:"searching episodes and past turns"`
 	ToolsSelf       bool   `json:"tools_self" is:"self_status, note_lesson and reflect_now"`
-	ToolsWeb        bool   `json:"tools_web" is:"study topics with the box's search engines"`
-	StudyGaps       bool   `json:"study_gaps" is:"with that, study each question about the world that nothing verified answers"`
-	ToolsFiles      bool   `json:"tools_files" is:"reading and writing in the folder"`
-	Folder          string `json:"folder" is:"the one folder that the file tools reach"`
-	ModelCalls      string `json:"model_calls" is:"whether the model is offered the tools: auto (a server's is), always or never" among:"auto always never"`
+	ToolsWeb        bool   `json:"tools_web" is:"study topics with the box's search engines" remote:"off"`
+	StudyGaps       bool   `json:"study_gaps" is:"with that, study each question about the world that nothing verified answers" remote:"off"`
+	ToolsFiles      bool   `json:"tools_files" is:"reading and writing in the folder" remote:"off"`
+	Folder          string `json:"folder" is:"the one folder that the file tools reach" remote:"hidden"`
+	ModelCalls      string `json:"model_calls" is:"whether the model is offered the tools: auto (a server's is), always or never" among:"auto always never" remote:"hidden"`
 }
 
 // DefaultSettings returns those of a box that sets none.

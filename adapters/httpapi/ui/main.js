@@ -15,13 +15,14 @@ import { card, empty, heading, problem, tabs } from "./parts.js";
 import { current, href } from "./route.js";
 import { run } from "./run.js";
 import { runs } from "./runs.js";
+import { settings } from "./settings.js";
 import { system } from "./system.js";
 import { review, teach } from "./teach.js";
 import { startTheme } from "./theme.js";
 import { timeline } from "./timeline.js";
 
 const pages = new Map(Object.entries({
-  conversation, timeline, system,
+  conversation, timeline, settings, system,
   memory: facts, "memory/fact": fact, "memory/concepts": concepts, "memory/concept": concept, "memory/beliefs": beliefs,
   "memory/lessons": notes("lesson"), "memory/recipes": notes("recipe"), "memory/projects": notes("project"),
   "memory/episodes": notes("episode"), "memory/reminders": notes("reminder"),
