@@ -38,6 +38,12 @@ func (t *trial) converse(ctx context.Context, phase string, step experiment.Step
 	lines := t.spec.Papers[step.Exam.Script].Lines
 	p := &performance{trial: t, sitting: experiment.Sitting{Phase: phase, Exam: step.Exam.Name}}
 	p.traced = slices.ContainsFunc(lines, func(line curriculum.Line) bool { return len(line.Expect) > 0 })
+	var said, all int64
+	for _, line := range lines {
+		all += int64(max(1, line.Repeat))
+	}
+	task := t.lab.Progress.Begin(t.engine.title, all, ports.Turns)
+	defer task.End()
 	for i := 0; i < len(lines) && err == nil; i++ {
 		line := lines[i]
 		if t.clock.Wait(time.Duration(line.Days) * 24 * time.Hour); i == 0 || line.Conversation != lines[i-1].Conversation {
@@ -50,7 +56,10 @@ func (t *trial) converse(ctx context.Context, phase string, step experiment.Step
 		first := t.Seed.Stream("wording", line.Say).IntN(len(wordings))
 		for n := 0; n < max(1, line.Repeat) && err == nil; n++ {
 			line.Say = wordings[(first+n)%len(wordings)]
-			err = p.play(ctx, line)
+			if err = p.play(ctx, line); err == nil {
+				said++
+				task.Set(said)
+			}
 		}
 	}
 	if err == nil && p.traced {

@@ -1,12 +1,15 @@
 package app_test
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"sbox/app"
 	"sbox/domain/curriculum"
+	"sbox/domain/dialogue"
 	"sbox/domain/episode"
 	"sbox/domain/experiment"
 	"sbox/domain/life"
@@ -84,6 +87,34 @@ func TestTidyingOffersFactsThatAreAlikeOnlyInMeaning(t *testing.T) {
 		must(chat.Memory.Teach(t.Context(), []curriculum.Lesson{fake.Lesson("earlier", "Ana's car stays under a roof."), fake.Lesson("later", c.later)}, true))
 		if tidied := must(chat.Reflect(t.Context())).Tidied; len(tidied) != c.retired {
 			t.Errorf("%q, with the synonyms %v, retired %v", c.later, c.synonyms, tidied)
+		}
+	}
+}
+
+func TestAHelpersFeatureIsMergedIntoOneThatMeansTheSame(t *testing.T) {
+	const old, reworded = "I like to talk about pottery.", "I love to chat about ceramics."
+	for want, synonyms := range map[int]fake.Synonyms{1: {"love": "like", "chat": "talk", "ceramics": "pottery"}, 2: nil} {
+		chat := chatByMeaning(t, synonyms, "FEATURE: preferences/likes: "+reworded)
+		noteDown(t, chat, notebook.Note{Kind: notebook.Feature, Tag: "preferences/likes", Text: old})
+		tell(t.Context(), chat, "Describe ceramics.")
+		must(chat.Reflect(t.Context()))
+		if got := activeNotes(t, chat, notebook.Feature); !slices.Equal(got, []string{old, reworded}[:want]) {
+			t.Errorf("with the synonyms %v the features are %q", synonyms, got)
+		}
+	}
+}
+
+func TestAPromptHasNoMoreFactsThanItsSettingAllows(t *testing.T) {
+	chat := chatWith(t.Context(), fake.NewBox(), fake.Parrot{About: ports.ModelInfo{Context: 2048}}, life.NewClock(life.Birth()))
+	var lessons []curriculum.Lesson
+	for i := range 20 {
+		lessons = append(lessons, fake.Lesson(fmt.Sprint(i), fmt.Sprintf("Kiln %d fires blue glaze.", i)))
+	}
+	must(chat.Memory.Teach(t.Context(), lessons, true))
+	for _, most := range []int{0, 6, 15} {
+		chat.Settings.FactsInPrompt = most
+		if shown := must(chat.Context(t.Context(), dialogue.Message{Text: "Describe a blue glaze."})).Prompt; strings.Count(shown, "Kiln") != most {
+			t.Errorf("with at most %d facts the prompt is:\n%s", most, shown)
 		}
 	}
 }

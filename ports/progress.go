@@ -14,6 +14,7 @@ const (
 	Bytes     Unit = "bytes"
 	Steps     Unit = "steps"
 	Questions Unit = "questions"
+	Turns     Unit = "turns"
 	Events    Unit = "events"
 	Files     Unit = "files"
 	Trials    Unit = "trials"

@@ -44,6 +44,31 @@ func adopt(c *memory.Change, said bool, features ...notebook.Note) (adopted []no
 	return adopted, err
 }
 
+// merge gives each of a helper's features the words of an earlier one that means the same, so that it is adopted no more than that would be.
+// The rules' own are left alone, being alike in all but one word.
+func (h Holder) merge(ctx context.Context, found []notebook.Note) error {
+	const same = 0.88
+	if len(found) == 0 {
+		return nil
+	}
+	var known []notebook.Note
+	err := h.Memory.View(ctx, func(v memory.View) (err error) {
+		known, err = v.Notes(notebook.Feature)
+		return err
+	})
+	known = slices.DeleteFunc(known, func(n notebook.Note) bool { return n.Status != notebook.Active && n.Contradiction == "" })
+	likeness, failed := h.Likeness(ctx)
+	for i := 0; i < len(found) && likeness != nil; i++ {
+		n := found[i]
+		if at := slices.IndexFunc(known, func(old notebook.Note) bool { return !n.Opposes(old) && likeness(n.Text, old.Text) >= same }); at >= 0 {
+			found[i].Text = known[at].Text
+		} else {
+			known = append(known, n)
+		}
+	}
+	return errors.Join(err, failed())
+}
+
 // observe notes the insight of a piece of evidence, and what it shows of the learner.
 func (s Self) observe(c *memory.Change, turn string, kind belief.Type, move belief.Move) error {
 	what := map[belief.Type]string{belief.EmpiricalData: "Data", belief.ExpertOpinion: "An expert", belief.LogicalArgument: "An argument"}[kind]
@@ -144,5 +169,5 @@ func (h Holder) helped(ctx context.Context, s Self, turns []episode.Episode) (fo
 			contradicted = append(contradicted, n)
 		}
 	}
-	return found, contradicted, err
+	return found, contradicted, errors.Join(err, h.merge(ctx, found))
 }

@@ -20,11 +20,8 @@ import (
 // The usual budgets of a prompt, without its tools: a model in this process reads each turn anew, and so gets less.
 const localBudget, serverBudget = 640, 3072
 
-const (
-	// mostHistory bounds the turns that are considered for a prompt, and nearHistory of them go before its other parts.
-	mostHistory, nearHistory = 64, 2
-	mostFacts                = 6
-)
+// mostHistory bounds the turns that are considered for a prompt, and nearHistory of them go before its other parts.
+const mostHistory, nearHistory = 64, 2
 
 func (s *Session) clockLine() string {
 	return "It is " + s.Clock.Now().Format("Monday 2006-01-02, 15:04 MST") + "."
@@ -154,9 +151,9 @@ func (t *turn) facts(ctx context.Context, grounded *episode.Answer) (items []ite
 	if grounded != nil || !t.Recall {
 		return items, nil
 	}
-	near, err := t.Recaller().Near(ctx, owner.Keywords(t.Text), t.Text, nearDepth)
+	near, err := t.Recaller().Near(ctx, owner.Keywords(t.Text), t.Text, max(nearDepth, t.Settings.FactsInPrompt))
 	near = slices.DeleteFunc(near, func(f fact.Fact) bool { return slices.Contains(t.reply.Stored, f.ID) })
-	near = near[:min(len(near), mostFacts)]
+	near = near[:min(len(near), t.Settings.FactsInPrompt)]
 	topic := notebook.Topic(t.Text)
 	likeness, failed := t.Recaller().Likeness(ctx, texts(near)...)
 	for _, f := range near {

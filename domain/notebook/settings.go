@@ -21,8 +21,9 @@ type Settings struct {
 	HelperReranks bool    `json:"helper_reranks" is:"have the helper put the recalled facts and episodes in order"`
 	HelperTokens  int     `json:"helper_tokens" is:"the least room for a reply of the helper or the judge, for a model that thinks first" to:"32768"`
 
-	Facts     bool `json:"facts" is:"store what the owner states and corrects"`
-	TidyFacts bool `json:"tidy_facts" is:"merge duplicates and settle contradictions while reflecting"`
+	Facts         bool `json:"facts" is:"store what the owner states and corrects"`
+	FactsInPrompt int  `json:"facts_in_prompt" is:"the most facts in a prompt that only bear on the message" to:"100"`
+	TidyFacts     bool `json:"tidy_facts" is:"merge duplicates and settle contradictions while reflecting"`
 
 	Lessons           bool    `json:"lessons" is:"write and follow self-lessons"`
 	LessonsInPrompt   int     `json:"lessons_in_prompt" is:"the most lessons in a prompt" to:"100"`
@@ -78,7 +79,7 @@ type Settings struct {
 func DefaultSettings() Settings {
 	return Settings{
 		Persona: "You are a helpful assistant. Answer briefly, and say so when you do not know.", MaxTokens: 256,
-		Facts: true, TidyFacts: true,
+		Facts: true, FactsInPrompt: 6, TidyFacts: true,
 		Lessons: true, LessonsInPrompt: 4, MaxLessons: 40, ReflectEveryHours: 20, ReflectIdle: 10,
 		Episodes: true, EpisodesInPrompt: 2, IdleMinutes: 30, Greet: true,
 		Calibration: true, HedgeBelow: 0.6, GuessBelow: 0.3, HedgeLine: "I am not sure of that, though.",
