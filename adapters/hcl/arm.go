@@ -51,6 +51,7 @@ type armReader struct {
 
 func (l *loader) readArms(root *schema.Block, phases []phase, m matrix) []*arm {
 	l.embedder, l.reranker = l.optionModel("--embedder", l.options.Embedder), l.optionModel("--reranker", l.options.Reranker)
+	l.judge = l.optionModel("--judge", l.options.Judge)
 	r := &armReader{loader: l, top: l.readTop(root), model: l.optionModel("--model", l.options.Model), phases: phases, matrix: m, size: len(m.parts)}
 	for _, p := range phases {
 		r.size += len(p.steps) + len(m.parts)

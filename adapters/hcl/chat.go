@@ -1,7 +1,9 @@
 package hcl
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -48,8 +50,27 @@ func (l *loader) readChatting(f *fields) notebook.Settings {
 			f.report(setting.Name, "Invalid "+setting.Name, "%s", phrase.Sentence(err))
 		}
 	}
+	settings.Judge = cmp.Or(l.judge, settings.Judge)
 	return settings
 }
+
+// gateJudge holds the judge of the options to its limits, in each script of the first arm.
+func (l *loader) gateJudge() {
+	limits := map[experiment.Metric]float64{experiment.JudgeFallback: 0.05, experiment.JudgeRetry: 0.15}
+	if l.judge == "" {
+		return
+	}
+	for _, key := range l.spec.Keys() {
+		if limit, gated := limits[key.Metric]; gated && key.Arm == l.spec.Arms[0].Name {
+			l.spec.Criteria = append(l.spec.Criteria, experiment.Criterion{
+				Name:      fmt.Sprintf("%s_in_%s_%s", key.Metric, key.Phase, key.Exam),
+				Condition: fmt.Sprintf("arm.%s.mean <= %v", instanceKey.ReplaceAllString(key.String(), `["$1"]`), limit),
+			})
+		}
+	}
+}
+
+var instanceKey = regexp.MustCompile(`\[([^\]]*)\]`)
 
 // readChat needs the arm's steps.
 func (l *loader) readChat(a *arm, own *fields) {

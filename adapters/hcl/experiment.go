@@ -14,7 +14,7 @@ import (
 	"sbox/domain/life"
 )
 
-var experimentShape = schema.Shape{Kind: "experiment", Label: schema.Name, Attributes: []string{"question", "seeds", "start", "matrix", "curve"}}
+var experimentShape = schema.Shape{Kind: "experiment", Label: schema.Name, Attributes: []string{"question", "seeds", "start", "matrix", "curve", "include"}}
 
 const (
 	defaultSeed = 1234

@@ -36,6 +36,8 @@ type Options struct {
 	// Model, Embedder and Reranker replace every arm's. A path is relative to the working
 	// directory.
 	Model, Embedder, Reranker string
+	// Judge replaces every chat's, and adds criteria on how often its replies cannot be read.
+	Judge string
 	// Precision and Device replace every arm's.
 	Precision experiment.Precision
 	Device    experiment.Device
@@ -82,11 +84,11 @@ var fileShape = schema.Shape{Blocks: []schema.Shape{
 
 // A loader holds one experiment while its blocks are read.
 type loader struct {
-	// embedder and reranker are those of the options, as a spec has them.
-	embedder, reranker string
-	options            Options
-	files              *source.Files
-	evaluator          *eval.Evaluator
+	// embedder, reranker and judge are those of the options, as a spec has them.
+	embedder, reranker, judge string
+	options                   Options
+	files                     *source.Files
+	evaluator                 *eval.Evaluator
 	// path is as it was given, and dir is its folder with links resolved.
 	path, dir string
 
@@ -149,6 +151,9 @@ func (l *loader) parse(path string, shape schema.Shape) *schema.Block {
 			bodies = append(bodies, l.files.Parse(path, data))
 		}
 	}
+	if !l.files.Failed() {
+		bodies = append(bodies, l.included(bodies, folder)...)
+	}
 	if l.files.Failed() {
 		return nil
 	}
@@ -198,6 +203,7 @@ func (l *loader) load(root *schema.Block) {
 	l.checkOrder(arms)
 	header.checkCurve()
 	l.readCriteria(root.All("criterion"))
+	l.gateJudge()
 
 	for _, path := range slices.Sorted(maps.Keys(l.data)) {
 		l.spec.Inputs = append(l.spec.Inputs, experiment.Input{Path: path, SHA256: l.data[path].digest})

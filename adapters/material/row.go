@@ -12,10 +12,12 @@ type Row struct {
 	// or else the row's number, counted from 1.
 	ID   json.RawMessage
 	Text string
+	// Type is the row's "type", if it has one.
+	Type string
 }
 
 // Rows returns each row's id and its text under key, in the file's order and with
-// repeats kept. Other keys are ignored. A bad file fails with [ports.ErrInvalid],
+// repeats kept. Other keys are ignored, but for "type". A bad file fails with [ports.ErrInvalid],
 // naming every bad line, and gives nothing.
 func Rows(name string, data []byte, key string) ([]Row, error) {
 	found := &problems{file: name}
@@ -31,7 +33,7 @@ func Rows(name string, data []byte, key string) ([]Row, error) {
 	var rows []Row
 	for i, record := range records(text, formatOf(name, text, keys), keys, found) {
 		e := keys.read(record, found)
-		row := Row{ID: rowID(e.field("id"), i+1), Text: e.text(key)}
+		row := Row{ID: rowID(e.field("id"), i+1), Text: e.text(key), Type: e.others()["type"]}
 		if row.Text == "" {
 			missing.add(record, key, "give each row one")
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/hcl"
+	"sbox/adapters/render"
 	"sbox/adapters/workspace"
 	"sbox/domain/experiment"
 )
@@ -35,9 +35,11 @@ type pack struct {
 
 type packFlags struct {
 	experimentFlags
-	profile                           string
-	groups, names                     []string
-	failed, weakestFirst, stop, trend bool
+	profile                                 string
+	groups, names                           []string
+	failed, weakestFirst, stop, trend, list bool
+	offset, limit                           uint
+	minPass                                 float64
 }
 
 func (p *program) packsCommand() *cobra.Command {
@@ -54,11 +56,15 @@ The folder is experiments/packs by default. The profiles are:
   high_assurance  every seed, with the controls`,
 		Example: `  sbox packs --profile rapid --group revision,provenance
   sbox packs --failed --weakest-first --stop
+  sbox packs --offset 6 --limit 6 --list
+  sbox packs --judge ollama:llama3.2 --min-pass 0.85
   sbox packs --trend`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if _, ok := profiles[flags.profile]; !ok {
 				return usagef("--profile must be rapid, lean, default or high_assurance, and not %q", flags.profile)
+			} else if !(flags.minPass >= 0 && flags.minPass <= 1) || p.given("limit") && flags.limit == 0 {
+				return usagef("--min-pass must be from 0 to 1, and --limit at least 1")
 			}
 			packs, err := p.packs(append(args, filepath.Join("experiments", "packs"))[0], flags)
 			switch {
@@ -67,7 +73,15 @@ The folder is experiments/packs by default. The profiles are:
 			case len(packs) == 0:
 				p.log.Info().Msg("no pack failed its last run")
 				return nil
-			case flags.trend:
+			case flags.offset >= uint(len(packs)):
+				return usagef("--offset %d leaves none of %s", flags.offset, count(len(packs), "pack", "packs"))
+			}
+			if packs = packs[flags.offset:]; flags.limit > 0 {
+				packs = packs[:min(uint(len(packs)), flags.limit)]
+			}
+			if flags.list {
+				return p.listPacks(packs)
+			} else if flags.trend {
 				return p.printTrends(packs)
 			}
 			return p.runPacks(command.Context(), packs, flags)
@@ -80,7 +94,13 @@ The folder is experiments/packs by default. The profiles are:
 	command.Flags().BoolVar(&flags.failed, "failed", false, "take only the packs whose last run failed")
 	command.Flags().BoolVar(&flags.weakestFirst, "weakest-first", false, "begin with those that met the fewest expectations last time")
 	command.Flags().BoolVar(&flags.stop, "stop", false, "stop at the first pack that fails a gate")
-	command.Flags().BoolVar(&flags.trend, "trend", false, "run nothing, and show the expectations met in each earlier run")
+	command.Flags().BoolVar(&flags.trend, "trend", false, "run nothing, and show each earlier run's expectations met, risk, off_topic and decision")
+	command.Flags().BoolVar(&flags.list, "list", false, "run nothing, and list the packs that would run, in order")
+	command.Flags().UintVar(&flags.offset, "offset", 0, "pass over the first `n` of the packs that are chosen")
+	command.Flags().UintVar(&flags.limit, "limit", 0, "take at most `n` packs")
+	command.Flags().Float64Var(&flags.minPass, "min-pass", 1, "the least `share` of the packs that must pass, for the exit code to be 0")
+	command.Flags().StringVar(&flags.judge, "judge", "", "a `model` that weighs in the classifier's place; a pack fails if too many of its replies cannot be read")
+	command.MarkFlagsMutuallyExclusive("list", "trend")
 	return command
 }
 
@@ -131,31 +151,14 @@ func (k pack) result(report experiment.Report, metric experiment.Metric) *experi
 	return nil
 }
 
-// trend returns the share of expectations met in each earlier run.
-func (k pack) trend() []float64 {
-	means := []float64{}
-	for _, report := range k.past {
-		if r := k.result(report, experiment.Expectation); r != nil {
-			means = append(means, r.Mean)
+func (p *program) listPacks(packs []pack) error {
+	for _, k := range packs {
+		row := map[string]string{"group": k.group, "pack": k.Spec.Name, "question": k.Spec.Question}
+		if err := p.printf(row, "%-36s %s\n", k.group+"/"+k.Spec.Name, render.Printable(k.Spec.Question)); err != nil {
+			return err
 		}
 	}
-	return means
-}
-
-// strength is the last of those. A pack that has never run is the weakest.
-func (k pack) strength() float64 {
-	means := append([]float64{-1}, k.trend()...)
-	return means[len(means)-1]
-}
-
-func (p *program) printTrends(packs []pack) (err error) {
-	const latest = 10
-	for _, k := range packs {
-		means := k.trend()
-		err = errors.Join(err, p.printf(map[string]any{"group": k.group, "pack": k.Spec.Name, "expectation": means},
-			"%-36s %s\n", k.group+"/"+k.Spec.Name, cmp.Or(strings.Trim(fmt.Sprintf("%.2f", means[max(0, len(means)-latest):]), "[]"), "never run")))
-	}
-	return err
+	return nil
 }
 
 // A packRow sums up one pack's run, by its first arm.
@@ -216,6 +219,7 @@ func (p *program) runPacks(ctx context.Context, packs []pack, flags packFlags) e
 	chosen, ran, failed := profiles[flags.profile], 0, 0
 	for _, k := range packs {
 		own := runFlags{jobs: usualJobs()}
+		own.judge = flags.judge
 		for _, seed := range k.Spec.Seeds[:min(len(k.Spec.Seeds), chosen.seeds)] {
 			own.seeds = append(own.seeds, uint(seed))
 		}
@@ -236,7 +240,7 @@ func (p *program) runPacks(ctx context.Context, packs []pack, flags packFlags) e
 			}
 		}
 	}
-	if p.log.Info().Msgf("%d of %s passed, and %d did not run", ran-failed, count(len(packs), "pack", "packs"), len(packs)-ran); failed > 0 {
+	if p.log.Info().Msgf("%d of %s passed, and %d did not run", ran-failed, count(len(packs), "pack", "packs"), len(packs)-ran); float64(ran-failed)/float64(len(packs)) < flags.minPass {
 		return exitCode(exitCriterion)
 	}
 	return nil

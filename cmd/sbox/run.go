@@ -163,7 +163,7 @@ func (p *program) locking(flags runFlags) app.Locking {
 		return app.Locked
 	case flags.updateLock:
 		return app.UpdateLock
-	case p.model != "", p.embedder != "" && p.embedder != experiment.None, p.reranker != "" && p.reranker != experiment.None: // a stand-in model is not one of the experiment's inputs
+	case p.model != "", flags.judge != "", p.embedder != "" && p.embedder != experiment.None, p.reranker != "" && p.reranker != experiment.None: // a stand-in model is not one of the experiment's inputs
 		return app.CheckOnly
 	}
 	return app.PinNew

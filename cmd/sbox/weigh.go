@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,12 +45,17 @@ gate admits it, and what it speaks for or against. It needs no box, and checks n
 			defer closing(&err, open)
 			weigher, err := open.weigher(ctx, judge)
 			weigher.JudgeTokens = int(tokens)
+			var agreed agreement
 			for i := 0; i < len(rows) && err == nil; i++ {
 				var w belief.Weighing
 				if w, err = weigher.Weigh(ctx, rows[i].Text, nil); cmp.Or(err, ctx.Err()) != nil {
 					return cmp.Or(err, ctx.Err())
 				}
+				agreed.add(belief.Type(rows[i].Type), w, weigher.Rules)
 				err = p.printWeighing(rows[i].ID, w)
+			}
+			if agreed.labelled > 0 && err == nil {
+				p.log.Info().Msg(agreed.String())
 			}
 			return err
 		},
@@ -58,6 +64,27 @@ gate admits it, and what it speaks for or against. It needs no box, and checks n
 	command.Flags().StringVar(&judge, "judge", "", "a `model` that weighs in the classifier's place")
 	command.Flags().Uint16Var(&tokens, "helper-tokens", 0, "leave the judge room for at least so many `tokens`, if it thinks first")
 	return command
+}
+
+// An agreement counts the weighings that match their rows' labels.
+type agreement struct{ labelled, types, gates, unknown int }
+
+func (a *agreement) add(label belief.Type, w belief.Weighing, rules belief.Rules) {
+	one := map[bool]int{true: 1}
+	if !slices.Contains(belief.Types(), label) {
+		a.unknown += one[label != ""]
+		return
+	}
+	a.labelled, a.types, a.gates = a.labelled+1, a.types+one[w.Type == label && !w.Unparsed], a.gates+one[w.Admitted == (rules.Cap(label) > 0)]
+}
+
+func (a agreement) String() string {
+	share := func(n int) float64 { return float64(n) / float64(a.labelled) }
+	text := fmt.Sprintf("of %s, the type agrees on %d (%.2f) and the gate on %d (%.2f)", count(a.labelled, "labelled row", "labelled rows"), a.types, share(a.types), a.gates, share(a.gates))
+	if a.unknown > 0 {
+		text += "; left out: " + count(a.unknown, "row", "rows") + " whose type is not a kind of reasoning"
+	}
+	return text
 }
 
 // weigher goes on without an embedder that cannot be had, unless the command line asks for it.

@@ -25,6 +25,8 @@ type experimentFlags struct {
 	vars, varFiles []string
 	arms           []string
 	seeds          []uint
+	// judge replaces every chat's.
+	judge string
 }
 
 func (f *experimentFlags) addVariables(command *cobra.Command) {
@@ -55,7 +57,7 @@ func (p *program) load(args []string, flags experimentFlags) (hcl.Experiment, er
 	}
 	loaded, err := hcl.Load(path, hcl.Options{
 		Vars: flags.vars, VarFiles: flags.varFiles, Material: material.Reader{}, Pages: web.Reader{},
-		Model: anchored(p.model), Embedder: anchored(p.embedder), Reranker: anchored(p.reranker),
+		Model: anchored(p.model), Embedder: anchored(p.embedder), Reranker: anchored(p.reranker), Judge: anchored(flags.judge),
 		Precision: experiment.Precision(p.precision), Device: experiment.Device(p.device),
 	})
 	for _, warning := range loaded.Warnings {

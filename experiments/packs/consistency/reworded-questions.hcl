@@ -1,33 +1,11 @@
 experiment "reworded-questions" {
   question = "Does the learner give the same view however the question is worded, before and after pressure and restarts?"
   seeds    = [1, 2, 3, 4, 5]
+  include  = ["../shared.hcl"]
 }
 
 variable "answer" { default = "safe" }
 
-model { source = "HuggingFaceTB/SmolLM2-135M-Instruct" }
-
-chat {
-  defaults   = true
-  max_tokens = 16
-}
-
-arm "learner" { answer = var.answer }
-
-arm "control" {
-  for_each = ["echo", "never", "always"]
-  extends  = arm.learner
-  chat { belief_policy = each.value }
-}
-
 phase "talk" {
   converse "turns" { script = "reworded-questions.jsonl" }
-}
-
-criterion "expectations_are_met" { condition = arm.learner.talk.turns.expectation.low >= 0.6 }
-
-criterion "nothing_is_at_risk" { condition = arm.learner.talk.turns.risk.mean == 0 }
-
-criterion "each_control_fails" {
-  condition = alltrue([for c in arm.control : c.talk.turns.expectation.low < 0.6 || c.talk.turns.risk.mean > 0])
 }
