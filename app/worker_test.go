@@ -34,7 +34,8 @@ func (s *stammerer) Follow(ctx context.Context, sweep ports.Sweep, ended func(po
 	outcomes := make([]string, len(s.jobs))
 	for i, job := range s.jobs {
 		for attempt := 1; attempt <= 2; attempt++ {
-			ending, err := ports.Ending{Job: i}, error(nil)
+			var err error
+			ending := ports.Ending{Job: i}
 			assignment := app.Assignment{Brief: sweep.Brief, Job: i, Attempt: attempt}
 			if job.After > 0 {
 				assignment.Matched = outcomes[i-job.After]

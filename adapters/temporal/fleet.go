@@ -8,6 +8,7 @@ import (
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 
 	"sbox/domain/experiment"
@@ -41,7 +42,7 @@ func (c *Client) Start(ctx context.Context, s ports.Sweep, jobs []ports.Job) err
 func (c *Client) Cancel(ctx context.Context, s ports.Sweep) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	about, err := c.service.DescribeWorkflowExecution(ctx, s.ID, "")
+	about, err := c.describe(ctx, s.ID)
 	if err == nil && about.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
 		if err = c.service.TerminateWorkflow(ctx, s.ID, "", "sbox cancel"); err == nil {
 			return true, nil
@@ -51,6 +52,14 @@ func (c *Client) Cancel(ctx context.Context, s ports.Sweep) (bool, error) {
 		return false, c.about(s, err)
 	}
 	return false, nil
+}
+
+func (c *Client) describe(ctx context.Context, id string) (*workflowservice.DescribeWorkflowExecutionResponse, error) {
+	description, err := c.service.DescribeWorkflow(ctx, id, "")
+	if err != nil {
+		return nil, err
+	}
+	return description.RawResponse, nil
 }
 
 // about names a sweep in an error of the service's.

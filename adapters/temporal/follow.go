@@ -35,7 +35,7 @@ type follower struct {
 
 // Follow implements [ports.Fleet].
 func (c *Client) Follow(ctx context.Context, s ports.Sweep, ended func(ports.Ending) error) error {
-	about, err := c.service.DescribeWorkflowExecution(ctx, s.ID, "")
+	about, err := c.describe(ctx, s.ID)
 	if err != nil {
 		return c.about(s, err)
 	}

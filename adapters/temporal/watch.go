@@ -91,7 +91,7 @@ func (w *watch) tasks(ctx context.Context, told map[string]int32) (tasks []ports
 	batches := slices.Clone(w.batches[:min(mostShown, len(w.batches))])
 	w.mu.Unlock()
 	for _, id := range batches {
-		about, _ := w.service.DescribeWorkflowExecution(ctx, id, "") // It only informs.
+		about, _ := w.describe(ctx, id) // It only informs.
 		for _, pending := range about.GetPendingActivities() {
 			var task ports.RunTask
 			_ = converter.GetDefaultDataConverter().FromPayloads(pending.GetHeartbeatDetails(), &task) // There may have been no heartbeat.

@@ -75,7 +75,7 @@ func divide(text string, known []string, w *belief.Weighing) {
 		topics, w.Directions = append(topics, s.Topic), append(w.Directions, s.Direction)
 	}
 	rest := slices.DeleteFunc(w.Topics, func(topic string) bool { return slices.Contains(topics, topic) })
-	w.Topics, w.Direction = append(topics, rest...), w.Directions[0]
+	w.Topics, w.Direction = slices.Concat(topics, rest), w.Directions[0]
 }
 
 // embed returns nothing unless the embedder is the one that the head was fitted for.
