@@ -24,7 +24,7 @@ var storeAs = flag.String("store", "", "the `name` of a new archive in testdata/
 type asking struct {
 	Args  []string `json:"args"`
 	Input string   `json:"input,omitempty"`
-	// Keys, if there are any, are the only ones of each line that are kept.
+	// Keys, if there are any, are the only ones of each line that are kept. They leave out what depends on the date or the build.
 	Keys    []string `json:"keys,omitempty"`
 	Printed []any    `json:"printed"`
 }
@@ -48,7 +48,7 @@ func ask(t *testing.T, files fs.FS) (earlier, now []asking) {
 		printed, err := command.Output()
 		for lines := json.NewDecoder(bytes.NewReader(printed)); err == nil; {
 			var line map[string]any
-			if err = lines.Decode(&line); err == nil {
+			if err = lines.Decode(&line); len(only(line, a.Keys)) > 0 {
 				a.Printed = append(a.Printed, only(line, a.Keys))
 			}
 		}
