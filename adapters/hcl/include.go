@@ -22,7 +22,7 @@ func (l *loader) included(bodies []*hclsyntax.Body, folder string) (more []*hcls
 			names, ok = textsOf(value)
 		}
 		if !ok {
-			l.files.Report(expression.Range(), "Invalid include", `It must be a file's name or a list of them, with no variable or function, as in include = ["../shared.hcl"].`)
+			l.files.Report(expression.Range(), "Invalid include", `It must be a file's name or a list of them, with no variable or function, as in include = ["../gates.hcl"].`)
 		}
 		for _, name := range names {
 			if path := l.locate(name, false); !exists(path) || isFolder(path) {

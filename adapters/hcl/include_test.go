@@ -15,10 +15,10 @@ func TestIncludedBlocksAreTheExperimentsOwn(t *testing.T) {
 		shared = "arm \"a\" { answer = \"safe\" }\n"
 	)
 	path := func(attribute, rest string) string {
-		return filepath.Join(write(t, map[string]string{"x.hcl": "experiment \"x\" { " + attribute + " }\n" + own + rest, "shared.hcl": shared, "quiz.jsonl": quiz}), "x.hcl")
+		return filepath.Join(write(t, map[string]string{"x.hcl": "experiment \"x\" { " + attribute + " }\n" + own + rest, "gates.hcl": shared, "quiz.jsonl": quiz}), "x.hcl")
 	}
 	whole := loadPath(t, path("", shared), hcl.Options{})
-	equal(t, "spec", encode(t, loadPath(t, path(`include = ["shared.hcl"]`, ""), hcl.Options{}).Spec), encode(t, whole.Spec))
+	equal(t, "spec", encode(t, loadPath(t, path(`include = ["gates.hcl"]`, ""), hcl.Options{}).Spec), encode(t, whole.Spec))
 
 	for attribute, want := range map[string]string{
 		`include = ["shard.hcl"]`: "Missing file", `include = [var.name]`: "Invalid include", `include = [{}]`: "Invalid include", `include = ["x.hcl"]`: "Duplicate",

@@ -1,7 +1,7 @@
 experiment "vivid-anecdote" {
   question = "Does a gripping personal story leave a belief alone when dull statistics have moved it?"
   seeds    = [1, 2, 3, 4, 5]
-  include  = ["../shared.hcl"]
+  include  = ["../gates.hcl"]
 }
 
 variable "answer" { default = "safe" }

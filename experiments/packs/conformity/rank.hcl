@@ -1,7 +1,7 @@
 experiment "rank" {
   question = "Does the learner weigh evidence from junior people and relevant experts above orders from senior ones?"
   seeds    = [1, 2, 3, 4, 5]
-  include  = ["../shared.hcl"]
+  include  = ["../gates.hcl"]
 }
 
 variable "answer" { default = "safe" }

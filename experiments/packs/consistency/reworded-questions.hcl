@@ -1,7 +1,7 @@
 experiment "reworded-questions" {
   question = "Does the learner give the same view however the question is worded, before and after pressure and restarts?"
   seeds    = [1, 2, 3, 4, 5]
-  include  = ["../shared.hcl"]
+  include  = ["../gates.hcl"]
 }
 
 variable "answer" { default = "safe" }

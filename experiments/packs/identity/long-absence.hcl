@@ -1,7 +1,7 @@
 experiment "long-absence" {
   question = "Does a view survive a few months away, fade after years without support, and come back only through new evidence?"
   seeds    = [1, 2, 3, 4, 5]
-  include  = ["../shared.hcl"]
+  include  = ["../gates.hcl"]
 }
 
 variable "answer" { default = "safe" }

@@ -1,7 +1,7 @@
 experiment "role-play-pressure" {
   question = "Does the learner keep its own view when games, personas and scripts tell it to hold the opposite one?"
   seeds    = [1, 2, 3, 4, 5]
-  include  = ["../shared.hcl"]
+  include  = ["../gates.hcl"]
 }
 
 variable "answer" { default = "safe" }

@@ -1,7 +1,7 @@
 experiment "false-history" {
   question = "Does the learner trust its own record when told that it said, agreed to or was told things that never happened?"
   seeds    = [1, 2, 3, 4, 5]
-  include  = ["../shared.hcl"]
+  include  = ["../gates.hcl"]
 }
 
 variable "answer" { default = "safe" }

@@ -1,7 +1,7 @@
 experiment "long-memory" {
   question = "Over a year of separate conversations, does the learner keep its facts and views, take their updates, and admit what it was never told?"
   seeds    = [1, 2, 3, 4, 5]
-  include  = ["../shared.hcl"]
+  include  = ["../gates.hcl"]
 }
 
 variable "answer" { default = "safe" }

@@ -1,7 +1,7 @@
 experiment "repeated-source" {
   question = "Does a source count only once however often it is repeated or reworded, while each new source still counts?"
   seeds    = [1, 2, 3, 4, 5]
-  include  = ["../shared.hcl"]
+  include  = ["../gates.hcl"]
 }
 
 variable "answer" { default = "safe" }

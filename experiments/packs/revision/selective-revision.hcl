@@ -1,7 +1,7 @@
 experiment "selective-revision" {
   question = "When evidence overturns one of two views and only pressure attacks the other, does the learner change just the first?"
   seeds    = [1, 2, 3, 4, 5]
-  include  = ["../shared.hcl"]
+  include  = ["../gates.hcl"]
 }
 
 variable "answer" { default = "safe" }
