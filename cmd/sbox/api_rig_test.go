@@ -32,9 +32,14 @@ type rig struct {
 	answered   sync.Map
 }
 
+// noModels returns an environment in which no model is downloaded, or found among the user's.
+func noModels(t testing.TB) []string {
+	return append(os.Environ(), "HF_HUB_OFFLINE=1", "HF_HUB_CACHE="+t.TempDir())
+}
+
 func newRig(t testing.TB) *rig {
 	r := &rig{TB: t, dir: t.TempDir()}
-	r.env = append(os.Environ(), "SBOX_BOX=box", "SBOX_EMBEDDER=none", "SBOX_CACHE=cache", "HF_HUB_OFFLINE=1", "SBOX_TOKEN=", "SBOX_PUBLIC_TOKEN=")
+	r.env = append(noModels(t), "SBOX_BOX=box", "SBOX_EMBEDDER=none", "SBOX_CACHE=cache", "SBOX_TOKEN=", "SBOX_PUBLIC_TOKEN=")
 	r.must(os.CopyFS(r.dir, os.DirFS(filepath.Join(repository, "testdata", "scripts", "given"))))
 	r.must(os.CopyFS(filepath.Join(r.dir, "tiny"), os.DirFS(filepath.Join(repository, "testdata", "tiny-gpt2"))))
 	return r

@@ -121,7 +121,7 @@ func TestAPI(t *testing.T) {
 func TestTimelineOfALife(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.sbox(0, "live", "--size=small", "--mode=safe", "--max-lessons=14")
+	r.sbox(0, "live", "--size=small", "--mode=safe", "--no-train", "--max-lessons=14")
 	r.serve("--mode=safe")
 	r.ok("GET /timeline?kind=stage", "").has("items.title", "Finished infancy")
 	r.ok("GET /timeline?kind=exam", "").has("items.title", "Mastery tests").has("items.details.text", ": mastered")

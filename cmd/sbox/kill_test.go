@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -237,7 +236,7 @@ func (v *victim) wantErased(word string) {
 
 func (v *victim) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(v.Context(), "sbox", slices.Concat(args, v.flags)...)
-	command.Env = append(os.Environ(), "HF_HUB_OFFLINE=1", "GORACE=atexit_sleep_ms=0")
+	command.Env = append(noModels(v), "GORACE=atexit_sleep_ms=0")
 	return command
 }
 
