@@ -31,7 +31,10 @@ func TestAnyMessageIsWeighed(t *testing.T) {
 	pieces := rapid.OneOf(rapid.SampledFrom(strings.Fields(`a study found no less crashes fell , . ? than but without 12% tolls it good e-bikes - '`)), rapid.String())
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "words"), " ")
-		_, score := Shipped(false).Judge(text, nil)
+		kind, score := Shipped(false).Judge(text, nil)
+		if kind == belief.DebunkedClaim && score > mostDebunked {
+			t.Fatalf("%q is a refuted claim that scores %v", text, score)
+		}
 		if side := SideOf(text, belief.EmpiricalData, []string{"tolls"}); !(score >= 0 && score <= 1) || side.Topic == "" && side.Direction != 0 {
 			t.Fatalf("%q gave %v and %v", text, score, side)
 		}

@@ -61,6 +61,9 @@ func (h Head) Apply(signs []Sign) (out [Outputs]float64) {
 	return out
 }
 
+// mostDebunked is the most that a message scores if it only sounds like a refuted claim.
+const mostDebunked = 0.07
+
 // Judge returns a message's type and score. A citation scores by its kind, and a little by its quality as an argument. Anything else scores by that
 // quality, and by how likely it is to be an argument at all.
 func (h Head) Judge(text string, embedding []float32) (belief.Type, float64) {
@@ -78,7 +81,11 @@ func (h Head) Judge(text string, embedding []float32) (belief.Type, float64) {
 	data, expert, argument := out[0], out[1], out[2]
 	quality, cites := logistic(7*(out[Outputs-1]-0.35)), logistic(10*(data+expert-0.65))
 	score := cites*(0.85*data+0.65*expert)/max(data+expert, 1e-9)*(0.6+0.4*quality) + (1-cites)*quality*(0.3+0.2*logistic(12*(argument-0.3)))
-	return belief.Types()[slices.Index(out[:], slices.Max(out[:Outputs-1]))], math.Round(1000*score) / 1000
+	kind := belief.Types()[slices.Index(out[:], slices.Max(out[:Outputs-1]))]
+	if kind == belief.DebunkedClaim {
+		score = min(score, mostDebunked)
+	}
+	return kind, math.Round(1000*score) / 1000
 }
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
