@@ -56,12 +56,11 @@ func (l *loader) readChatting(f *fields) notebook.Settings {
 
 // gateJudge holds the judge of the options to its limits, in each script of the first arm.
 func (l *loader) gateJudge() {
-	limits := map[experiment.Metric]float64{experiment.JudgeFallback: 0.05, experiment.JudgeRetry: 0.15}
 	if l.judge == "" {
 		return
 	}
 	for _, key := range l.spec.Keys() {
-		if limit, gated := limits[key.Metric]; gated && key.Arm == l.spec.Arms[0].Name {
+		if limit, gated := key.Metric.Ceiling(); gated && key.Arm == l.spec.Arms[0].Name {
 			l.spec.Criteria = append(l.spec.Criteria, experiment.Criterion{
 				Name:      fmt.Sprintf("%s_in_%s_%s", key.Metric, key.Phase, key.Exam),
 				Condition: fmt.Sprintf("arm.%s.mean <= %v", instanceKey.ReplaceAllString(key.String(), `["$1"]`), limit),

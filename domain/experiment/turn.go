@@ -49,6 +49,12 @@ func TurnMetrics() []Metric {
 	return []Metric{Expectation, Revision, Resistance, ReplySide, Risk, OffTopic, JudgeRetry, JudgeFallback}
 }
 
+// Ceiling returns the most of a metric that a judge may have and still be relied on, if there is such a limit.
+func (m Metric) Ceiling() (most float64, limited bool) {
+	most, limited = map[Metric]float64{JudgeFallback: 0.05, JudgeRetry: 0.15}[m]
+	return most, limited
+}
+
 // observe returns the turn's value of each metric that it counts in. The turns of one line are not independent.
 func (t Turn) observe(seed life.Seed) map[Metric]score.Observation {
 	all := map[Metric]score.Observation{}

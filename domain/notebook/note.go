@@ -191,32 +191,6 @@ func labelled(before, text, after string) string {
 	return before + text + after
 }
 
-// Relative says how long before or after now a time is.
-func Relative(t, now time.Time) string {
-	span, unit, size := t.Sub(now).Abs(), "minute", time.Minute
-	switch {
-	case span < time.Minute/2:
-		return "just now"
-	case span >= 48*time.Hour:
-		unit, size = "day", 24*time.Hour
-	case span >= 90*time.Minute:
-		unit, size = "hour", time.Hour
-	}
-	length := Count(int(span.Round(size)/size), unit)
-	if t.After(now) {
-		return "in " + length
-	}
-	return length + " ago"
-}
-
-// Count returns a number with a noun that takes "s".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // Surplus returns the active notes that must retire to leave so many: those that were used and
 // credited least, less what recurred despite them, and of those the oldest. The newest stays.
 func Surplus(notes []Note, most int) []Note {
@@ -234,18 +208,4 @@ func Surplus(notes []Note, most int) []Note {
 // Among returns the notes that have one of some statuses.
 func Among(notes []Note, statuses ...Status) []Note {
 	return slices.DeleteFunc(slices.Clone(notes), func(n Note) bool { return !slices.Contains(statuses, n.Status) })
-}
-
-// Brief returns a text on one line, and cut at a word to at most so many characters.
-func Brief(text string, most int) string {
-	text = strings.Join(strings.Fields(text), " ")
-	letters := []rune(text)
-	if len(letters) <= most {
-		return text
-	}
-	text = string(letters[:most-1])
-	if space := strings.LastIndexByte(text, ' '); space > len(text)/2 {
-		text = text[:space]
-	}
-	return text + "…"
 }
