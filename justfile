@@ -38,6 +38,10 @@ fuzz time="10s":
       echo "$found"; go test "$(dirname "${found%:*}")" -run '^$' -fuzz "^${found#*:}\$" -fuzztime "$1" -fuzzminimizetime 100x || failed=1; \
     done; exit "$failed"
 
+# Hold the program against Go's database of vulnerabilities, or a copy that -db names
+vulnerabilities *flags: build
+    go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 -mode binary "$@" sbox
+
 # Run the linter, which also keeps the layers apart
 lint:
     source .ci/tools && need_linter && golangci-lint run ./... ./testdata/peers/stepper
