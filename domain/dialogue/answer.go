@@ -50,7 +50,7 @@ func (t *turn) answer(ctx context.Context, h *heard) error {
 	}
 	question, asks := owner.Ask(t.Text)
 	verified := slices.DeleteFunc(slices.Concat(h.stored, h.Known), func(f fact.Fact) bool { return !f.Verified })
-	if !h.Asks && !asks && len(verified) > 0 && (h.Ordered || h.disputes || len(h.Statements) == 0 || !t.Converses || t.Answer == episode.Safe) {
+	if !h.Asks && !asks && len(verified) > 0 && (h.Ordered || h.disputes || len(h.Statements) == 0 || !t.Converses || t.Answer == episode.Safe || t.Answer == episode.Hybrid && t.parrots()) {
 		t.acknowledge(verified)
 		return nil
 	}
@@ -93,6 +93,13 @@ func (t *turn) answer(ctx context.Context, h *heard) error {
 }
 
 func (t *turn) notice(text string) { t.reply.Notices = append(t.reply.Notices, text) }
+
+// parrots reports whether the model is known to be so small that it answers a statement by repeating some line of its prompt.
+func (t *turn) parrots() bool {
+	const fluent = 300e6
+	size := t.Model.Info().Parameters
+	return size > 0 && size < fluent
+}
 
 // acknowledge quotes what was stored.
 func (t *turn) acknowledge(facts []fact.Fact) {

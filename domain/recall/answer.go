@@ -37,8 +37,8 @@ type answer struct {
 	facts []fact.Fact
 	// forward is true if the question named the first one's subject.
 	forward bool
-	// counted is true if their number is what was asked.
-	counted bool
+	// counted is true if their number is what was asked, and own if they answer the owner about their life.
+	counted, own bool
 	// via are the facts that led to them.
 	via []fact.Fact
 }
@@ -58,7 +58,7 @@ func (r Recaller) Answer(ctx context.Context, question string, working []episode
 	}
 	var quotes []string
 	for _, f := range slices.Concat(a.via, a.facts) {
-		if quotes = append(quotes, f.Quote()); owner.Heard(f) {
+		if quotes = append(quotes, f.Quote()); owner.Heard(f) || a.own {
 			quotes[len(quotes)-1] = owner.Addressed(f.Text)
 		}
 	}

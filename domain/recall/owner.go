@@ -134,7 +134,7 @@ func (q *inquiry) ofOwner(ctx context.Context, question string, working []episod
 		}
 	}
 	likeness, failed := q.Likeness(ctx, texts...)
-	a.facts = asked.Choose(candidates, likeness, scores)
+	a.facts, a.own = asked.Choose(candidates, likeness, scores), true
 	lookup := episode.Lookup{Question: asked.Text(), Purpose: episode.OfOwner}
 	for _, c := range candidates {
 		verdict := episode.OtherRelation

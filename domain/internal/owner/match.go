@@ -286,7 +286,7 @@ func (q Question) Choose(candidates []Candidate, likeness func(a, b string) floa
 			weights, c.Signs[reranked] = withReranker, relevance[i]/scoreScale
 		}
 		// A request for advice, or a question with no "I" in it, is answered only by a fact that has all of its words.
-		if c.Fit = weights.chance(c.Signs); !q.Personal() && len(q.roles)+len(q.names) == 0 && c.Signs[unmet] > 0 && c.Signs[wordsMet] < 0.7 || c.Signs[over] > 0 || c.Signs[absent] > 0 && c.Signs[ownedMet] < 0.3 ||
+		if c.Fit = weights.chance(c.Signs); !q.Personal() && len(q.roles)+len(q.names) == 0 && c.Signs[unmet] > 0 && c.Signs[wordsMet] < 0.7 || c.Signs[over] > 0 || q.earlier && !q.recalls(*c) || c.Signs[absent] > 0 && c.Signs[ownedMet] < 0.3 ||
 			q.advice && (q.wants == aTruth || c.Signs[unmet] > 0 || c.Signs[wordsMet] < 0.75) {
 			c.Fit = 0
 		} else if c.Signs[sameSlot] > 0 && c.Signs[unmet]+c.Signs[otherHolder]+c.Signs[over] == 0 && c.Signs[nounsUnasked] < 1 {
@@ -313,6 +313,13 @@ func (q Question) Choose(candidates []Candidate, likeness func(a, b string) floa
 		}
 	}
 	return answers
+}
+
+// recalls reports whether a fact tells what held earlier of the thing asked, and not what holds now or has come to hold.
+func (q Question) recalls(c Candidate) bool {
+	verb := firstWord(c.predicate)
+	past := ended(c.text) || formerly.MatchString(c.text) || isPast(verb) && !changeTerms[term(verb)] && !getting.MatchString(verb)
+	return past && (slices.Contains(c.tags, q.slot) || c.Signs[wordsMet] >= 0.75 || q.slot == "" && c.Signs[wordsMet] > 0)
 }
 
 // vies reports whether a fact is so nearly as likely as the best one that both should be read.

@@ -55,8 +55,12 @@ func TestWhatHoldsAfterSomeMessages(t *testing.T) {
 		"I'm allergic to nuts, can you suggest a snack?":           "You are allergic to nuts.",
 		"my niece is called Sofia|sorry, my niece is called Zofia": "Your niece is called Zofia.",
 
-		"I have two kids, Ida and Emil.|Emil just turned 6.": "You have two kids, Ida and Emil. Emil just turned 6.",
-		"I have a beagle named Pixel|Pixel died":             "Your beagle Pixel died.",
+		"I have two kids, Ida and Emil.|Emil just turned 6.":               "You have two kids, Ida and Emil. Emil just turned 6.",
+		"I ride a red Vespa|now I ride a Lambretta":                        "You ride a Lambretta.",
+		"I ride a red Vespa|sorry, I meant I ride a Lambretta":             "You ride a red Lambretta.",
+		"my dog is called Rex|my dog is called Bo now":                     "Your dog is called Bo.",
+		"my son Pell is vegan|Pell is not vegan anymore, he eats fish now": "Your son Pell eats fish.",
+		"I have a beagle named Pixel|Pixel died":                           "Your beagle Pixel died.",
 
 		"Never use emojis.|Please stop apologising.|From now on answer in French.|Cancel my reminder to call Jo|Forget about the dog, tell me a joke":                           "",
 		"Write a story that starts like this. My name is Ishmael.|My neighbour says I live in a dump.|I love it!|Do better, please.|Cheers, Bob|Hi Sam,\nI live in Madrid now.": "",
@@ -78,9 +82,10 @@ func TestWhatHoldsAfterSomeMessages(t *testing.T) {
 }
 
 func TestAQuestionGetsItsOwnFact(t *testing.T) {
-	facts := told(Listener{Now: wednesday}, "I live in Porto", "my sister Ana is vegan", "my brother lives in Faro", "I'm a nurse", "my mum's birthday is 4 May")
+	facts := told(Listener{Now: wednesday}, "I live in Porto", "my sister Ana is vegan", "my brother lives in Faro", "I'm a nurse", "my mum's birthday is 4 May", "I used to work at Brill")
 	for question, want := range map[string]string{
 		"Where do I live?": "Porto", "where does my brother live": "Faro", "What do I do for a living?": "nurse", "What's my sister's name?": "Ana",
+		"Where did I live before?": "", "Where did I use to live?": "", "Where did I use to work?": "Brill",
 		"Where does my uncle live?": "", "When is my birthday?": "", "What should I cook tonight?": "",
 	} {
 		q, _ := Ask(question)

@@ -103,6 +103,9 @@ func first(text string) string {
 
 // Addressed returns a stored statement as it is said to the owner.
 func Addressed(text string) string {
+	if speaking.MatchString(text) {
+		text = third(spelledOut(text))
+	}
 	return capital(shift(text, "you", "you", "your", func(verb string) string {
 		if form, ok := map[string]string{"am": "are", "was": "were"}[verb]; ok {
 			return form

@@ -34,8 +34,9 @@ type Question struct {
 	// owned are the words of the thing that it calls the owner's, or counts.
 	owned []string
 	// except has the terms that it asks past: "besides English".
-	except       []string
-	past, advice bool
+	except []string
+	// earlier is true if it asks for what held before the present value.
+	past, earlier, advice bool
 }
 
 var (
@@ -70,6 +71,9 @@ var (
 	excepting = pattern(`\b(?:besides|apart from|other than|except|aside from) (?:the )?([\pL'-]+),?`)
 	customs   = pattern(`^how do (?:I|we) (?:usually|normally|like|prefer|know|take my|commute|spell my|pay|file|travel to work|like my)\b`)
 	formerly  = pattern(`\b(?:did|was|were|before|previous|previously|former|old|used to|still|any ?more|quit|stop|stopped|sell|sold|leave|left|give up|finish)\b`)
+	earlier   = pattern(`\bused? to\b|\b(?:previous(?:ly)?|former(?:ly)?)\b|^\w+ .*\b(?:did|was|were)\b.*\bbefore(?: that| this)?$`)
+	// instrument is the other "use to": "which app do I use to pay?"
+	instrument = pattern(`\b(?:do|does|am|is|are|should|can)\b.*\bused? to\b`)
 	// slight words count for a fact that has them, and little against one that lacks them.
 	slight = terms(`use go keep take wear follow belong attend do make brand model day date time year month number size amount city town place live long often old
 		current main usual regular person people new next first pick choose need say tell know last each per set find located come happen scheduled plan`)
@@ -99,7 +103,7 @@ func Ask(message string) (Question, bool) {
 	if parts := excepting.FindStringSubmatch(text); parts != nil {
 		text, except = squeezed(strings.Replace(text, parts[0], "", 1)), termsOf(parts[1])
 	}
-	q := Question{text: text, except: except, past: formerly.MatchString(strings.ReplaceAll(strings.ToLower(text), "how old", ""))}
+	q := Question{text: text, except: except, earlier: earlier.MatchString(text) && !instrument.MatchString(text), past: formerly.MatchString(strings.ReplaceAll(strings.ToLower(text), "how old", ""))}
 	for _, s := range slices.Backward(slots) {
 		if s.asked.MatchString(text) {
 			q.slot = s.name

@@ -54,7 +54,7 @@ func (h *hearing) revise(all []*news) {
 		case olds[i] != nil && !lost:
 			h.replace(olds[i], n)
 		case ended(n.text):
-			h.end(n)
+			h.end(n, olds)
 		case (h.own(n) || n.joined && i > 0 && h.own(all[i-1]) && n.subject != "") && (h.cue != correction || !n.vague || len(all) != 1):
 			h.add(n, nil)
 		case !n.vague && (h.ordered || fact.Extract(sentence(n.text)).Structured()):
@@ -75,8 +75,8 @@ func (h *hearing) add(n *news, old *record) *record {
 	return r
 }
 
-// end stores that something is over, in the place of the fact that says it is so.
-func (h *hearing) end(n *news) {
+// end stores that something is over, in the place of the fact that says it is so, unless that is among those which other clauses replace.
+func (h *hearing) end(n *news, replaced []*record) {
 	var old *record
 	about := slices.DeleteFunc(slices.Clone(n.terms), func(t string) bool { return ending.MatchString(t) || t == "longer" || t == "use" })
 	for _, r := range h.records[:h.told] {
@@ -87,7 +87,7 @@ func (h *hearing) end(n *news) {
 			old = r
 		}
 	}
-	if old != nil || h.own(n) {
+	if old == nil && h.own(n) || old != nil && !slices.Contains(replaced, old) {
 		h.add(n, old)
 	}
 }
@@ -187,7 +187,7 @@ func (h *hearing) replace(old *record, n *news) {
 			return
 		}
 	}
-	if text, ok := old.amended(n); ok {
+	if text, ok := old.amended(n, h.cue == correction); ok {
 		h.add(&news{reading: read(text)}, old).tags = old.tags
 		return
 	}
@@ -204,7 +204,8 @@ func (h *hearing) replace(old *record, n *news) {
 }
 
 // amended returns the record's own sentence with new values in it, if news brings nothing but those.
-func (r *record) amended(n *news) (string, bool) {
+// Unless it corrects a slip, another name is another thing, of which the old one's colour or year does not hold.
+func (r *record) amended(n *news, corrects bool) (string, bool) {
 	w := n.written
 	known := slices.Concat(r.terms, slotNames(r.reading), termsOf(n.holder.phrase))
 	novel := slices.DeleteFunc(w.plainTerms(func(span) bool { return true }), func(t string) bool { return shared([]string{t}, known) > 0 })
@@ -235,6 +236,9 @@ func (r *record) amended(n *news) (string, bool) {
 		place := slices.MinFunc(places, func(a, b span) int {
 			return cmp.Or(cmp.Compare(count(a.kind != s.kind), count(b.kind != s.kind)), r.distance(a, anchors)-r.distance(b, anchors))
 		})
+		if place.kind == name && !corrects && described(text[:place.from]) {
+			return "", false
+		}
 		taken[place] = s.of(w.text)
 	}
 	for _, old := range slices.Backward(r.spans) {
@@ -243,6 +247,20 @@ func (r *record) amended(n *news) (string, bool) {
 		}
 	}
 	return text, true
+}
+
+// described reports whether a text ends in an article and a colour, a year or an adjective.
+func described(before string) bool {
+	const longest = 3
+	all := words.Of(before)
+	for i, word := range slices.Backward(all[max(0, len(all)-1-longest):]) {
+		if word == "a" || word == "an" {
+			return i < min(len(all)-1, longest)
+		} else if !colorSet[word] && !words.IsYear(word) && !words.IsAdjective(word) {
+			break
+		}
+	}
+	return false
 }
 
 // distance returns how far a span lies from the nearest of some terms, with "and" as a gulf.

@@ -99,15 +99,18 @@ func (h *hearing) rival(n *news, in setting) (best *record, chance float64) {
 func (h *hearing) renames(n *news, r *record) bool {
 	sole := helpers[r.holder.role] || soleKin[r.holder.role]
 	return n.slots["name"] != "" && r.holder.role != "" && r.holder.role == n.holder.role && r.holder.name != "" && sameModifiers(n.holder, r.holder) &&
-		(h.cue == correction || r.slots["name"] != "" && (sole || h.cue == change && !pets[r.holder.role] || h.cue == change && len(n.written.beings()) == 0))
+		(h.cue == correction || r.slots["name"] != "" && (sole || h.cue == change && !pets[r.holder.role] || h.cue == change && len(n.written.beings()) == 0 || renaming.MatchString(h.text) && !newcomer.MatchString(h.text)))
 }
 
 var (
 	whereabouts = pattern(`^be (?:in|under|on|at|behind|inside|by) (?:the|my|an?) `)
 	putting     = pattern(`^(?:put|moved|took|keep)\b.* (?:to|in|into|under|on|behind) (?:the|my|an?) `)
 	switching   = pattern(`\b(?:switch(?:ed|ing)?|chang(?:e|ed|ing)|swapped|replaced|instead|upgraded|these days|nowadays|gone|moved|transferred|promoted)\b`)
-	oneMore     = pattern(`\ban? new\b|\bfirst\b`)
-	born        = pattern(`\b(?:born|grew up|graduated)\b`)
+	// renaming gives a pet another name, unless it is another pet.
+	renaming = pattern(`\bnow (?:called|named)\b|\b(?:called|named) \pL+ now\b`)
+	newcomer = pattern(`\b(?:new|other|got|have)\b`)
+	oneMore  = pattern(`\ban? new\b|\bfirst\b`)
+	born     = pattern(`\b(?:born|grew up|graduated)\b`)
 	// getting is the coming of one more thing, which ends no other.
 	getting = pattern(`^(?:got|bought|adopted|found|made|joined|started|ordered|picked up|signed|took up|planted|booked)\b`)
 )
