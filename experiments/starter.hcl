@@ -1,5 +1,6 @@
 # Two weeks of lessons from a spreadsheet, with a correction in the second.
-# Put your own facts in the spreadsheet, then: sbox validate, sbox plan, sbox run.
+# Put your own facts in the spreadsheet and your own questions in the exam file, then:
+# sbox validate, sbox plan, sbox run.
 
 experiment "starter" {
   question = "Which keeps two weeks of lessons better: the weights or the memory?"

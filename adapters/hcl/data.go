@@ -71,7 +71,7 @@ func (d *dataFile) accept(f *fields, name string, purpose use, err error) bool {
 	if err != nil {
 		detail := err.Error()
 		if purpose == taught && strings.Contains(detail, " --") {
-			detail += "\nIn an experiment, the curriculum's attributes map, source_url and license take the place of flags."
+			detail += "\n" + `In an experiment, the curriculum's attributes take the place of flags: map = { id = "COLUMN" }, source_url = "URL" and license = "NAME".`
 		}
 		f.report(name, "Invalid file", "%s", detail)
 		return false

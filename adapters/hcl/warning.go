@@ -22,7 +22,7 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 			l.warnings = append(l.warnings, place(where)+": "+fmt.Sprintf(format, args...))
 		}
 	}
-	taken := map[hcl.Range]bool{}
+	taken, checked := map[hcl.Range]bool{}, map[string]bool{"": true}
 	examined := l.spec.Matrix != ""
 	for _, a := range arms {
 		told := false // whether anything was taught or verified since the last training
@@ -33,6 +33,13 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 				add(s.where, "no feedback comes before this step, so arm %q will have an empty replay buffer, and fail; add a feedback step", a.Name)
 			} else if s.Drill != nil {
 				continue
+			}
+			if paper := s.Exam.File; !checked[paper] {
+				checked[paper] = true
+				if strays := l.strayQuestions(paper); len(strays) > 0 {
+					add(s.where, "%s names lessons that no curriculum has, such as %q in question %q (%d in all); mend the ids, or remove those questions",
+						paper, strays[0].Lesson, strays[0].ID, len(strays))
+				}
 			}
 			if s.Kind == experiment.Train && s.Drill == nil && !told && a.Replay.Policy != training.Retrain {
 				add(s.where, "nothing new is taught before this train step, so arm %q will have no new fact to learn, and fail; add a teach step", a.Name)
@@ -46,7 +53,7 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 			add(a.where, "arm %q has a lora block but takes no train step, so its weights never change; add train {} to a phase", a.Name)
 		}
 		for _, s := range l.neverVerified(a) {
-			add(s.where, "curriculum %q is not verified, so arm %q will neither train on it nor answer safely from it; "+
+			add(s.where, "curriculum %q is not verified, so arm %q will neither train on it nor answer safely from it, and a training with no verified fact fails; "+
 				"set verified = true once its sources are reviewed, or verified = false if this is meant", s.Curriculum.Name, a.Name)
 		}
 	}
@@ -66,6 +73,17 @@ func (l *loader) warn(arms []*arm, phases []phase) {
 	if !examined {
 		l.warnings = append(l.warnings, "the experiment has no exam, so it will measure nothing; add an exam block to a phase")
 	}
+}
+
+// strayQuestions returns those of a paper that cite a lesson of no curriculum.
+func (l *loader) strayQuestions(paper string) []curriculum.Question {
+	known := map[string]bool{"": true}
+	for _, recipe := range l.spec.Curricula {
+		for _, id := range l.shelf.get(curriculum.Ref{Name: recipe.Name}).IDs() {
+			known[id] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(l.spec.Papers[paper].Questions), func(q curriculum.Question) bool { return known[q.Lesson] })
 }
 
 // neverVerified returns the steps that teach an arm, which needs verified facts,

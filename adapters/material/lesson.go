@@ -145,7 +145,7 @@ func keyedLessons(rows []record, keys *schema, options ports.LessonOptions, foun
 		}
 		need(lesson.ID != "", "id", "give each lesson its own, or name the column that has it with --map id=COLUMN")
 		need(lesson.Summary != "" || lesson.Structured() || lesson.Opening != "" || len(lesson.Steps) > 0 && lesson.Title != "", "summary",
-			`give one, or all of "subject", "relation" and "value", or name its column with --map summary=COLUMN`)
+			`give one, or all of "subject", "relation" and "value", or name their columns with --map summary=COLUMN, --map subject=COLUMN and so on`)
 		need(lesson.SourceURL != "", "source_url", sourceRemedy)
 		need(lesson.License != "", "license", licenseRemedy)
 		noteSlips(lesson, row, keys, found)

@@ -31,7 +31,7 @@ func (Reader) Questions(name string, data []byte) ([]curriculum.Question, error)
 		e := keys.read(row, found)
 		question := questionOf(e)
 		if question.ID == "" {
-			missing.add(row, "id", "give each question its own")
+			missing.add(row, "id", `give each question its own, in a column or key named "id"`)
 		}
 		if question.Text == "" {
 			missing.add(row, "question", "give the text to ask")

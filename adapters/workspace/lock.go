@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"sbox/adapters/internal/disk"
 	"sbox/domain/experiment"
 	"sbox/ports"
 )
@@ -32,5 +33,6 @@ func (f LockFile) Load() (lock experiment.Lock, err error) {
 
 // Save implements [ports.LockFile].
 func (f LockFile) Save(lock experiment.Lock) error {
+	defer disk.Tidy(filepath.Dir(f.path))
 	return write(f.path, lock)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,7 +50,8 @@ func (p *program) askCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			use.makes, use.embeds, use.searches = true, !noRecall, !noRecall
+			// A path that is mistyped deep in a run must not pass for a learner that knows nothing.
+			use.makes, use.embeds, use.searches = exists(filepath.Dir(filepath.Clean(p.box))), !noRecall, !noRecall
 			use.tools = !noTools && use.mode != episode.Model
 			rows, err := p.questionRows(command, args, flags.file)
 			if err != nil {

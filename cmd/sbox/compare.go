@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -49,6 +50,9 @@ together hold with 95% confidence, so narrow the comparison to what you mean to 
 					p.log.Warn().Msg(change)
 				}
 				p.log.Info().Msgf("the arms are from %s, and their baselines from %s", args[1], args[0])
+			}
+			if slices.ContainsFunc(comparisons, func(c experiment.Comparison) bool { return c.Finding == experiment.Inconclusive }) {
+				p.log.Info().Msg("an inconclusive interval narrows with more facts or seeds, and with fewer comparisons: see --phase, --exam and --arm")
 			}
 			if !p.json {
 				return render.Comparisons(os.Stdout, comparisons)

@@ -111,7 +111,7 @@ func (p *program) factsAboutCommand() *cobra.Command {
 					return err
 				}
 				if len(concept.Cites)+len(concept.Neighbors) == 0 {
-					p.log.Info().Msg("no active fact has that subject or concept; sbox recall finds what is near it")
+					p.log.Info().Msg("no active fact has that subject or concept; sbox facts list TEXT finds those that mention it")
 				}
 				return p.print(concept, func(w io.Writer) error { return render.Concept(w, concept) })
 			})

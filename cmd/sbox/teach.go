@@ -1,11 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/material"
+	"sbox/app"
+	"sbox/domain/curriculum"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
 	"sbox/ports"
@@ -21,7 +25,7 @@ func (p *program) teachCommand() *cobra.Command {
 input for "-". A bad file teaches nothing, and teaching a lesson again changes nothing.
 Safe answers come only from verified lessons; teach a file again with --verify to verify it.`,
 		Example: `  sbox teach curricula/intro.jsonl --verify
-  sbox teach notes.md --verify --source https://example.org/notes --license CC0-1.0`,
+  sbox teach notes.md --verify --source notes.md --license private`,
 		Args: needs(1, "one file of lessons"),
 		RunE: func(command *cobra.Command, args []string) error {
 			data, err := p.readInput(command.Context(), args[0], largestData)
@@ -39,6 +43,11 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 				}
 				p.showConflicts(learned.Conflicts)
 				p.showGaps(learned.Gaps)
+				if options.SourceURL != "" && learned.Lessons > 0 {
+					if err := p.showLeftOver(command.Context(), box, options.SourceURL, lessons); err != nil {
+						return err
+					}
+				}
 				if !verify && learned.Facts > 0 {
 					p.log.Info().Msg("these facts are unverified, so safe answers will not use them; teach the file again with --verify once you have checked it")
 				}
@@ -57,6 +66,24 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 	flags.StringToStringVar(&options.Map, "map", nil, "the file's own name for a key, as `key=column`; may be repeated")
 	flags.BoolVar(&options.HellaSwag, "hellaswag", false, "say that the file is HellaSwag, and teach each scene with its right ending")
 	return command
+}
+
+// showLeftOver names the facts of a source that its lessons no longer have, as after an edit of the file.
+func (p *program) showLeftOver(ctx context.Context, box *openBox, source string, lessons []curriculum.Lesson) error {
+	const mostShown = 5
+	given := map[string]bool{}
+	for _, lesson := range lessons {
+		given[lesson.ID] = true
+	}
+	facts, err := box.Facts(ctx, app.FactFilter{})
+	facts = slices.DeleteFunc(facts, func(f fact.Fact) bool { return f.Source.URL != source || given[f.Source.Lesson] })
+	for _, f := range facts[:min(len(facts), mostShown)] {
+		p.log.Warn().Msgf("%q has the same source and is not in this file; if it no longer holds: sbox facts retire %s", f.Text, f.ID)
+	}
+	if rest := len(facts) - mostShown; rest > 0 {
+		p.log.Warn().Msgf("and %d more; sbox facts list has them all", rest)
+	}
+	return err
 }
 
 func (p *program) showConflicts(conflicts []memory.Conflict) {

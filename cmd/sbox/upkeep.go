@@ -58,6 +58,7 @@ func (p *program) exportCommand() *cobra.Command {
 				if err := workspace.Create(args[0], file); err != nil {
 					return err
 				}
+				keepPrivate(args[0], 0o600)
 				return p.printf(map[string]any{"file": args[0], "bytes": len(file)}, "Wrote %s.\n", args[0])
 			})
 		},

@@ -112,7 +112,10 @@ func (p *program) withBoxFor(ctx context.Context, u use, do func(*openBox) error
 		}
 		p.log.Info().Msgf("making a new box in %s", b.dir)
 		b.settings = workspace.Settings{Memory: experiment.DefaultMemory(), Consolidate: true, Prompt: prompt.DefaultFrame()}
-		err = workspace.WriteSettings(b.dir, b.settings)
+		isNew := !exists(b.dir)
+		if err = workspace.WriteSettings(b.dir, b.settings); err == nil && isNew {
+			keepPrivate(b.dir, 0o700)
+		}
 	}
 	if err != nil {
 		return err
@@ -126,6 +129,9 @@ func (p *program) withBoxFor(ctx context.Context, u use, do func(*openBox) error
 	}
 	return do(b)
 }
+
+// keepPrivate takes others' permissions from what will hold the owner's facts, where the file system has any.
+func keepPrivate(path string, mode os.FileMode) { _ = os.Chmod(path, mode) }
 
 func (b *openBox) equip(ctx context.Context, u use) (err error) {
 	p, chosen := b.models.program, b.models.chosen(b.settings)

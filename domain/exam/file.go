@@ -36,7 +36,7 @@ func (t *Teacher) narrow(questions []curriculum.Question, exam experiment.Exam) 
 	case err != nil:
 		return nil, err
 	case len(kept) == 0:
-		return nil, fmt.Errorf("no question of %s names a lesson of %s", exam.File, exam.About)
+		return nil, fmt.Errorf("no question of %s names a lesson of %s; give the questions a column \"lesson\" with the lessons' ids", exam.File, exam.About)
 	case len(unknown) < exam.Unknown:
 		return nil, fmt.Errorf("unknown is %d, and only %d questions of %s have no answer", exam.Unknown, len(unknown), exam.File)
 	}

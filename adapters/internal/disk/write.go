@@ -75,6 +75,9 @@ func RemoveUnfinished(dir string) error {
 	return os.RemoveAll(filepath.Join(dir, scratchName))
 }
 
+// Tidy removes the folder in which writes are prepared, if it is empty. It is for a folder of the user's, where writes are rare: one that is just starting may fail.
+func Tidy(dir string) { _ = os.Remove(filepath.Join(dir, scratchName)) }
+
 // MakeDir makes a folder and its parents, so that they survive a crash.
 func MakeDir(dir string) error {
 	dir = filepath.Clean(dir)

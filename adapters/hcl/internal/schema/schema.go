@@ -190,6 +190,8 @@ func (c checker) checkUnique(shape Shape, block *Block, first map[[2]string]hcl.
 		first[key] = block.Where
 	case shape.Many:
 		c.report(block.Where, "Duplicate "+block.Kind, "The name %q is already used on %s line %d. Rename one of the two.", block.Label, earlier.Filename, earlier.Start.Line)
+	case block.Kind == "experiment" && earlier.Filename != block.Where.Filename:
+		c.report(block.Where, "Duplicate experiment", "There is already one on %s line %d, and a folder's files are read as one experiment. Name the file that you mean.", earlier.Filename, earlier.Start.Line)
 	default:
 		c.report(block.Where, "Duplicate "+block.Kind, "There is already such a block on %s line %d. Merge the two.", earlier.Filename, earlier.Start.Line)
 	}
