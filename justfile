@@ -83,9 +83,10 @@ weigher data:
 pages data:
     go test -tags real -run '^TestPages$' -count 1 -v ./adapters/web -data "$(realpath "$1")"
 
-# Chat through the held-out conversations, and time a turn at 10,000 facts
+# Time a turn at 10,000 facts, and chat through the held-out conversations
 conversations:
-    go test -tags real -run '^TestConversations$' -bench '^BenchmarkTurn$' -benchtime 400x -count 1 -timeout 1h -v ./app
+    go test -tags real -run '^$' -bench '^BenchmarkTurn$' -benchtime 400x -timeout 1h ./app
+    go test -tags real -run '^TestConversations$' -count 1 -timeout 1h -v ./app
 
 # Time the server's pages at 100,000 facts, and set 32 clients on it for a minute
 load:
