@@ -34,6 +34,16 @@ func (b *Box) Facts(ctx context.Context, filter FactFilter) ([]fact.Fact, error)
 	}), err
 }
 
+// LeftOver returns the active facts of a source that come from none of some lessons, as after an edit of their file.
+func (b *Box) LeftOver(ctx context.Context, source string, lessons []curriculum.Lesson) ([]fact.Fact, error) {
+	given := map[string]bool{}
+	for _, lesson := range lessons {
+		given[lesson.ID] = true
+	}
+	facts, err := b.Facts(ctx, FactFilter{})
+	return slices.DeleteFunc(facts, func(f fact.Fact) bool { return f.Source.URL != source || given[f.Source.Lesson] }), err
+}
+
 // Show returns facts by their ids or their lessons'.
 func (b *Box) Show(ctx context.Context, ids []string) ([]fact.Fact, error) {
 	return b.view(ctx, func(v memory.View) ([]fact.Fact, error) { return v.Named(ids...) })

@@ -3,12 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"sbox/adapters/material"
-	"sbox/app"
 	"sbox/domain/curriculum"
 	"sbox/domain/fact"
 	"sbox/domain/memory"
@@ -68,15 +66,9 @@ Safe answers come only from verified lessons; teach a file again with --verify t
 	return command
 }
 
-// showLeftOver names the facts of a source that its lessons no longer have, as after an edit of the file.
 func (p *program) showLeftOver(ctx context.Context, box *openBox, source string, lessons []curriculum.Lesson) error {
 	const mostShown = 5
-	given := map[string]bool{}
-	for _, lesson := range lessons {
-		given[lesson.ID] = true
-	}
-	facts, err := box.Facts(ctx, app.FactFilter{})
-	facts = slices.DeleteFunc(facts, func(f fact.Fact) bool { return f.Source.URL != source || given[f.Source.Lesson] })
+	facts, err := box.LeftOver(ctx, source, lessons)
 	for _, f := range facts[:min(len(facts), mostShown)] {
 		p.log.Warn().Msgf("%q has the same source and is not in this file; if it no longer holds: sbox facts retire %s", f.Text, f.ID)
 	}
